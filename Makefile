@@ -1,0 +1,38 @@
+# make [GCC=COMPILER] [BUILD=DIR] [SYSROOT=DIR]. Each part's rules are in mk/.
+
+VERSION := 0.1.0
+GCC ?= gcc
+BUILD ?= build
+SYSROOT ?=
+
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+WERROR ?=
+WARNINGS := -Wall -Wextra $(WERROR)
+C_WARNINGS := $(WARNINGS) -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+PROJECT_CPPFLAGS := -I. -Iinclude -D_GNU_SOURCE -DPAPIINSTR_VERSION='"$(VERSION)"' -MMD -MP
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.PHONY: all clean
+
+# common/ is compiled twice: here for the plugin and the command, which run on this machine, and
+# in mk/runtime.mk for the machine that $(GCC) targets.
+COMMON_SOURCES := $(wildcard common/*.c common/*/*.c)
+HOST_COMMON := $(BUILD)/host/libcommon.a
+
+$(BUILD)/host/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) -std=c11 -fPIC -fvisibility=hidden $(PROJECT_CPPFLAGS) $(PART_CFLAGS) $(C_WARNINGS) \
+	  $(CPPFLAGS) $(CFLAGS) -c $< -o $@
+
+$(HOST_COMMON): $(COMMON_SOURCES:%.c=$(BUILD)/host/%.o)
+	$(RM) $@
+	$(AR) rcs $@ $^
+
+include $(sort $(wildcard mk/*.mk))
+
+clean:
+	$(RM) -r $(BUILD)
+
+-include $(shell find $(BUILD)/host $(BUILD)/target $(BUILD)/plugin -name '*.d' 2>/dev/null)

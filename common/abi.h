@@ -1,0 +1,106 @@
+/* What instrumented code and the runtime agree on. Every field is one 64-bit word, so the plugin
+ * can address these structures as arrays. Any change needs a new PI_ABI_VERSION. */
+#ifndef PAPIINSTR_COMMON_ABI_H
+#define PAPIINSTR_COMMON_ABI_H
+
+#include <stdint.h>
+
+#define PI_ABI_VERSION 1
+#define PI_RUNTIME_SONAME "libpapiinstr.so.1"
+
+/* One for each site of a unit, zero in the object file. */
+struct pi_slot {
+  void *record;        /* the runtime's; null while the site is off */
+  uint64_t bare_calls; /* calls that could be counted but not measured; added to atomically */
+};
+
+/* An open call, as far as instrumented code sees it. Never null. */
+struct pi_token {
+  /* Before a call that may not return, a function with measured paths stores here the key of the
+   * partial path that would end in it. */
+  uint64_t partial_path;
+  /* Non-zero if a tail call has to be a jump, with this call closed first: the function is deep
+   * in recursion, or is not being measured. */
+  uint64_t close_first;
+  /* Non-zero if the call is not being measured. */
+  uint64_t inert;
+};
+
+/* A path's key is its number plus one, with this bit set if it ends in a call. */
+#define PI_PATH_PARTIAL (UINT64_C(1) << 63)
+#define PI_NO_PATH UINT64_C(0)
+
+/* Added to the `stack` argument by the probe that opens an out-of-line function. No other open
+ * call can have the same frame address then, whereas an inlined call shares its caller's. */
+#define PI_OWNS_FRAME 1
+
+/* Calls that the plugin reports from every function it compiles, matched or not. */
+enum pi_notice {
+  PI_BEFORE_SETJMP,    /* before any call that returns twice; returns a mark */
+  PI_AFTER_SETJMP,     /* after each of its returns; takes the mark */
+  PI_BEFORE_SWITCH,    /* before swapcontext and its like; returns a mark */
+  PI_AFTER_SWITCH,     /* after it, perhaps on another thread; takes the mark */
+  PI_BEFORE_SIGACTION, /* around signal, sigaction and their like; both take the signal */
+  PI_AFTER_SIGACTION,
+  PI_BEFORE_EXIT, /* _exit and _Exit; takes the status */
+  PI_BEFORE_EXEC,
+  PI_BEFORE_DAEMON,
+  PI_BEFORE_ABORT,
+};
+
+struct pi_unit;
+
+/* No hook throws, jumps away, or changes errno or the floating-point state. */
+struct pi_hooks {
+  /* `stack` is the canonical frame address of the machine function that makes the call. */
+  struct pi_token *(*enter)(struct pi_slot *slot, uintptr_t stack);
+  void (*leave)(struct pi_token *token);
+
+  /* A function with measured nodes or paths uses these four instead. PI_NO_PATH as a key stands
+   * for token->partial_path. */
+  struct pi_token *(*enter_graph)(struct pi_slot *slot, uintptr_t stack);
+  void (*start_node)(struct pi_token *token, uint64_t node);
+  void (*end_path)(struct pi_token *token, uint64_t key);
+  void (*leave_graph)(struct pi_token *token, uint64_t key);
+
+  /* A count-only function with many paths caches {key, count} pairs among its counters. This
+   * moves `pair` to the thread's path table and makes it {key, 1}. */
+  void (*path_miss)(struct pi_slot *slot, uint64_t *pair, uint64_t key);
+  /* This thread's copy of unit->counters; null if it cannot have one yet, and then the caller
+   * uses unit->counters itself and asks again next time. */
+  uint64_t *(*thread_counters)(struct pi_unit *unit);
+  uintptr_t (*notice)(uint64_t notice, uintptr_t argument);
+  /* Called by the unit's last destructor. */
+  void (*unload)(struct pi_unit *unit);
+};
+
+/* One for each translation unit. Its first constructor passes it to papiinstr_register. */
+struct pi_unit {
+  uint64_t abi_version;
+  /* In the object file these are stubs: the two that enter add to slot->bare_calls and return a
+   * token whose close_first and inert are set; the rest return zero. */
+  struct pi_hooks hooks;
+  const unsigned char *description; /* slot_count sites, as in common/descriptor.h */
+  uint64_t description_size;
+  struct pi_slot *slots;
+  uint64_t slot_count;
+  uint64_t *counters;
+  uint64_t counter_count;
+  const void *module; /* the same for all units of one executable or shared object */
+
+  /* Set by the runtime. Once table_offset is non-zero, this thread's counters are
+   *   (*(uint64_t ***)(thread pointer + table_offset))[index]
+   * or, where that is null, thread_counters(unit). A shared object thus needs no TLS of its own,
+   * which would cost a call or could make dlopen fail. */
+  int64_t table_offset;
+  uint64_t index;
+  void *record;
+};
+
+#ifdef __cplusplus
+extern "C"
+#endif
+    void
+    papiinstr_register(struct pi_unit *unit);
+
+#endif

@@ -1,0 +1,67 @@
+#include "common/arena.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+struct pi_arena_chunk {
+  struct pi_arena_chunk *next;
+  size_t size;
+};
+
+enum {
+  ALIGNMENT = 16,
+  SMALLEST_CHUNK = 64 << 10,
+  /* Below the size of a huge page, so that memory is paid for page by page. */
+  LARGEST_CHUNK = 1 << 20,
+};
+
+static char *map_chunk(struct pi_arena *arena, size_t size) {
+  size += sizeof(struct pi_arena_chunk);
+  struct pi_arena_chunk *chunk =
+      mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (chunk == MAP_FAILED) {
+    if (arena->exhausted)
+      arena->exhausted();
+    return NULL;
+  }
+  *chunk = (struct pi_arena_chunk){arena->chunks, size};
+  arena->chunks = chunk;
+  arena->mapped += size;
+  return (char *)(chunk + 1);
+}
+
+void *pi_arena_alloc(struct pi_arena *arena, size_t size) {
+  size = size ? (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1) : ALIGNMENT;
+  if (size > (size_t)(arena->end - arena->next)) {
+    size_t room = arena->mapped < SMALLEST_CHUNK ? SMALLEST_CHUNK : LARGEST_CHUNK;
+    room -= sizeof(struct pi_arena_chunk);
+    if (size > room / 4)
+      return map_chunk(arena, size);
+    char *start = map_chunk(arena, room);
+    if (!start)
+      return NULL;
+    arena->next = start;
+    arena->end = start + room;
+  }
+  void *result = arena->next;
+  arena->next += size;
+  return result;
+}
+
+void *pi_arena_copy(struct pi_arena *arena, const void *bytes, size_t size) {
+  void *copy = pi_arena_alloc(arena, size);
+  return copy && size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *pi_arena_string(struct pi_arena *arena, const char *text) {
+  return pi_arena_copy(arena, text, strlen(text) + 1);
+}
+
+void pi_arena_release(struct pi_arena *arena) {
+  while (arena->chunks) {
+    struct pi_arena_chunk *chunk = arena->chunks;
+    arena->chunks = chunk->next;
+    munmap(chunk, chunk->size);
+  }
+  *arena = (struct pi_arena){.exhausted = arena->exhausted};
+}

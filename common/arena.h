@@ -1,0 +1,34 @@
+/* A bump allocator on mmap. It never calls malloc, so it works inside an instrumented malloc and
+ * in a signal handler. One thread at a time may use an arena. */
+#ifndef PAPIINSTR_COMMON_ARENA_H
+#define PAPIINSTR_COMMON_ARENA_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* All zeros is an empty arena. */
+struct pi_arena {
+  char *next, *end;
+  struct pi_arena_chunk *chunks;
+  size_t mapped;
+  /* If set, it is called when the system has no more memory and does not return, so that code
+   * which is handed such an arena needs no checks. Otherwise allocation returns NULL. */
+  void (*exhausted)(void);
+};
+
+/* Zeroed and aligned to 16 bytes. */
+void *pi_arena_alloc(struct pi_arena *arena, size_t size);
+void *pi_arena_copy(struct pi_arena *arena, const void *bytes, size_t size);
+char *pi_arena_string(struct pi_arena *arena, const char *text);
+/* Frees everything; the arena can be used again. */
+void pi_arena_release(struct pi_arena *arena);
+
+#define PI_NEW(arena, type, count) ((type *)pi_arena_alloc(arena, sizeof(type) * (size_t)(count)))
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,15 @@
+/* What is recorded for a function: set by plugin arguments and by `@` lines in a filter. */
+#ifndef PAPIINSTR_COMMON_PROFILE_H
+#define PAPIINSTR_COMMON_PROFILE_H
+
+enum pi_profile {
+  PI_PROFILE_FUNCTION = 1 << 0,
+  PI_PROFILE_NODE = 1 << 1,
+  PI_PROFILE_EDGE = 1 << 2,
+  PI_PROFILE_PATH = 1 << 3,
+  PI_PROFILE_GRAPH = PI_PROFILE_NODE | PI_PROFILE_EDGE | PI_PROFILE_PATH,
+  PI_COLLAPSE_LOOPS = 1 << 4,
+  PI_COUNT_ONLY = 1 << 5,
+};
+
+#endif
