@@ -1,0 +1,159 @@
+/* Our own filter format: one rule or one `@` line of settings on each line. */
+#include "common/filter/rules.h"
+#include "common/filter/text.h"
+
+#include <string.h>
+
+static const char FILE_PREFIX[] = "file:";
+
+/* Drops the comment and the spaces at both ends. */
+static char *trim(char *line) {
+  line = pi_filter_skip_spaces(line);
+  char *end = line;
+  for (char *at = line; *at && !(*at == '#' && (at == line || at[-1] == ' ')); at++)
+    if (*at != ' ')
+      end = at + 1;
+  *end = '\0';
+  return line;
+}
+
+/* The first of `characters` in `pattern` that no backslash escapes; the last backslash, if it has
+ * nothing to escape; else null. */
+static const char *find_unescaped(const char *pattern, const char *characters) {
+  for (; *pattern; pattern++) {
+    if (*pattern == '\\' && pattern[1])
+      pattern++;
+    else if (*pattern == '\\' || strchr(characters, *pattern))
+      return pattern;
+  }
+  return NULL;
+}
+
+/* `file::open` is a C++ name. */
+static bool has_file_prefix(const char *text) {
+  size_t length = strlen(FILE_PREFIX);
+  return pi_filter_is_word(text, strnlen(text, length), FILE_PREFIX) && text[length] != ':';
+}
+
+static const char *file_pattern(struct pi_arena *arena, const char *path) {
+  while (strncmp(path, "./", 2) == 0 || strncmp(path, "../", 3) == 0)
+    path = strchr(path, '/') + 1;
+  size_t length = strlen(path);
+  if (length == 0 || path[length - 1] != '/')
+    return path;
+  char *everything_below = pi_arena_alloc(arena, length + 2);
+  *stpcpy(everything_below, path) = '*';
+  return everything_below;
+}
+
+/* Only a rule that looks like a signature is tried on signatures. Otherwise `odp_buffer*` would
+ * select every function that returns an odp_buffer_t. */
+static enum pi_rule_kind kind_of_name_rule(const char *pattern) {
+  if (strncmp(pattern, "::", 2) == 0)
+    return PI_RULE_GLOBAL_NAME;
+  return strpbrk(pattern, "(< ") ? PI_RULE_SIGNATURE : PI_RULE_NAME;
+}
+
+static bool is_list_of_names(const struct pi_rule *rule) {
+  return rule->kind != PI_RULE_FILE && find_unescaped(rule->pattern, " ,;") &&
+         !strpbrk(rule->pattern, "(<[") && !strstr(rule->pattern, "operator");
+}
+
+/* Refuses what would match nothing without a word. */
+static bool check_rule(const struct pi_rule *rule, struct pi_filter_error *error) {
+  const char *pattern = rule->pattern, *bracket = find_unescaped(pattern, "[");
+  if (!*pattern)
+    return pi_filter_fail(error, "the rule '%.80s' has no pattern", rule->text);
+  if (find_unescaped(pattern, ""))
+    return pi_filter_fail(error, "the rule '%.80s' ends in a backslash", rule->text);
+  if (bracket && !strchr(bracket, ']'))
+    return pi_filter_fail(error, "the rule '%.80s' has a [ without a ]", rule->text);
+  if (*pattern == '"' || *pattern == '\'')
+    return pi_filter_fail(error, "write the rule %.80s without quotes", rule->text);
+  if (*pattern == '!' || (*pattern == '@' && rule->kind != PI_RULE_FILE))
+    return pi_filter_fail(error, "the rule '%.80s' has a stray %c", rule->text, *pattern);
+  if (pi_filter_is_scorep(pattern))
+    return pi_filter_fail(error, "a Score-P block cannot be mixed with rules of another format");
+  if (is_list_of_names(rule))
+    return pi_filter_fail(error,
+                          "'%.80s' is more than one name; give each its own rule, or put a "
+                          "backslash before a space that belongs to the pattern",
+                          rule->text);
+  return true;
+}
+
+/* `rule` has its origin, line and profile. */
+static bool add_rule(struct pi_filter *filter, struct pi_rule rule, char *text,
+                     struct pi_filter_error *error) {
+  rule.text = text;
+  rule.excludes = *text == '!';
+  text = pi_filter_skip_spaces(text + rule.excludes);
+  if (has_file_prefix(text)) {
+    rule.kind = PI_RULE_FILE;
+    rule.pattern = file_pattern(filter->arena, pi_filter_skip_spaces(text + strlen(FILE_PREFIX)));
+  } else {
+    rule.kind = kind_of_name_rule(text);
+    rule.pattern = rule.kind == PI_RULE_GLOBAL_NAME ? text + 2 : text;
+  }
+  if (!check_rule(&rule, error))
+    return false;
+  filter->include_count += !rule.excludes;
+  pi_filter_append(filter, &rule);
+  return true;
+}
+
+/* Turns `profile = node, edge` into one word. */
+static void join_settings(char *text) {
+  char *to = text;
+  for (char *from = text; *from; from++) {
+    bool follows_mark = to > text && strchr("=,", to[-1]);
+    if (*from == '=' || *from == ',')
+      while (to > text && to[-1] == ' ')
+        to--;
+    if (*from != ' ' || !follows_mark)
+      *to++ = *from;
+  }
+  *to = '\0';
+}
+
+static bool apply_settings(unsigned *profile, char *text, struct pi_filter_error *error) {
+  join_settings(text);
+  for (char *value; (value = strsep(&text, " "));) {
+    const char *key = strsep(&value, "=");
+    if ((*key || value) && pi_profile_apply(profile, key, value, error) != PI_SETTING_APPLIED)
+      return false;
+  }
+  return true;
+}
+
+bool pi_filter_parse_lines(struct pi_filter *filter, char *text, const char *origin,
+                           struct pi_filter_error *error) {
+  struct pi_rule next = {.origin = origin, .profile = filter->profile};
+  unsigned earlier_includes = filter->include_count, settings_line = 0;
+  for (char *line; (line = strsep(&text, "\n"));) {
+    next.line++;
+    line = trim(line);
+    bool valid = true;
+    if (*line == '@') {
+      settings_line = next.line;
+      next.profile = filter->profile;
+      valid = apply_settings(&next.profile, line + 1, error);
+    } else if (*line) {
+      valid = add_rule(filter, next, line, error);
+    }
+    if (!valid) {
+      error->line = next.line;
+      return false;
+    }
+  }
+  if (!settings_line || filter->include_count > earlier_includes)
+    return true;
+  error->line = settings_line;
+  return pi_filter_fail(error, "no rule takes these settings; add the rule * for every function");
+}
+
+bool pi_filter_parse_rule(struct pi_filter *filter, char *text, struct pi_filter_error *error) {
+  if (strchr(text, '\n'))
+    return pi_filter_fail(error, "a rule cannot hold a line break");
+  return add_rule(filter, (struct pi_rule){.profile = filter->profile}, trim(text), error);
+}
