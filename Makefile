@@ -4,6 +4,7 @@ VERSION := 0.1.0
 GCC ?= gcc
 BUILD ?= build
 SYSROOT ?=
+JOBS ?= $(shell nproc)
 
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
@@ -11,6 +12,8 @@ WERROR ?=
 WARNINGS := -Wall -Wextra $(WERROR)
 C_WARNINGS := $(WARNINGS) -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 PROJECT_CPPFLAGS := -I. -Iinclude -D_GNU_SOURCE -DPAPIINSTR_VERSION='"$(VERSION)"' -MMD -MP
+
+IN_PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -30,9 +33,20 @@ $(HOST_COMMON): $(COMMON_SOURCES:%.c=$(BUILD)/host/%.o)
 	$(RM) $@
 	$(AR) rcs $@ $^
 
-include $(sort $(wildcard mk/*.mk))
+# The other makefiles ask the compiler and pkg-config about packages as they are read, so goals that
+# come with `deps` are left to a second make, which starts when the packages are there.
+LATER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+include mk/deps.mk
+.PHONY: $(LATER_GOALS) after-deps
+$(LATER_GOALS): after-deps ; @:
+after-deps: deps
+	@$(MAKE) $(IN_PARALLEL) $(LATER_GOALS)
+else
+include $(filter-out mk/deps.mk,$(sort $(wildcard mk/*.mk)))
 
 clean:
 	$(RM) -r $(BUILD)
+endif
 
 -include $(shell find $(BUILD)/host $(BUILD)/target $(BUILD)/plugin -name '*.d' 2>/dev/null)

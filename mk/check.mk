@@ -1,9 +1,7 @@
-# make check [TESTS='name.exp ...']: the DejaGnu suite.
+# make check [TESTS='name.exp ...'] [JOBS=N]: the DejaGnu suite.
 
 TESTS ?=
 
 .PHONY: check
 check: all
-	@mkdir -p $(BUILD)/testsuite
-	cd $(BUILD)/testsuite && runtest --tool papiinstr --srcdir $(CURDIR)/testsuite \
-	  BUILD=$(abspath $(BUILD)) GCC='$(GCC)' $(TESTS)
+	@BUILD='$(abspath $(BUILD))' GCC='$(GCC)' JOBS=$(JOBS) testsuite/tools/run-suite $(TESTS)

@@ -1,0 +1,38 @@
+# make lint [FILES='path ...']: clang-format, clang-tidy and shellcheck. make format rewrites files.
+#
+# A test program that clang cannot parse (nested functions, for one) says so in a comment that
+# starts with "GCC only:". It is formatted but not given to clang-tidy.
+
+FILES ?= $(wildcard $(shell git ls-files --cached --others --exclude-standard))
+
+LINT_CODE = $(filter %.c %.h %.cc %.cpp %.hh,$(FILES))
+LINT_GCC_ONLY = $(shell grep -l '[/*] GCC only:' /dev/null $(filter testsuite/%,$(LINT_CODE)))
+LINT_SOURCES = $(filter-out %.h %.hh $(LINT_GCC_ONLY),$(LINT_CODE))
+LINT_SCRIPTS = $(shell grep -lE '^.(!/.*\b(ba)?sh$$| shellcheck shell=)' /dev/null \
+  $(filter-out %.exp %.md $(LINT_CODE),$(FILES)))
+
+system_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1)))
+TIDY_FLAGS = $(filter-out -MMD -MP,$(PROJECT_CPPFLAGS)) -Wall -Wextra \
+  $(if $(filter %.c,$*),-std=gnu11,-std=gnu++20) -fopenmp -fexceptions
+tidy/plugin/%: TIDY_FLAGS += -std=gnu++14 -fno-rtti -fno-openmp \
+  -isystem $(shell $(GCC) -print-file-name=plugin)/include
+tidy/examples/dpdk/%: TIDY_FLAGS += $(call system_includes,libdpdk)
+tidy/examples/mpi/% tidy/testsuite/%: TIDY_FLAGS += $(call system_includes,mpi-c)
+
+.PHONY: lint format lint-format lint-shell lint-tidy
+lint:
+	@$(MAKE) $(IN_PARALLEL) --keep-going --output-sync lint-format lint-shell lint-tidy
+
+format:
+	clang-format -i $(LINT_CODE)
+
+lint-format:
+	@$(if $(LINT_CODE),clang-format --dry-run --Werror $(LINT_CODE))
+
+lint-shell:
+	@$(if $(LINT_SCRIPTS),shellcheck --external-sources $(LINT_SCRIPTS))
+
+lint-tidy: $(if $(filter lint-tidy,$(MAKECMDGOALS)),$(addprefix tidy/,$(LINT_SOURCES)))
+
+tidy/%:
+	@clang-tidy --quiet $* -- $(TIDY_FLAGS) -fno-caret-diagnostics
