@@ -3,6 +3,8 @@
 #ifndef PAPIINSTR_COMMON_EVENTS_PLAN_H
 #define PAPIINSTR_COMMON_EVENTS_PLAN_H
 
+#include "common/events/formula.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -10,25 +12,85 @@ enum {
   PI_MAX_EVENTS = 16,
   PI_MAX_TERMS = 16,
   PI_EVENT_NAME_SIZE = 256,
+  PI_REASON_SIZE = 512,
+};
+
+enum pi_term_kind {
+  PI_TERM_HARDWARE, /* takes one of the PMU's counters */
+  PI_TERM_SOFTWARE,
+  PI_TERM_FAULTS,   /* a software event that a ring can count */
+  PI_TERM_SWITCHES, /* likewise, and so can getrusage */
+  PI_TERM_PAPI,     /* read through a PAPI event set */
+};
+
+/* The fields of perf_event_attr that say what to count. It has no padding. */
+struct pi_perf_code {
+  uint64_t config, config1, config2;
+  uint32_t type;
+  bool exclude_user, exclude_kernel, exclude_hv, exclude_guest;
 };
 
 struct pi_term {
   /* Every probe adds about the same to it (cycles, instructions, branches), so that its cost can
    * be calibrated and subtracted. Never true of faults or misses. */
   bool steady_cost;
+  enum pi_term_kind kind;
+  struct pi_perf_code code;           /* unless PI_TERM_PAPI */
+  int component;                      /* PI_TERM_PAPI only */
+  char papi_name[PI_EVENT_NAME_SIZE]; /* likewise */
 };
 
 struct pi_event {
   char name[PI_EVENT_NAME_SIZE];
   const char *reader; /* how it is read, for run.csv */
   uint32_t terms;     /* bit i: it uses term i */
+  struct pi_formula formula;
 };
 
+enum pi_plan_mode {
+  PI_PLAN_DIRECT,    /* perf events directly, other components through PAPI */
+  PI_PLAN_PAPI,      /* everything through PAPI */
+  PI_PLAN_PERF_ONLY, /* for counting more than one thread, which event sets cannot do */
+};
+
+/* All zeros is an empty plan in PI_PLAN_DIRECT. */
 struct pi_event_plan {
   unsigned event_count, term_count;
   struct pi_event events[PI_MAX_EVENTS];
   struct pi_term terms[PI_MAX_TERMS];
+  enum pi_plan_mode mode;
 };
+
+enum pi_verdict {
+  PI_EVENT_ADDED,
+  PI_EVENT_REPEATED,
+  PI_EVENT_SURPLUS, /* it counts alone, but not together with the plan's events */
+  PI_EVENT_UNUSABLE,
+};
+
+struct pi_outcome {
+  enum pi_verdict verdict;
+  unsigned event;              /* where it is in the plan, if added or repeated */
+  bool replaced;               /* by the nearest generic event, which has a name of its own */
+  char reason[PI_REASON_SIZE]; /* cause and cure, if surplus or unusable */
+};
+
+/* Adds the event if it really counts beside those already there: it is opened and read. */
+struct pi_outcome pi_plan_add(struct pi_event_plan *plan, const char *name);
+
+/* Gives `problem` one line, if the user has to know what became of `name`. */
+void pi_report_outcome(const struct pi_event_plan *plan, const char *name,
+                       const struct pi_outcome *outcome, void (*problem)(const char *line));
+
+/* Both of the above for each name in the list. */
+void pi_plan_add_list(struct pi_event_plan *plan, const char *list,
+                      void (*problem)(const char *line));
+
+/* Adds the first of the list that counts as itself; false if none does. */
+bool pi_plan_add_first(struct pi_event_plan *plan, const char *list);
+
+/* A bit for each term of that kind. */
+uint32_t pi_terms_of_kind(const struct pi_event_plan *plan, enum pi_term_kind kind);
 
 /* The event's value, given a count for each term. Integer arithmetic, async-signal-safe. */
 int64_t pi_event_value(const struct pi_event_plan *plan, unsigned event, const int64_t *terms);

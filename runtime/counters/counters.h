@@ -2,7 +2,12 @@
 #ifndef PAPIINSTR_RUNTIME_COUNTERS_COUNTERS_H
 #define PAPIINSTR_RUNTIME_COUNTERS_COUNTERS_H
 
+#include "common/events/group.h"
+#include "common/events/papi_sets.h"
 #include "common/events/plan.h"
+#include "runtime/counters/pmc.h"
+
+#include <pthread.h>
 
 /* The probes are compiled once for each shape, so the common ones have no loop and no call. */
 enum pi_shape {
@@ -12,9 +17,26 @@ enum pi_shape {
   PI_SHAPE_ANY,
 };
 
+/* A term that is read through its perf_event page. */
+struct pi_mapped_term {
+  const volatile struct perf_event_mmap_page *page;
+  uint32_t shift; /* a ring's head to a count, or a counter to its sign bit */
+  uint32_t term;
+};
+
 struct pi_counters {
   enum pi_shape shape;
   uint32_t counting; /* bit i: term i has counted ever since pi_counters_open */
+
+  uint32_t pmc_count, mapped_count;
+  uint32_t unmapped;                          /* a bit for each term that needs a call */
+  struct pi_mapped_term mapped[PI_MAX_TERMS]; /* hardware counters, then rings */
+
+  uint32_t by_rusage;
+  pthread_t owner;
+  uint64_t latest[PI_MAX_TERMS]; /* of unmapped terms: what they read once they fail */
+  struct pi_group group;
+  struct pi_papi_sets sets;
 };
 
 /* Resolves `list` (null for the default) once for the process, and reports through `problem`, in
@@ -28,10 +50,44 @@ void pi_counters_close(struct pi_counters *counters);
 /* In a forked child, for each open set of the parent's: frees it and leaves the parent counting. */
 void pi_counters_abandon(struct pi_counters *counters);
 
+/* The slow paths of pi_counters_read. */
+void pi_counters_read_unmapped(struct pi_counters *counters, uint64_t *totals);
+__attribute__((cold)) uint64_t pi_counters_read_idle_pmc(struct pi_counters *counters,
+                                                         const struct pi_mapped_term *mapped);
+
+static inline __attribute__((always_inline)) uint64_t
+pi_ring_total(const struct pi_mapped_term *mapped) {
+  return mapped->page->data_head >> mapped->shift;
+}
+
+static inline __attribute__((always_inline)) uint64_t
+pi_pmc_total(struct pi_counters *counters, const struct pi_mapped_term *mapped) {
+  uint64_t total;
+  if (__builtin_expect(pi_read_mapped_pmc(mapped->page, mapped->shift, &total), 1))
+    return total;
+  return pi_counters_read_idle_pmc(counters, mapped);
+}
+
 /* Stores each term's running total. Only the owner may call it, and with `shape` a constant: either
  * counters->shape or PI_SHAPE_ANY. It keeps errno and the floating-point state. */
 static inline __attribute__((always_inline)) void
-pi_counters_read(struct pi_counters *counters, enum pi_shape shape, uint64_t *totals);
+pi_counters_read(struct pi_counters *counters, enum pi_shape shape, uint64_t *totals) {
+  const struct pi_mapped_term *mapped = counters->mapped;
+  if (shape == PI_SHAPE_ONE_RING) {
+    totals[0] = pi_ring_total(mapped);
+  } else if (shape == PI_SHAPE_ONE_PMC) {
+    totals[0] = pi_pmc_total(counters, mapped);
+  } else if (shape == PI_SHAPE_ANY) {
+    const struct pi_mapped_term *rings = mapped + counters->pmc_count;
+    const struct pi_mapped_term *end = mapped + counters->mapped_count;
+    for (; mapped != rings; mapped++)
+      totals[mapped->term] = pi_pmc_total(counters, mapped);
+    for (; mapped != end; mapped++)
+      totals[mapped->term] = pi_ring_total(mapped);
+    if (__builtin_expect(counters->unmapped != 0, 0))
+      pi_counters_read_unmapped(counters, totals);
+  }
+}
 
 /* The same totals from any thread or a signal handler, while the owner is not reading. Returns a
  * bit for each term that it could read. */

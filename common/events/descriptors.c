@@ -1,0 +1,80 @@
+#include "common/events/descriptors.h"
+
+#include <fcntl.h>
+#include <linux/perf_event.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* The kernel's table is as long as the highest number, and fork copies it. */
+enum {
+  HIGHEST_START = 8192
+};
+
+void pi_close_descriptor(int number) {
+  syscall(SYS_close, number);
+}
+
+struct pi_perf_fd pi_perf_fd_of(int number) {
+  uint64_t id = 0;
+  return (struct pi_perf_fd){number, ioctl(number, PERF_EVENT_IOC_ID, &id) == 0 ? id : 0};
+}
+
+bool pi_perf_fd_is_ours(const struct pi_perf_fd *fd) {
+  return fd->id && pi_perf_fd_of(fd->number).id == fd->id;
+}
+
+void pi_perf_fd_close(struct pi_perf_fd *fd) {
+  if (pi_perf_fd_is_ours(fd))
+    pi_close_descriptor(fd->number);
+  *fd = (struct pi_perf_fd){0};
+}
+
+/* Holds a process ID, so that a lock inherited through fork is seen to be stale. */
+static atomic_int limit_lock;
+
+static void lock_limit(void) {
+  int self = getpid();
+  while (atomic_exchange(&limit_lock, self) == self)
+    sched_yield();
+}
+
+static void unlock_limit(void) {
+  atomic_store(&limit_lock, 0);
+}
+
+int pi_first_high_descriptor(void) {
+  struct rlimit limit = {0};
+  lock_limit();
+  getrlimit(RLIMIT_NOFILE, &limit);
+  unlock_limit();
+  int top = limit.rlim_cur < HIGHEST_START ? (int)limit.rlim_cur : HIGHEST_START;
+  return top - top / 16;
+}
+
+/* A descriptor stays valid when the soft limit drops below it again, and takes none of the
+ * program's numbers. */
+static int duplicate_above_limit(int number) {
+  int copy = -1;
+  struct rlimit limit;
+  lock_limit();
+  if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < limit.rlim_max &&
+      setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0) {
+    copy = fcntl(number, F_DUPFD_CLOEXEC, (int)limit.rlim_cur);
+    setrlimit(RLIMIT_NOFILE, &limit);
+  }
+  unlock_limit();
+  return copy;
+}
+
+bool pi_perf_fd_stow(struct pi_perf_fd *fd) {
+  int copy = fcntl(fd->number, F_DUPFD_CLOEXEC, pi_first_high_descriptor());
+  if (copy < 0)
+    copy = duplicate_above_limit(fd->number);
+  pi_close_descriptor(fd->number);
+  *fd = (struct pi_perf_fd){copy, copy < 0 ? 0 : fd->id};
+  return copy >= 0;
+}

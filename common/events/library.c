@@ -1,0 +1,150 @@
+#include "common/events/library.h"
+
+#include <dlfcn.h>
+#include <locale.h>
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+static struct pi_pfm pfm;
+static struct pi_papi papi;
+static bool pfm_ready, papi_ready, papi_kept;
+static char error[256];
+
+const char *pi_library_error(void) {
+  return error;
+}
+
+#ifdef PI_STATIC_RUNTIME
+
+static bool papi_was_idle;
+
+#define LINK_PFM(name) pfm.name = pfm_##name;
+#define LINK_PAPI(name) papi.name = PAPI_##name;
+
+static bool load_pfm(void) {
+  PI_PFM_FUNCTIONS(LINK_PFM)
+  return true;
+}
+
+static bool load_papi(void) {
+  PI_PAPI_FUNCTIONS(LINK_PAPI)
+  papi_was_idle = PAPI_is_initialized() == PAPI_NOT_INITED;
+  return true;
+}
+
+static void prepare_thread(void) {}
+
+void pi_library_release(void) {
+  if (papi_kept)
+    return;
+  if (papi_ready && papi_was_idle)
+    PAPI_shutdown();
+  pfm_ready = papi_ready = false;
+}
+
+#else
+
+static Lmid_t private_namespace = LM_ID_NEWLM;
+static locale_t (*private_uselocale)(locale_t);
+
+static void *checked(void *result) {
+  if (!result)
+    snprintf(error, sizeof error, "%s", dlerror());
+  return result;
+}
+
+#define LOAD_PFM(name) found = found && (*(void **)&pfm.name = checked(dlsym(file, "pfm_" #name)));
+#define LOAD_PAPI(name)                                                                            \
+  found = found && (*(void **)&papi.name = checked(dlsym(file, "PAPI_" #name)));
+
+static bool load_pfm(void) {
+  void *file = checked(dlmopen(private_namespace, "libpfm.so.4", RTLD_LAZY));
+  bool found = file && dlinfo(file, RTLD_DI_LMID, &private_namespace) == 0 &&
+               (*(void **)&private_uselocale = checked(dlsym(file, "uselocale")));
+  PI_PFM_FUNCTIONS(LOAD_PFM)
+  return found;
+}
+
+static bool load_papi(void) {
+  char soname[32];
+  snprintf(soname, sizeof soname, "libpapi.so.%d.%d", PAPI_VERSION_MAJOR(PAPI_VERSION),
+           PAPI_VERSION_MINOR(PAPI_VERSION));
+  void *file = pi_pfm() ? checked(dlmopen(private_namespace, soname, RTLD_LAZY)) : NULL;
+  bool found = file != NULL;
+  PI_PAPI_FUNCTIONS(LOAD_PAPI)
+  return found;
+}
+
+/* The private libc did not start this thread, so its ctype tables are null until now. */
+static void prepare_thread(void) {
+  private_uselocale(LC_GLOBAL_LOCALE);
+}
+
+void pi_library_release(void) {}
+
+#endif
+
+void pi_library_keep(void) {
+  papi_kept = true;
+}
+
+const struct pi_pfm *pi_pfm(void) {
+  if (!pfm_ready && !error[0] && load_pfm()) {
+    int status = pfm.initialize();
+    pfm_ready = status == PFM_SUCCESS;
+    if (!pfm_ready)
+      snprintf(error, sizeof error, "pfm_initialize: %s", pfm.strerror(status));
+  }
+  if (!pfm_ready)
+    return NULL;
+  prepare_thread();
+  return &pfm;
+}
+
+static unsigned long thread_id(void) {
+  return (unsigned long)pthread_self();
+}
+
+static bool start_papi(void) {
+  int status = papi.library_init(PAPI_VER_CURRENT);
+  if (status == PAPI_VER_CURRENT)
+    status = papi.thread_init(thread_id);
+  if (status != PAPI_OK)
+    snprintf(error, sizeof error, "PAPI_library_init failed with code %d", status);
+  return status == PAPI_OK;
+}
+
+const struct pi_papi *pi_papi(void) {
+  if (!papi_ready && !error[0] && load_papi())
+    papi_ready = start_papi();
+  if (!papi_ready)
+    return NULL;
+  prepare_thread();
+  return &papi;
+}
+
+/* PAPI_library_init starts afresh when the process ID has changed, and otherwise does nothing. */
+void pi_library_after_fork(void) {
+  if (papi_ready) {
+    prepare_thread();
+    papi_ready = start_papi();
+  }
+}
+
+/* PAPI's own enumeration gives up when the perf_event component is disabled. */
+void pi_each_preset(pi_event_visitor *visit, void *context) {
+  PAPI_event_info_t info;
+  for (int index = 0; index < PAPI_MAX_PRESET_EVENTS; index++)
+    if (papi.get_event_info(PAPI_PRESET_MASK | index, &info) == PAPI_OK)
+      visit(&info, context);
+}
+
+void pi_each_native_event(int component, pi_event_visitor *visit, void *context) {
+  PAPI_event_info_t info;
+  int code = PAPI_NATIVE_MASK;
+  for (int step = PAPI_ENUM_FIRST; papi.enum_cmp_event(&code, step, component) == PAPI_OK;
+       step = PAPI_ENUM_EVENTS)
+    if (papi.get_event_info(code, &info) == PAPI_OK)
+      visit(&info, context);
+}
