@@ -1,0 +1,264 @@
+#include "plugin/bootstrap.h"
+
+#include "plugin/runtime_path.h"
+#include "plugin/trees.h"
+
+#include <elf.h>
+
+namespace papiinstr {
+namespace {
+
+/* Constructors run from the lowest priority up, and destructors back down to it. */
+constexpr priority_type outermost_priority = 1;
+
+/* A function under construction, as GENERIC. */
+class function_builder {
+public:
+  function_builder(const char *name, tree type) : decl(build_fn_decl(name, type)) {
+    SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
+    DECL_SOURCE_LOCATION(decl) = BUILTINS_LOCATION;
+    DECL_EXTERNAL(decl) = 0;
+    TREE_PUBLIC(decl) = 0;
+    TREE_STATIC(decl) = 1;
+    TREE_USED(decl) = 1;
+    DECL_IGNORED_P(decl) = 1;
+    DECL_UNINLINABLE(decl) = 1;
+    DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(decl) = 1;
+    /* A stub may run in an ifunc resolver, before there is a stack guard or shadow memory. */
+    add_attribute("no_stack_protector", NULL_TREE);
+    add_attribute("no_profile_instrument_function", NULL_TREE);
+    add_attribute("no_sanitize", build_all_ones_cst(unsigned_type_node));
+    DECL_RESULT(decl) = member(RESULT_DECL, TREE_TYPE(type));
+    DECL_INITIAL(decl) = make_node(BLOCK);
+    BLOCK_SUPERCONTEXT(DECL_INITIAL(decl)) = decl;
+    TREE_USED(DECL_INITIAL(decl)) = 1;
+  }
+
+  tree parameter(tree type) {
+    tree added = member(PARM_DECL, type);
+    DECL_ARG_TYPE(added) = type;
+    DECL_ARGUMENTS(decl) = chainon(DECL_ARGUMENTS(decl), added);
+    return added;
+  }
+
+  tree local(tree type) {
+    tree added = member(VAR_DECL, type);
+    locals = chainon(locals, added);
+    return added;
+  }
+
+  void add(tree statement) {
+    append_to_statement_list_force(statement, &body);
+  }
+
+  void add_return(tree value) {
+    tree result = DECL_RESULT(decl);
+    add(build1(RETURN_EXPR, void_type_node, build2(MODIFY_EXPR, TREE_TYPE(result), result, value)));
+  }
+
+  tree finish() {
+    DECL_SAVED_TREE(decl) = build3(BIND_EXPR, void_type_node, locals, body, DECL_INITIAL(decl));
+    push_struct_function(decl);
+    cfun->function_end_locus = BUILTINS_LOCATION;
+    gimplify_function_tree(decl);
+    pop_cfun();
+    cgraph_node::add_new_function(decl, false);
+    return decl;
+  }
+
+  tree declaration() const {
+    return decl;
+  }
+
+private:
+  tree member(tree_code code, tree type) {
+    tree added = build_decl(BUILTINS_LOCATION, code, NULL_TREE, type);
+    DECL_ARTIFICIAL(added) = 1;
+    DECL_IGNORED_P(added) = 1;
+    DECL_CONTEXT(added) = decl;
+    return added;
+  }
+
+  void add_attribute(const char *name, tree value) {
+    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(name), value, DECL_ATTRIBUTES(decl));
+  }
+
+  tree decl, locals = NULL_TREE, body = NULL_TREE;
+};
+
+tree assign(tree target, tree value) {
+  return build2(MODIFY_EXPR, TREE_TYPE(target), target, value);
+}
+
+tree is_set(tree value) {
+  return build2(NE_EXPR, boolean_type_node, value, build_zero_cst(TREE_TYPE(value)));
+}
+
+tree sequence(std::initializer_list<tree> statements) {
+  tree list = alloc_stmt_list();
+  for (tree statement : statements)
+    append_to_statement_list_force(statement, &list);
+  return list;
+}
+
+tree when(tree value, tree then, tree otherwise = NULL_TREE) {
+  return build3(COND_EXPR, void_type_node, is_set(value), then, otherwise);
+}
+
+tree unless(tree value, tree then) {
+  return when(value, sequence({}), then);
+}
+
+tree integer(int value) {
+  return build_int_cst(integer_type_node, value);
+}
+
+tree text(const std::string &value) {
+  return build_string_literal(value.size() + 1, value.c_str());
+}
+
+tree call(tree result, tree target, std::initializer_list<tree> arguments) {
+  tree pointer = build_pointer_type(function_type(result, arguments));
+  tree made = build_call_array_loc(BUILTINS_LOCATION, result, build1(NOP_EXPR, pointer, target),
+                                   static_cast<int>(arguments.size()), arguments.begin());
+  TREE_NOTHROW(made) = 1;
+  return made;
+}
+
+/* The address of a function from outside the unit; null if it is not linked in, as under
+ * -nostdlib. One symbol has one binding in an object file, so the unit's own declaration is used
+ * if there is one, and a static namesake is renamed. */
+tree outside_function(const char *name, tree type) {
+  tree symbol = get_identifier(name);
+  if (symtab_node *own = symtab_node::get_for_asmname(symbol)) {
+    if (TREE_PUBLIC(own->decl))
+      return is_a<cgraph_node *>(own) ? address_of(own->decl) : null_pointer_node;
+    symtab->change_decl_assembler_name(own->decl, clone_function_name(own->decl, "local"));
+  }
+  tree decl = build_fn_decl(name, type);
+  SET_DECL_ASSEMBLER_NAME(decl, symbol);
+  DECL_VISIBILITY_SPECIFIED(decl) = 1;
+  declare_weak(decl);
+  cgraph_node::get_create(decl);
+  return address_of(decl);
+}
+
+/* name ? name(arguments) : fallback */
+tree call_if_linked(const char *name, std::initializer_list<tree> arguments, tree fallback) {
+  tree type = TREE_TYPE(fallback);
+  tree target = outside_function(name, function_type(type, arguments));
+  if (integer_zerop(target))
+    return fallback;
+  return build3(COND_EXPR, type, is_set(target), call(type, unshare_expr(target), arguments),
+                fallback);
+}
+
+tree define_weak_word(const char *name, symbol_visibility visibility) {
+  tree variable = declare_variable(name, uint64_type_node);
+  TREE_PUBLIC(variable) = 1;
+  DECL_WEAK(variable) = 1;
+  DECL_VISIBILITY(variable) = visibility;
+  DECL_VISIBILITY_SPECIFIED(variable) = 1;
+  define_variable(variable, NULL_TREE);
+  return variable;
+}
+
+/* Sets `entry` to papiinstr_register if the runtime can be loaded. dlopen is looked up, not
+ * linked: a static program then finds none, and gets neither a second libc nor a link warning. */
+tree load_runtime(function_builder &function, tree entry) {
+  tree open = function.local(ptr_type_node);
+  tree library = function.local(ptr_type_node);
+  const auto find = [](tree result, tree scope, const char *name) {
+    return assign(result, call_if_linked("dlsym", {scope, text(name)}, null_pointer_node));
+  };
+  const auto load = [&](const std::string &path) {
+    return assign(library, call(ptr_type_node, open, {text(path), integer(RTLD_NOW)}));
+  };
+  tree is_set_id = call_if_linked("getauxval", {word(AT_SECURE)}, word(1));
+  return sequence({
+      find(open, null_pointer_node, "dlopen"),
+      when(open, sequence({
+                     load(PI_RUNTIME_SONAME),
+                     unless(library, unless(is_set_id, load(runtime_path()))),
+                     when(library, find(entry, library, "papiinstr_register")),
+                 })),
+      call_if_linked("dlerror", {}, null_pointer_node),
+  });
+}
+
+tree report_missing_runtime() {
+  const std::string message = "papiinstr: cannot load " PI_RUNTIME_SONAME
+                              " and no runtime is linked in; the program runs unmeasured\n";
+  tree reported = define_weak_word("__papiinstr_reported", VISIBILITY_DEFAULT);
+  tree write = call_if_linked(
+      "write", {integer(STDERR_FILENO), text(message), word(message.size())}, word(0));
+  return unless(reported, sequence({assign(reported, word(1)), write}));
+}
+
+tree procedure_type() {
+  return function_type(void_type_node, {});
+}
+
+} // namespace
+
+tree define_enter_stub() {
+  tree token = declare_variable(
+      "papiinstr.token",
+      build_array_type_nelts(uint64_type_node, sizeof(pi_token) / sizeof(uint64_t)));
+  vec<constructor_elt, va_gc> *fields = nullptr;
+  for (const size_t offset : {offsetof(pi_token, close_first), offsetof(pi_token, inert)})
+    CONSTRUCTOR_APPEND_ELT(fields, size_int(offset / sizeof(uint64_t)), word(1));
+  define_variable(token, build_constructor(TREE_TYPE(token), fields));
+
+  function_builder stub("papiinstr.enter",
+                        function_type(ptr_type_node, {null_pointer_node, null_pointer_node}));
+  tree slot = stub.parameter(ptr_type_node);
+  stub.parameter(ptr_type_node);
+  stub.add(build_call_expr(builtin_decl_explicit(BUILT_IN_ATOMIC_FETCH_ADD_8), 3,
+                           fold_build_pointer_plus_hwi(slot, offsetof(pi_slot, bare_calls)),
+                           word(1), integer(__ATOMIC_RELAXED)));
+  stub.add_return(address_of(token));
+  return stub.finish();
+}
+
+tree define_idle_stub() {
+  function_builder stub("papiinstr.idle", function_type(uint64_type_node, {}));
+  stub.add_return(word(0));
+  return stub.finish();
+}
+
+tree define_module_marker() {
+  return define_weak_word("__papiinstr_module", VISIBILITY_HIDDEN);
+}
+
+void define_constructor(const unit &owner) {
+  function_builder function("papiinstr.start", procedure_type());
+  DECL_STATIC_CONSTRUCTOR(function.declaration()) = 1;
+  decl_init_priority_insert(function.declaration(), outermost_priority);
+
+  tree error_address = function.local(build_pointer_type(integer_type_node));
+  tree saved_error = function.local(integer_type_node);
+  tree entry = function.local(ptr_type_node);
+  function.add(assign(error_address, call_if_linked("__errno_location", {},
+                                                    build_zero_cst(TREE_TYPE(error_address)))));
+  function.add(assign(saved_error, integer(0)));
+  function.add(when(error_address, assign(saved_error, build_simple_mem_ref(error_address))));
+  function.add(assign(entry, outside_function("papiinstr_register",
+                                              function_type(void_type_node, {owner.address()}))));
+  function.add(unless(entry, load_runtime(function, entry)));
+  function.add(
+      when(entry, call(void_type_node, entry, {owner.address()}), report_missing_runtime()));
+  function.add(when(error_address, assign(build_simple_mem_ref(error_address), saved_error)));
+  function.finish();
+}
+
+void define_destructor(const unit &owner) {
+  function_builder function("papiinstr.stop", procedure_type());
+  DECL_STATIC_DESTRUCTOR(function.declaration()) = 1;
+  decl_fini_priority_insert(function.declaration(), outermost_priority);
+  function.add(
+      call(void_type_node, owner.field(PI_HOOK(unload), ptr_type_node), {owner.address()}));
+  function.finish();
+}
+
+} // namespace papiinstr

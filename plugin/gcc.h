@@ -1,0 +1,81 @@
+/* GCC's headers, in an order that compiles, and every difference between its versions. */
+#ifndef PAPIINSTR_PLUGIN_GCC_H
+#define PAPIINSTR_PLUGIN_GCC_H
+
+/* GCC's system.h poisons names that the standard library uses, so the library comes first. */
+#include <algorithm>
+#include <cxxabi.h>
+#include <deque>
+#include <dlfcn.h>
+#include <filesystem>
+#include <fstream>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "gcc-plugin.h"
+#include "plugin-version.h"
+
+#include "backend.h"
+#include "target.h"
+#include "tree.h"
+#include "gimple.h"
+#include "cfghooks.h"
+#include "tree-pass.h"
+#include "ssa.h"
+#include "cgraph.h"
+#include "attribs.h"
+#include "calls.h"
+#include "cfganal.h"
+#include "cfgloop.h"
+#include "context.h"
+#include "cpplib.h"
+#include "diagnostic-core.h"
+#include "except.h"
+#include "file-prefix-map.h"
+#include "fold-const.h"
+#include "gimple-iterator.h"
+#include "gimple-walk.h"
+#include "gimplify.h"
+#include "langhooks.h"
+#include "stor-layout.h"
+#include "toplev.h"
+#include "tree-cfg.h"
+#include "tree-eh.h"
+#include "tree-inline.h"
+#include "tree-into-ssa.h"
+#include "tree-iterator.h"
+#include "varasm.h"
+
+/* Parts of the front ends that have no installed header. Like every symbol of GCC they are weak
+ * in the linked plugin, and null in a compiler for another language. */
+extern cpp_reader *parse_in __attribute__((weak));
+extern void deps_add_dep(class mkdeps *, const char *) __attribute__((weak));
+extern void gfc_cpp_add_dep(const char *, bool) __attribute__((weak));
+
+namespace papiinstr {
+
+/* Adds the edge from a statement that can throw to its landing pad. */
+inline void link_to_landing_pad(gimple *statement) {
+#if GCCPLUGIN_VERSION_MAJOR >= 14
+  make_eh_edge(statement);
+#else
+  make_eh_edges(statement);
+#endif
+}
+
+inline bool is_inline_namespace(tree scope) {
+  return TREE_CODE(scope) == NAMESPACE_DECL && TREE_LANG_FLAG_0(scope);
+}
+
+} // namespace papiinstr
+
+#endif

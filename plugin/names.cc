@@ -1,0 +1,90 @@
+#include "plugin/names.h"
+
+namespace papiinstr {
+namespace {
+
+std::string_view identifier_of(tree named) {
+  tree name = TYPE_P(named) ? TYPE_IDENTIFIER(named) : DECL_NAME(named);
+  return name && !IDENTIFIER_ANON_P(name) ? IDENTIFIER_POINTER(name) : "";
+}
+
+bool starts_with(std::string_view text, std::string_view prefix) {
+  return text.substr(0, prefix.size()) == prefix;
+}
+
+/* gfortran's symbol for a module procedure is __module_MOD_name. */
+std::string fortran_module(tree function) {
+  const std::string symbol = symbol_name(function);
+  const size_t end = symbol.find("_MOD_");
+  return starts_with(symbol, "__") && end != std::string::npos ? symbol.substr(2, end - 2) : "";
+}
+
+std::string own_name(tree function) {
+  if (DECL_LAMBDA_FUNCTION_P(function))
+    return "lambda@" + std::to_string(DECL_SOURCE_LINE(function));
+  if (DECL_CXX_CONSTRUCTOR_P(function) || DECL_CXX_DESTRUCTOR_P(function))
+    return (DECL_CXX_DESTRUCTOR_P(function) ? "~" : "") +
+           std::string(identifier_of(DECL_CONTEXT(function)));
+  const std::string_view name = identifier_of(function);
+  if (starts_with(name, "__conv_op"))
+    return lang_hooks.decl_printable_name(function, 0);
+  if (fndecl_built_in_p(function) && starts_with(name, "__builtin_"))
+    return symbol_name(function);
+  return std::string(name);
+}
+
+std::string joined(const std::string &outer, const std::string &inner) {
+  return outer.empty() || inner.empty() ? outer + inner : outer + "::" + inner;
+}
+
+tree enclosing(tree scope) {
+  if (TREE_CODE(scope) == BLOCK)
+    return BLOCK_SUPERCONTEXT(scope);
+  return TYPE_P(scope) ? TYPE_CONTEXT(scope) : DECL_CONTEXT(scope);
+}
+
+std::string scope_name(tree scope) {
+  if (TREE_CODE(scope) == FUNCTION_DECL)
+    return lang_GNU_Fortran() ? joined(fortran_module(scope), own_name(scope)) : own_name(scope);
+  if (!lang_GNU_CXX() || TREE_CODE(scope) == BLOCK || is_inline_namespace(scope))
+    return "";
+  const std::string_view name = identifier_of(scope);
+  return name == "::" || starts_with(name, "_GLOBAL__N") ? "" : std::string(name);
+}
+
+} // namespace
+
+std::string source_name(tree function) {
+  std::string name;
+  for (tree scope = function; scope && TREE_CODE(scope) != TRANSLATION_UNIT_DECL;
+       scope = enclosing(scope))
+    name = joined(scope_name(scope), name);
+  return name;
+}
+
+std::string symbol_name(tree function) {
+  return targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function)));
+}
+
+std::string signature_of(const std::string &symbol) {
+  if (!starts_with(symbol, "_Z"))
+    return "";
+  const std::unique_ptr<char, decltype(&free)> text(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), free);
+  return text ? text.get() : "";
+}
+
+const std::string &absolute_file(location_t location) {
+  static std::unordered_map<std::string, std::string> known = {{"", ""}, {"<built-in>", ""}};
+  const char *file = LOCATION_FILE(location);
+  const auto [entry, added] = known.try_emplace(file ? file : "");
+  if (added)
+    entry->second = (std::filesystem::path(get_src_pwd()) / entry->first).lexically_normal();
+  return entry->second;
+}
+
+std::string recorded_file(location_t location) {
+  return remap_debug_filename(absolute_file(location).c_str());
+}
+
+} // namespace papiinstr

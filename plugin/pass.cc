@@ -1,0 +1,155 @@
+/* The pass sees the whole unit once, when every function has a CFG and OpenMP regions are
+ * functions of their own, but nothing is in SSA form, inlined or optimized. What it counts is
+ * therefore the source's, at every -O level. */
+#include "plugin/pass.h"
+
+#include "common/profile.h"
+#include "plugin/names.h"
+#include "plugin/notices.h"
+#include "plugin/probe.h"
+#include "plugin/selection.h"
+#include "plugin/tail_calls.h"
+#include "plugin/trees.h"
+
+namespace papiinstr {
+namespace {
+
+/* In the order of the source. */
+std::vector<cgraph_node *> functions_with_bodies() {
+  std::vector<cgraph_node *> functions;
+  cgraph_node *function = nullptr;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(function) {
+    if (gimple_has_body_p(function->decl))
+      functions.push_back(function);
+  }
+  std::reverse(functions.begin(), functions.end());
+  return functions;
+}
+
+std::vector<gcall *> calls_in_current_function() {
+  std::vector<gcall *> calls;
+  basic_block block = nullptr;
+  FOR_EACH_BB_FN(block, cfun) {
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      if (is_gimple_call(gsi_stmt(at)) && !gimple_call_internal_p(gsi_stmt(at)))
+        calls.push_back(as_a<gcall *>(gsi_stmt(at)));
+  }
+  return calls;
+}
+
+/* Stops GCC from merging or dropping calls of a function that now has an effect. */
+void declare_side_effects(cgraph_node *function) {
+  function->set_const_flag(false, false);
+  function->set_pure_flag(false, false);
+}
+
+void repair_current_function() {
+  if (loops_state_satisfies_p(LOOPS_NEED_FIXUP)) {
+    calculate_dominance_info(CDI_DOMINATORS);
+    fix_loop_structure(nullptr);
+    free_dominance_info(CDI_DOMINATORS);
+  }
+  cgraph_edge::rebuild_edges();
+}
+
+class instrumenter {
+public:
+  explicit instrumenter(const options &settings) : chosen(settings) {}
+
+  void run(const std::vector<cgraph_node *> &functions) {
+    chosen.note_unseen_calls();
+    tail_calls = find_tail_calls(functions);
+    for (cgraph_node *function : functions) {
+      const std::optional<site> body = chosen.body_site(function);
+      if (!can_hold_code(function))
+        continue;
+      push_cfun(DECL_STRUCT_FUNCTION(function->decl));
+      free_dominance_info(CDI_DOMINATORS);
+      instrument(function, body);
+      repair_current_function();
+      pop_cfun();
+    }
+    output.define(NULL_TREE, 0);
+  }
+
+private:
+  using call_probes = std::unordered_map<gcall *, probe>;
+
+  /* Each step goes around the code of those before it, except that a notice touches its call. */
+  void instrument(cgraph_node *function, const std::optional<site> &body) {
+    const std::vector<gcall *> calls = calls_in_current_function();
+    const std::optional<probe> body_probe = body ? add_body_site(function, *body) : std::nullopt;
+    const call_probes around =
+        can_hold_call_sites(function) ? add_call_sites(calls) : call_probes();
+    add_notices(output, calls);
+    if (body_probe)
+      wrap_body(*body_probe);
+    for (const tail_call &tail : tail_calls[function]) {
+      std::vector<probe> open;
+      if (around.count(tail.call))
+        open.push_back(around.at(tail.call));
+      if (body_probe)
+        open.push_back(*body_probe);
+      if (!open.empty())
+        keep_as_jump(tail, open);
+    }
+  }
+
+  /* The CFG is still untouched. Returns the probe to put around the body, if it needs one. */
+  std::optional<probe> add_body_site(cgraph_node *function, const site &body) {
+    const unsigned index = output.add_site(body);
+    declare_side_effects(function);
+    /* The definition that a call would reach instead may have no probes. */
+    if (DECL_EXTERNAL(function->decl))
+      DECL_DISREGARD_INLINE_LIMITS(function->decl) = 1;
+    return probe(output, index);
+  }
+
+  /* Last call first, so that splitting a block at each moves every statement only once. */
+  call_probes add_call_sites(const std::vector<gcall *> &calls) {
+    call_probes around;
+    for (auto next = calls.rbegin(); next != calls.rend(); ++next) {
+      gcall *call = *next;
+      tree callee = gimple_call_fndecl(call);
+      const site *common = callee ? chosen.call_site(cgraph_node::get_create(callee)) : nullptr;
+      if (!common)
+        continue;
+      const unsigned index = output.add_site(*common);
+      output.site_at(index).call_file = recorded_file(gimple_location(call));
+      output.site_at(index).call_line = gimple_lineno(call);
+      wrap_call(call, around.try_emplace(call, output, index).first->second);
+    }
+    return around;
+  }
+
+  selection chosen;
+  unit output;
+  tail_call_map tail_calls;
+};
+
+const pass_data probe_pass_data = {
+    SIMPLE_IPA_PASS, "papiinstr", OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0};
+
+class probe_pass : public simple_ipa_opt_pass {
+public:
+  explicit probe_pass(const options &settings)
+      : simple_ipa_opt_pass(probe_pass_data, g), settings(settings) {}
+
+  unsigned execute(function * /*none*/) override {
+    const std::vector<cgraph_node *> functions = functions_with_bodies();
+    if (!functions.empty() && !seen_error())
+      instrumenter(settings).run(functions);
+    return 0;
+  }
+
+private:
+  const options &settings;
+};
+
+} // namespace
+
+opt_pass *make_probe_pass(const options &settings) {
+  return new probe_pass(settings);
+}
+
+} // namespace papiinstr

@@ -1,0 +1,76 @@
+/* The entry point: checks the compiler, reads the arguments and adds the passes. */
+#include "plugin/dependencies.h"
+#include "plugin/frame.h"
+#include "plugin/pass.h"
+
+#define EXPORTED __attribute__((visibility("default")))
+
+EXPORTED int plugin_is_GPL_compatible;
+
+namespace papiinstr {
+namespace {
+
+std::string target_of(const plugin_gcc_version &version) {
+  std::istringstream arguments(version.configuration_arguments);
+  const std::string option = "--target=";
+  for (std::string argument; arguments >> argument;)
+    if (argument.rfind(option, 0) == 0)
+      return " for " + argument.substr(option.size());
+  return "";
+}
+
+/* GCC's own check also compares the whole configure command, which in some distributions differs
+ * between a compiler and the headers that come with it. */
+std::string identity(const plugin_gcc_version &version) {
+  return std::string(version.basever) + " (" + version.datestamp + ")" + target_of(version);
+}
+
+/* Uses nothing of GCC's, which may be any version. */
+bool fits_compiler(const plugin_name_args &plugin, const plugin_gcc_version &running) {
+  if (identity(running) == identity(gcc_version))
+    return true;
+  fprintf(stderr,
+          "papiinstr: %s was built for GCC %s, but this is GCC %s; build one for it in "
+          "papiinstr's source with: make GCC=THIS-COMPILER BUILD=DIRECTORY\n",
+          plugin.full_name, identity(gcc_version).c_str(), identity(running).c_str());
+  return false;
+}
+
+void start_unit(void * /*event*/, void * /*data*/) {
+  if (POINTER_SIZE != 64)
+    error_at(UNKNOWN_LOCATION, "papiinstr: only 64-bit targets can be instrumented");
+  /* -Os would split a constructor into a shared body and wrappers, and count each call twice. */
+  flag_declone_ctor_dtor = 0;
+}
+
+void insert_pass(const char *plugin_name, opt_pass *pass, const char *before) {
+  register_pass_info position = {pass, before, 1, PASS_POS_INSERT_BEFORE};
+  register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &position);
+}
+
+} // namespace
+} // namespace papiinstr
+
+EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *version) {
+  using namespace papiinstr;
+  if (!fits_compiler(*plugin_info, *version))
+    return 1;
+  const char *name = plugin_info->base_name;
+  static struct plugin_info about = {
+      PAPIINSTR_VERSION, "arguments: filter=FILE match=RULE profile=function,node,edge,path "
+                         "loops=collapse count-only explain"};
+  register_callback(name, PLUGIN_INFO, nullptr, &about);
+  insert_pass(name, make_frame_pass(), "optimized");
+  /* The link step sees code that has its probes, and may run where the filter is not. */
+  if (std::string_view(lang_hooks.name) == "GNU GIMPLE")
+    return 0;
+
+  static std::optional<options> settings;
+  settings = parse_options(*plugin_info);
+  if (!settings)
+    return 1;
+  register_dependencies(name, *settings);
+  register_callback(name, PLUGIN_START_UNIT, start_unit, nullptr);
+  insert_pass(name, make_probe_pass(*settings), "*free_lang_data");
+  return 0;
+}

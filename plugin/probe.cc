@@ -1,0 +1,54 @@
+#include "plugin/probe.h"
+
+#include "plugin/cleanups.h"
+#include "plugin/frame.h"
+#include "plugin/trees.h"
+
+namespace papiinstr {
+
+probe::probe(const unit &owner, unsigned site, tree path_key)
+    : owner(&owner), site(site), token_variable(create_tmp_reg(ptr_type_node)), path_key(path_key) {
+}
+
+gimple_seq probe::enter() const {
+  gimple_seq code = nullptr;
+  tree stack = read_frame_address(&code);
+  owner->call_hook(&code, path_key ? PI_HOOK(enter_graph) : PI_HOOK(enter), token_variable,
+                   {owner->slot_address(site), stack});
+  return code;
+}
+
+gimple_seq probe::leave_with(tree key) const {
+  gimple_seq code = nullptr;
+  if (path_key)
+    owner->call_hook(&code, PI_HOOK(leave_graph), NULL_TREE, {token_variable, key});
+  else
+    owner->call_hook(&code, PI_HOOK(leave), NULL_TREE, {token_variable});
+  return code;
+}
+
+gimple_seq probe::leave() const {
+  return leave_with(path_key);
+}
+
+gimple_seq probe::leave_by_exception() const {
+  return leave_with(word(PI_NO_PATH));
+}
+
+void wrap_body(const probe &body) {
+  insert_at_entry(body.enter());
+  edge way_out = nullptr;
+  edge_iterator at;
+  FOR_EACH_EDGE(way_out, at, EXIT_BLOCK_PTR_FOR_FN(cfun)->preds) {
+    insert_before(gsi_stmt(gsi_last_nondebug_bb(way_out->src)), body.leave());
+  }
+  add_function_cleanup([&] { return body.leave_by_exception(); });
+}
+
+void wrap_call(gcall *call, const probe &around) {
+  insert_before(call, around.enter());
+  insert_after(call, around.leave());
+  add_call_cleanup(call, [&] { return around.leave_by_exception(); });
+}
+
+} // namespace papiinstr

@@ -1,0 +1,227 @@
+#include "plugin/tail_calls.h"
+
+#include "plugin/notices.h"
+#include "plugin/selection.h"
+#include "plugin/trees.h"
+
+namespace papiinstr {
+namespace {
+
+/* Bounds the search from one call, which could otherwise circle in an empty loop. */
+constexpr int most_blocks_after_call = 64;
+
+/* musttail, or a coroutine's symmetric transfer. */
+bool must_jump(gcall *call) {
+  return gimple_call_must_tail_p(call) || gimple_call_tail_p(call);
+}
+
+bool does_nothing(const gimple *statement) {
+  const enum gimple_code code = gimple_code(statement);
+  return code == GIMPLE_LABEL || code == GIMPLE_DEBUG || code == GIMPLE_PREDICT ||
+         code == GIMPLE_NOP || gimple_clobber_p(statement) ||
+         gimple_call_internal_p(statement, IFN_ASAN_MARK);
+}
+
+/* Whether an exception from `call` leaves the function with no code run on the way. */
+bool throws_straight_out(gimple *call) {
+  int pad = lookup_stmt_eh_lp(call);
+  while (pad > 0) {
+    tree label = get_eh_landing_pad_from_number(pad)->post_landing_pad;
+    gimple_stmt_iterator at = gsi_start_bb(label_to_block(cfun, label));
+    while (!gsi_end_p(at) && does_nothing(gsi_stmt(at)))
+      gsi_next(&at);
+    if (gsi_end_p(at) || !is_a<gresx *>(gsi_stmt(at)))
+      return false;
+    pad = lookup_stmt_eh_lp(gsi_stmt(at));
+  }
+  return pad == 0;
+}
+
+bool is_local(tree value) {
+  return is_gimple_val(value) ||
+         (auto_var_in_fn_p(value, cfun->decl) && !TREE_THIS_VOLATILE(value));
+}
+
+bool touches_only_locals(const gimple *statement) {
+  if (!is_gimple_assign(statement))
+    return false;
+  for (unsigned i = 0; i < gimple_num_ops(statement); i++)
+    if (!is_local(gimple_op(statement, i)))
+      return false;
+  return true;
+}
+
+/* Empty unless only assignments between locals stand between the call and a return. */
+std::vector<gimple *> straight_way_out(gcall *call) {
+  std::vector<gimple *> rest;
+  gimple_stmt_iterator at = gsi_for_stmt(call);
+  gsi_next(&at);
+  for (int blocks = 0; blocks < most_blocks_after_call; blocks++) {
+    for (; !gsi_end_p(at); gsi_next(&at)) {
+      gimple *statement = gsi_stmt(at);
+      if (does_nothing(statement))
+        continue;
+      rest.push_back(statement);
+      if (is_a<greturn *>(statement))
+        return rest;
+      if (!touches_only_locals(statement))
+        return {};
+    }
+    edge onward = find_fallthru_edge(gsi_bb(at)->succs);
+    if (!onward)
+      break;
+    at = gsi_start_bb(onward->dest);
+  }
+  return {};
+}
+
+bool returns_result_unchanged(const tail_call &tail) {
+  tree result = gimple_call_lhs(tail.call);
+  tree returned = gimple_return_retval(as_a<greturn *>(tail.rest.back()));
+  if (result && TREE_CODE(result) == MEM_REF)
+    result = TREE_OPERAND(result, 0);
+  for (const gimple *statement : tail.rest)
+    if (is_gimple_assign(statement) && gimple_assign_rhs1(statement) == result &&
+        (gimple_assign_single_p(statement) || gimple_assign_cast_p(statement)))
+      result = gimple_assign_lhs(statement);
+  return !returned || returned == result;
+}
+
+/* Null for an indirect call. */
+cgraph_node *callee_of(const gcall *call) {
+  tree decl = gimple_call_fndecl(call);
+  return decl ? cgraph_node::get_create(decl)->function_symbol() : nullptr;
+}
+
+void add_if_tail_call(cgraph_node *caller, gcall *call, std::vector<tail_call> &found) {
+  if (gimple_call_internal_p(call) || !(flag_optimize_sibling_calls || must_jump(call)))
+    return;
+  const tail_call tail = {call, straight_way_out(call)};
+  if (tail.rest.empty() || needs_notice(call))
+    return;
+  /* GCC turns `return n * f(n - 1)` into a loop too. */
+  if (must_jump(call) ||
+      (throws_straight_out(call) && (callee_of(call) == caller || returns_result_unchanged(tail))))
+    found.push_back(tail);
+}
+
+std::vector<tail_call> all_tail_calls(cgraph_node *function) {
+  std::vector<tail_call> found;
+  push_cfun(DECL_STRUCT_FUNCTION(function->decl));
+  for (const cgraph_edge *calls : {function->callees, function->indirect_calls})
+    for (; calls; calls = calls->next_callee)
+      add_if_tail_call(function, calls->call_stmt, found);
+  pop_cfun();
+  return found;
+}
+
+/* The functions from which every chain of tail calls ends, in this unit or in a system library.
+ * They are found from the ends backwards, so whatever can reach a cycle or unknown code is left. */
+std::unordered_set<cgraph_node *> chains_that_end(const tail_call_map &tails) {
+  std::unordered_map<cgraph_node *, std::vector<cgraph_node *>> callers;
+  std::unordered_map<cgraph_node *, size_t> undecided;
+  std::vector<cgraph_node *> ready;
+  for (const auto &[function, calls] : tails) {
+    undecided[function] = calls.size();
+    if (calls.empty())
+      ready.push_back(function);
+    for (const tail_call &tail : calls)
+      callers[callee_of(tail.call)].push_back(function);
+  }
+  for (const auto &[callee, unused] : callers)
+    if (callee && !tails.count(callee) &&
+        (is_in_system_header(callee->decl) || fndecl_built_in_p(callee->decl)))
+      ready.push_back(callee);
+
+  std::unordered_set<cgraph_node *> ending;
+  while (!ready.empty()) {
+    cgraph_node *function = ready.back();
+    ready.pop_back();
+    ending.insert(function);
+    for (cgraph_node *caller : callers[function])
+      if (--undecided[caller] == 0)
+        ready.push_back(caller);
+  }
+  return ending;
+}
+
+/* The gimplifier's temporaries are SSA names already, so a copy needs its own. */
+gimple *copy_with_new_names(gimple *original, std::unordered_map<tree, tree> &renamed) {
+  gimple *copy = gimple_copy(original);
+  for (unsigned i = 0; i < gimple_num_ops(copy); i++) {
+    const auto found = renamed.find(gimple_op(copy, i));
+    if (found != renamed.end())
+      gimple_set_op(copy, i, found->second);
+  }
+  tree result = gimple_get_lhs(original);
+  if (result && TREE_CODE(result) == SSA_NAME) {
+    renamed[result] = temporary(TREE_TYPE(result));
+    gimple_set_lhs(copy, renamed[result]);
+  }
+  return copy;
+}
+
+gimple_seq close_and_jump(const tail_call &tail, const std::vector<probe> &open) {
+  gimple_seq code = nullptr;
+  for (const probe &next : open)
+    gimple_seq_add_seq(&code, next.leave());
+  gimple_seq_set_location(code, gimple_location(tail.call));
+  std::unordered_map<tree, tree> renamed;
+  gimple_seq_add_stmt(&code, copy_with_new_names(tail.call, renamed));
+  for (gimple *statement : tail.rest)
+    gimple_seq_add_stmt(&code, copy_with_new_names(statement, renamed));
+  return code;
+}
+
+/* Appends a test that fails if any of the probes wants to stay open. */
+void test_close_first(gimple_seq *code, const std::vector<probe> &open) {
+  tree all = NULL_TREE;
+  for (const probe &next : open) {
+    tree flag = temporary(uint64_type_node);
+    tree field = word_at(next.token(), offsetof(pi_token, close_first), uint64_type_node);
+    gimple_seq_add_stmt(code, gimple_build_assign(flag, field));
+    if (all) {
+      tree least = temporary(uint64_type_node);
+      gimple_seq_add_stmt(code, gimple_build_assign(least, MIN_EXPR, all, flag));
+      flag = least;
+    }
+    all = flag;
+  }
+  gimple_seq_add_stmt(code, gimple_build_cond(NE_EXPR, all, word(0), NULL_TREE, NULL_TREE));
+}
+
+} // namespace
+
+tail_call_map find_tail_calls(const std::vector<cgraph_node *> &functions) {
+  tail_call_map tails;
+  for (cgraph_node *function : functions)
+    tails[function] = all_tail_calls(function);
+  const std::unordered_set<cgraph_node *> ending = chains_that_end(tails);
+  const auto is_harmless = [&](const tail_call &tail) {
+    return !must_jump(tail.call) && ending.count(callee_of(tail.call));
+  };
+  for (auto &[function, calls] : tails)
+    calls.erase(std::remove_if(calls.begin(), calls.end(), is_harmless), calls.end());
+  return tails;
+}
+
+void keep_as_jump(const tail_call &tail, const std::vector<probe> &open) {
+  gimple_seq test = nullptr;
+  if (must_jump(tail.call))
+    test = gimple_build_cond(NE_EXPR, word(1), word(0), NULL_TREE, NULL_TREE);
+  else
+    test_close_first(&test, open);
+  gimple *branch = gimple_seq_last_stmt(test);
+  insert_before(tail.call, test);
+  edge stay_open = split_block(gimple_bb(branch), branch);
+  stay_open->flags = EDGE_FALSE_VALUE;
+  stay_open->probability = profile_probability::uninitialized();
+
+  basic_block jump = new_block(stay_open->src, close_and_jump(tail, open));
+  make_edge(stay_open->src, jump, EDGE_TRUE_VALUE);
+  make_edge(jump, EXIT_BLOCK_PTR_FOR_FN(cfun), 0);
+  gimple_call_set_tail(tail.call, false);
+  gimple_call_set_must_tail(tail.call, false);
+}
+
+} // namespace papiinstr
