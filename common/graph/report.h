@@ -15,9 +15,10 @@ struct pi_path_count {
 };
 
 struct pi_graph_counts {
-  /* The unit's counters, summed over threads. */
+  /* The unit's counters, summed over threads. The function's path cache is not read. */
   const uint64_t *counters;
-  /* From the runtime's path tables, each key once: every measured path, or what path_miss moved. */
+  /* From the runtime's path tables, each key once: every measured path, or what path_miss moved
+   * and what is still in the threads' caches. */
   const struct pi_path_count *paths;
   size_t path_count;
   bool paths_overflowed; /* the tables were full, so some keys are missing */
@@ -37,9 +38,9 @@ struct pi_edge_row {
 
 struct pi_path_row {
   uint64_t key, number, count;
-  const char *start; /* entry, loop, cut or resume */
-  const char *end;   /* exit, loop, cut or partial */
-  const uint32_t *nodes;
+  const char *start;     /* entry, loop, cut or resume */
+  const char *end;       /* exit, loop, cut or partial */
+  const uint32_t *nodes; /* with the target of the edge that ends it, unless it is partial */
   uint32_t node_count;
 };
 
@@ -56,5 +57,14 @@ struct pi_graph_report {
 
 struct pi_graph_report pi_graph_report(struct pi_arena *arena, const unsigned char *graph,
                                        const struct pi_graph_counts *counts);
+
+struct pi_counter_range {
+  uint32_t first, count;
+};
+
+/* Which of the unit's counters are the function's cache of {key, count} pairs; none for most
+ * functions. Adding these up over threads means nothing: each thread's pairs with a non-zero key
+ * belong in pi_graph_counts.paths. */
+struct pi_counter_range pi_graph_path_cache(const unsigned char *graph);
 
 #endif

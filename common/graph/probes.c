@@ -1,0 +1,144 @@
+#include "common/graph/probes.h"
+
+#include "common/graph/flow.h"
+#include "common/graph/tree.h"
+
+static bool *choose_path_tree(struct pi_arena *arena, const struct pi_probes *probes,
+                              uint64_t *weights) {
+  const struct pi_graph *graph = probes->graph;
+  const uint32_t *loop_of = probes->layout.loop_of;
+  for (uint32_t e = 0; e < graph->edge_count; e++) {
+    const struct pi_edge *edge = &graph->edges[e];
+    if (probes->layout.numbering.edges[e].boundary != PI_INSIDE_PATH)
+      weights[e] = PI_OUT_OF_TREE;
+    else if (loop_of[edge->from] != PI_NONE && loop_of[edge->from] == loop_of[edge->to])
+      weights[e] = PI_FIRST_IN_TREE; /* `path` must not change inside a tight loop */
+  }
+  return pi_spanning_forest(arena, graph, weights, false);
+}
+
+/* Makes the constants of the two ends of each tree edge differ by the edge's value. */
+static uint64_t *spread_constants(struct pi_arena *arena, const struct pi_probes *probes,
+                                  bool *in_tree) {
+  const struct pi_graph *graph = probes->graph;
+  uint64_t *constants = PI_NEW(arena, uint64_t, graph->node_count);
+  uint32_t *stack = PI_NEW(arena, uint32_t, graph->node_count);
+  for (uint32_t root = 0; root < graph->node_count; root++) {
+    stack[0] = root;
+    for (uint32_t depth = 1; depth;) {
+      uint32_t node = stack[--depth];
+      uint32_t outgoing = pi_degree(&graph->out, node);
+      for (uint32_t k = 0; k < outgoing + pi_degree(&graph->in, node); k++) {
+        bool forward = k < outgoing;
+        uint32_t e =
+            forward ? pi_edge_at(&graph->out, node, k) : pi_edge_at(&graph->in, node, k - outgoing);
+        if (!in_tree[e])
+          continue;
+        in_tree[e] = false;
+        uint64_t value = probes->layout.numbering.edges[e].value;
+        uint32_t other = forward ? graph->edges[e].to : graph->edges[e].from;
+        constants[other] = constants[node] + (forward ? value : -value);
+        stack[depth++] = other;
+      }
+    }
+  }
+  return constants;
+}
+
+struct pi_probes pi_plan_probes(struct pi_arena *arena, struct pi_graph *graph, uint32_t profile) {
+  uint64_t *weights = pi_guess_weights(arena, graph);
+  if (pi_counts_edges(profile))
+    pi_choose_counted_edges(arena, graph, weights);
+  struct pi_probes probes = {graph, profile, pi_lay_out_counters(arena, graph, profile),
+                             PI_NEW(arena, uint32_t, graph->edge_count), NULL};
+  for (uint32_t e = 0, next = 0; e < graph->edge_count; e++)
+    probes.edge_counter[e] = graph->edges[e].counted ? next++ : PI_NONE;
+  if (profile & PI_PROFILE_PATH)
+    probes.node_constant =
+        spread_constants(arena, &probes, choose_path_tree(arena, &probes, weights));
+  return probes;
+}
+
+static struct pi_step *add_step(struct pi_steps *steps, enum pi_step_kind kind, uint64_t operand) {
+  steps->steps[steps->count] = (struct pi_step){.kind = kind, .operand = operand};
+  return &steps->steps[steps->count++];
+}
+
+/* What has to be added to `path` to get the number of the path up to and including the edge. */
+static uint64_t number_offset(const struct pi_probes *probes, uint32_t e) {
+  return probes->node_constant[probes->graph->edges[e].from] +
+         probes->layout.numbering.edges[e].value;
+}
+
+static uint64_t restart_value(const struct pi_probes *probes, uint32_t e) {
+  const struct pi_numbering *numbering = &probes->layout.numbering;
+  const struct pi_path_start *start = &numbering->starts[numbering->edges[e].next_start];
+  return start->value - probes->node_constant[start->node];
+}
+
+static void add_path_steps(struct pi_steps *steps, const struct pi_probes *probes, uint32_t e) {
+  uint64_t offset = number_offset(probes, e);
+  uint64_t increment = offset - probes->node_constant[probes->graph->edges[e].to];
+  switch (probes->layout.numbering.edges[e].boundary) {
+  case PI_INSIDE_PATH:
+    if (increment)
+      add_step(steps, PI_STEP_ADD_PATH, increment);
+    return;
+  case PI_AT_CALL:
+    add_step(steps, PI_STEP_RETURN, offset);
+    return;
+  case PI_AT_JUMP:
+    if (probes->layout.store == PI_PATHS_MEASURED)
+      add_step(steps, PI_STEP_RESUME, 0);
+    break;
+  default:
+    add_step(steps, PI_STEP_END_PATH, offset);
+  }
+  add_step(steps, PI_STEP_SET_PATH, restart_value(probes, e));
+}
+
+static void add_loop_exit(struct pi_steps *steps, const struct pi_probes *probes,
+                          const struct pi_tight_loop *loop) {
+  struct pi_step *step =
+      add_step(steps, PI_STEP_LEAVE_LOOP, number_offset(probes, loop->back_edge));
+  step->counter = loop->counter;
+  step->restart = restart_value(probes, loop->back_edge);
+}
+
+struct pi_steps pi_edge_steps(const struct pi_probes *probes, uint32_t e) {
+  struct pi_steps steps = {0};
+  const struct pi_edge *edge = &probes->graph->edges[e];
+  if (edge->counted)
+    add_step(&steps, PI_STEP_COUNT, probes->edge_counter[e]);
+  if (!(probes->profile & PI_PROFILE_PATH) || edge->never || edge->kind == PI_EDGE_LEAVE)
+    return steps;
+
+  uint32_t left = probes->layout.loop_of[edge->from];
+  uint32_t entered = probes->layout.loop_of[edge->to];
+  if (left != PI_NONE && left == entered) {
+    if (edge->goes_back)
+      add_step(&steps, PI_STEP_ROUND, 0);
+    return steps;
+  }
+  if (left != PI_NONE)
+    add_loop_exit(&steps, probes, &probes->layout.loops[left]);
+  add_path_steps(&steps, probes, e);
+  if (entered != PI_NONE)
+    add_step(&steps, PI_STEP_ENTER_LOOP, 0);
+  return steps;
+}
+
+struct pi_steps pi_node_steps(const struct pi_probes *probes, uint32_t node) {
+  struct pi_steps steps = {0};
+  bool measures_nodes = (probes->profile & PI_PROFILE_NODE) && !(probes->profile & PI_COUNT_ONLY);
+  if (measures_nodes && node > PI_EXIT_NODE && !probes->graph->nodes[node].impossible)
+    add_step(&steps, PI_STEP_START_NODE, node);
+  if (!(probes->profile & PI_PROFILE_PATH))
+    return steps;
+  if (node == PI_ENTRY_NODE)
+    add_step(&steps, PI_STEP_SET_PATH, -probes->node_constant[node]);
+  uint32_t leaving = pi_leaving_edge(probes->graph, node);
+  if (leaving != PI_NONE)
+    add_step(&steps, PI_STEP_MAY_LEAVE, number_offset(probes, leaving));
+  return steps;
+}

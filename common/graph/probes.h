@@ -1,0 +1,67 @@
+/* Which probes go on which edge and node, as steps of a small machine with two registers: `path`
+ * and `rounds`. The plugin turns the steps into code; the tests interpret them.
+ *
+ * The number of the path so far is `path` plus a constant known for each node. The constants are
+ * chosen so that `path` changes only off a spanning tree of the hottest edges. */
+#ifndef PAPIINSTR_COMMON_GRAPH_PROBES_H
+#define PAPIINSTR_COMMON_GRAPH_PROBES_H
+
+#include "common/graph/layout.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum pi_step_kind {
+  PI_STEP_COUNT,      /* counters[operand]++ */
+  PI_STEP_START_NODE, /* a measured node starts; operand is the node */
+  PI_STEP_SET_PATH,   /* path = operand */
+  PI_STEP_ADD_PATH,   /* path += operand */
+  PI_STEP_END_PATH,   /* number path + operand has run, and another path follows */
+  PI_STEP_RETURN,     /* likewise, and the function returns */
+  /* Number path + operand is the partial path that ends if a call in this node does not return.
+   * A measured function notes it in its token. A count-only function counts it at once, and the
+   * report subtracts the times that it went on. */
+  PI_STEP_MAY_LEAVE,
+  PI_STEP_RESUME,     /* the measured partial path that was last noted has ended */
+  PI_STEP_ENTER_LOOP, /* rounds = 0 */
+  PI_STEP_ROUND,      /* rounds++ */
+  /* If rounds != 0: number path + operand has run, counters[counter] += rounds - 1, and
+   * path = restart. */
+  PI_STEP_LEAVE_LOOP,
+};
+
+struct pi_step {
+  enum pi_step_kind kind;
+  uint32_t counter;
+  uint64_t operand, restart;
+};
+
+enum {
+  PI_MOST_STEPS = 5
+};
+
+struct pi_steps {
+  uint32_t count;
+  struct pi_step steps[PI_MOST_STEPS];
+};
+
+struct pi_probes {
+  const struct pi_graph *graph;
+  uint32_t profile;
+  struct pi_layout layout;
+  uint32_t *edge_counter;
+  uint64_t *node_constant;
+};
+
+/* `graph` comes from pi_shape_graph. This sets `counted` on its edges. */
+struct pi_probes pi_plan_probes(struct pi_arena *arena, struct pi_graph *graph, uint32_t profile);
+
+struct pi_steps pi_edge_steps(const struct pi_probes *probes, uint32_t edge);
+/* They run after those of the edge that leads to the node. */
+struct pi_steps pi_node_steps(const struct pi_probes *probes, uint32_t node);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
