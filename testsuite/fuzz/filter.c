@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void decide_some(const struct pi_filter *filter, const char *input) {
@@ -26,11 +27,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   char *input = memcpy(pi_arena_alloc(&arena, size + 1), data, size);
   struct pi_filter *filter = pi_filter_new(&arena, PI_PROFILE_FUNCTION);
   struct pi_filter_error file_error = {0}, rule_error = {0};
-  bool file_is_valid = pi_filter_add_text(filter, pi_arena_string(&arena, input), "f", &file_error);
+  /* The parsers work in place. AddressSanitizer sees overruns of malloc's memory only. */
+  char *text = strdup(input);
+  bool file_is_valid = pi_filter_add_text(filter, text, "f", &file_error);
   bool rule_is_valid = pi_filter_add_rule(filter, input, &rule_error);
   assert(file_is_valid || (file_error.line && *file_error.cause));
   assert(rule_is_valid || *rule_error.cause);
   decide_some(filter, input);
+  free(text);
   pi_arena_release(&arena);
   return 0;
 }

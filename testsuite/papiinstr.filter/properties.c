@@ -58,7 +58,7 @@ static bool model_matches(const char *pattern, const char *name) {
 static int compare_with_model(unsigned seed) {
   struct pi_arena arena = {0};
   struct pi_filter *filter = pi_filter_new(&arena, PI_PROFILE_FUNCTION);
-  char rules[MOST_RULES][4 * LONGEST + 2], name[LONGEST + 1];
+  char rules[MOST_RULES][4 * LONGEST + 2] = {{0}}, name[LONGEST + 1] = "";
   int count = rand_r(&seed) % MOST_RULES, includes = 0, matches = 0;
   for (int i = 0; i < count; i++) {
     bool excludes = rand_r(&seed) % 2;
