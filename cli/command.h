@@ -1,0 +1,9 @@
+/* The subcommands. Each gets its own arguments, with "papiinstr NAME" as argv[0], parses them with
+ * argp (which exits with 2 on wrong usage) and returns the exit status. main checks that standard
+ * output was written. */
+#ifndef PAPIINSTR_CLI_COMMAND_H
+#define PAPIINSTR_CLI_COMMAND_H
+
+int command_merge(int argc, char **argv);
+
+#endif

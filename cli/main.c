@@ -1,0 +1,72 @@
+/* Picks the subcommand. */
+#include "cli/command.h"
+#include "cli/message.h"
+
+#include <argp.h>
+#include <errno.h>
+#include <glib.h>
+#include <string.h>
+
+struct command {
+  const char *name;
+  int (*run)(int argc, char **argv);
+  const char *summary;
+};
+
+static const struct command commands[] = {
+    {"merge", command_merge, "sum runs or MPI ranks into one result"},
+};
+
+struct choice {
+  const struct command *command;
+  int position;
+};
+
+static error_t parse_command(int key, char *argument, struct argp_state *state) {
+  struct choice *choice = state->input;
+  if (key == ARGP_KEY_NO_ARGS)
+    argp_error(state, "no command given");
+  if (key != ARGP_KEY_ARG)
+    return ARGP_ERR_UNKNOWN;
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+    if (strcmp(commands[i].name, argument) == 0)
+      choice->command = &commands[i];
+  if (!choice->command)
+    argp_error(state, "unknown command '%s'", argument);
+  choice->position = state->next - 1;
+  state->next = state->argc;
+  return 0;
+}
+
+static struct choice choose_command(int argc, char **argv) {
+  struct argp_option options[G_N_ELEMENTS(commands) + 3] = {{.doc = "Commands:"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+    options[i + 1] = (struct argp_option){.name = commands[i].name,
+                                          .flags = OPTION_DOC | OPTION_NO_USAGE,
+                                          .doc = commands[i].summary,
+                                          .group = 1};
+  options[G_N_ELEMENTS(commands) + 1] = (struct argp_option){.doc = "Options:", .group = -1};
+  const struct argp parser = {.options = options,
+                              .parser = parse_command,
+                              .args_doc = "COMMAND [ARG]...",
+                              .doc = "Measure programs and read papiinstr's results.\v"
+                                     "'papiinstr COMMAND --help' describes each command."};
+  struct choice choice = {0};
+  argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &choice);
+  return choice;
+}
+
+/* Not an assignment in main: argp finds it by name, so it must be exported. */
+__attribute__((visibility("default"))) const char *argp_program_version =
+    "papiinstr " PAPIINSTR_VERSION;
+
+int main(int argc, char **argv) {
+  argp_err_exit_status = 2;
+  struct choice choice = choose_command(argc, argv);
+  g_autofree char *title = g_strconcat("papiinstr ", choice.command->name, NULL);
+  argv[choice.position] = title;
+  int status = choice.command->run(argc - choice.position, argv + choice.position);
+  if (fflush(stdout) != 0 || ferror(stdout))
+    die("cannot write to standard output: %s", strerror(errno));
+  return status;
+}

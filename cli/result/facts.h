@@ -1,0 +1,14 @@
+/* run.csv. */
+#ifndef PAPIINSTR_CLI_RESULT_FACTS_H
+#define PAPIINSTR_CLI_RESULT_FACTS_H
+
+#include "cli/result/result.h"
+
+/* A result that has only the facts, notes and number of processes of `directory`. */
+struct result *facts_read(const char *directory);
+/* Adds the facts of further processes. */
+void facts_add(struct result *total, const struct result *part);
+/* Adds what a repeat of the same run says of its own events. */
+void facts_join(struct result *result, const struct result *repeat);
+
+#endif

@@ -1,0 +1,186 @@
+#include "cli/result/sheet.h"
+
+#include "cli/message.h"
+#include "cli/result/cost.h"
+
+#include <csv.h>
+#include <errno.h>
+#include <glib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define SAVE_AGAIN "save it as comma-separated UTF-8"
+
+struct sheet {
+  const char *path;
+  const struct sheet_handler *handler;
+  GPtrArray *names; /* empty until the header is read */
+  size_t row_number;
+  int last_terminator;
+  /* The current row: its cells, each ended by a null, and where each starts. */
+  char *text;
+  size_t text_size, text_capacity;
+  size_t *starts;
+  size_t cell_count, cell_capacity;
+};
+
+void sheet_die(const struct sheet *sheet, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *cause = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  die("%s, row %zu: %s", sheet->path, sheet->row_number, cause);
+}
+
+int sheet_column_count(const struct sheet *sheet) {
+  return (int)sheet->names->len;
+}
+
+const char *sheet_column_name(const struct sheet *sheet, int column) {
+  return sheet->names->pdata[column];
+}
+
+int sheet_optional_column(const struct sheet *sheet, const char *name) {
+  int found = NO_COLUMN;
+  for (int column = 0; column < sheet_column_count(sheet); column++) {
+    if (g_ascii_strcasecmp(sheet_column_name(sheet, column), name) != 0)
+      continue;
+    if (found != NO_COLUMN)
+      sheet_die(sheet, "two columns are named '%s'", name);
+    found = column;
+  }
+  return found;
+}
+
+int sheet_column(const struct sheet *sheet, const char *name) {
+  int column = sheet_optional_column(sheet, name);
+  if (column == NO_COLUMN)
+    sheet_die(sheet, "the header has no column '%s'; it must be the first row", name);
+  return column;
+}
+
+const char *sheet_text(const struct sheet *sheet, int column) {
+  if (column == NO_COLUMN)
+    return "";
+  const char *text = sheet->text + sheet->starts[column];
+  return text + (*text == '\'');
+}
+
+__attribute__((noreturn)) static void reject_number(const struct sheet *sheet, int column) {
+  const char *text = sheet_text(sheet, column);
+  const char *cause = "is not a whole number from 0 to 2^63 - 1";
+  if (g_ascii_isdigit(*text) && strpbrk(text, "eE"))
+    cause = "was rounded to scientific notation; save numbers with all their digits";
+  else if (g_ascii_isdigit(*text) && strpbrk(text, ",.' \xc2\xe2"))
+    cause = "has a decimal comma, a decimal point or a thousands separator; save plain digits";
+  sheet_die(sheet, "'%s' in column '%s' %s", text, sheet_column_name(sheet, column), cause);
+}
+
+int64_t sheet_optional_number(const struct sheet *sheet, int column) {
+  const char *text = sheet_text(sheet, column);
+  if (!*text)
+    return MISSING;
+  /* Not strtoll, which takes signs and would be a third of the time of a large merge. */
+  int64_t number = 0;
+  for (; *text; text++)
+    if (*text < '0' || *text > '9' || __builtin_mul_overflow(number, 10, &number) ||
+        __builtin_add_overflow(number, *text - '0', &number))
+      reject_number(sheet, column);
+  return number;
+}
+
+int64_t sheet_number(const struct sheet *sheet, int column) {
+  int64_t number = sheet_optional_number(sheet, column);
+  if (number == MISSING)
+    sheet_die(sheet, "column '%s' is empty", sheet_column_name(sheet, column));
+  return number;
+}
+
+static void take_cell(void *bytes, size_t size, void *context) {
+  struct sheet *sheet = context;
+  if (sheet->text_size + size >= sheet->text_capacity) {
+    sheet->text_capacity = 2 * (sheet->text_size + size + 1);
+    sheet->text = g_realloc(sheet->text, sheet->text_capacity);
+  }
+  if (sheet->cell_count == sheet->cell_capacity) {
+    sheet->cell_capacity = 2 * (sheet->cell_count + 1);
+    sheet->starts = g_renew(size_t, sheet->starts, sheet->cell_capacity);
+  }
+  sheet->starts[sheet->cell_count++] = sheet->text_size;
+  memcpy(sheet->text + sheet->text_size, bytes, size + 1);
+  sheet->text_size += size + 1;
+}
+
+static void take_header(struct sheet *sheet) {
+  for (size_t column = 0; column < sheet->cell_count; column++)
+    g_ptr_array_add(sheet->names, g_strstrip(g_strdup(sheet_text(sheet, (int)column))));
+  sheet->handler->header(sheet, sheet->handler->context);
+}
+
+static void take_row(struct sheet *sheet) {
+  if (sheet->cell_count != sheet->names->len)
+    sheet_die(sheet, "%zu cells under %u columns; the file is damaged, or has unquoted commas",
+              sheet->cell_count, sheet->names->len);
+  sheet->handler->row(sheet, sheet->handler->context);
+}
+
+static void end_row(int terminator, void *context) {
+  struct sheet *sheet = context;
+  bool empty = sheet->text_size == sheet->cell_count;
+  bool rest_of_crlf = empty && terminator == '\n' && sheet->last_terminator == '\r';
+  if (!empty && terminator == -1)
+    sheet_die(sheet, "the file is cut off: its last row has no line break");
+  if (!empty)
+    (sheet->names->len ? take_row : take_header)(sheet);
+  sheet->row_number += !rest_of_crlf;
+  sheet->last_terminator = terminator;
+  sheet->text_size = sheet->cell_count = 0;
+}
+
+/* Returns how many bytes come before the header. */
+static size_t check_start(const struct sheet *sheet, const char *block) {
+  size_t line = strcspn(block, "\r\n");
+  const char *separator = strpbrk(block, ",;\t|");
+  if (separator && separator < block + line && *separator != ',' && !memchr(block, ',', line))
+    die("%s: columns are separated by %s; " SAVE_AGAIN, sheet->path,
+        *separator == ';' ? "semicolons" : "tabs or bars");
+  return g_str_has_prefix(block, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+}
+
+static void parse_file(struct sheet *sheet, FILE *file, struct csv_parser *parser) {
+  struct stat status = {0};
+  fstat(fileno(file), &status);
+  char block[1 << 16];
+  for (size_t done = 0, size; (size = fread(block, 1, sizeof block - 1, file)) > 0; done += size) {
+    block[size] = '\0';
+    if (strlen(block) != size)
+      die("%s: has null bytes, so it is damaged or UTF-16; " SAVE_AGAIN, sheet->path);
+    size_t skip = done == 0 ? check_start(sheet, block) : 0;
+    if (csv_parse(parser, block + skip, size - skip, take_cell, end_row, sheet) != size - skip)
+      sheet_die(sheet, "a quotation mark is out of place");
+    if (sheet->handler->activity)
+      progress_show(sheet->handler->activity, done, (uint64_t)status.st_size);
+  }
+  if (ferror(file))
+    die("cannot read %s: %s", sheet->path, strerror(errno));
+  if (csv_fini(parser, take_cell, end_row, sheet) != 0)
+    sheet_die(sheet, "the file is cut off inside quotation marks");
+  if (sheet->names->len == 0)
+    die("%s: the file is empty or cut off: it has no header", sheet->path);
+}
+
+void sheet_read(const char *path, const struct sheet_handler *handler) {
+  FILE *file = fopen(path, "re");
+  if (!file)
+    die("cannot read %s: %s", path, strerror(errno));
+  g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+  struct sheet sheet = {.path = path, .handler = handler, .names = names, .row_number = 1};
+  struct csv_parser parser;
+  csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL | CSV_REPALL_NL);
+  parse_file(&sheet, file, &parser);
+  csv_free(&parser);
+  g_free(sheet.text);
+  g_free(sheet.starts);
+  fclose(file);
+}

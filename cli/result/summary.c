@@ -1,0 +1,99 @@
+#include "cli/result/summary.h"
+
+#include "cli/result/store.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The middle of the bucket that holds this fraction's call, by nearest rank. */
+static int64_t percentile(const struct function *function, double fraction) {
+  double total = 0;
+  for (unsigned i = 0; i < function->bucket_count; i++)
+    total += (double)function->buckets[i].count;
+  double remaining = ceil(total * fraction - 1e-9);
+  for (unsigned i = 0; i < function->bucket_count && total > 0; i++) {
+    const struct bucket *bucket = &function->buckets[i];
+    remaining -= (double)bucket->count;
+    if (remaining <= 0)
+      return CLAMP(bucket->low_ns + (bucket->high_ns - bucket->low_ns) / 2, function->min_ns,
+                   function->max_ns);
+  }
+  return MISSING;
+}
+
+static void summarize_function(const struct result *result, struct function *function) {
+  if (function->p50_ns == MISSING && function->max_ns != MISSING) {
+    function->p50_ns = percentile(function, 0.50);
+    function->p99_ns = percentile(function, 0.99);
+  }
+  if (function->processes == result->processes)
+    return;
+  struct cost *least = &function->least;
+  least->count = 0;
+  for (unsigned measure = 0; measure < least->figure_count; measure++)
+    for (int scope = 0; scope < SCOPE_COUNT; scope++)
+      least->figures[measure].value[scope] = MIN(least->figures[measure].value[scope], 0);
+}
+
+/* Ever longer labels, of which each function gets the first that is its own. */
+enum label_detail {
+  WITH_BASE_NAME,
+  WITH_FILE,
+  WITH_SYMBOL,
+  LABEL_DETAIL_COUNT,
+};
+
+static char *longer_label(const struct function *function, enum label_detail detail) {
+  const char *slash = strrchr(function->file, '/');
+  const char *file = slash && detail == WITH_BASE_NAME ? slash + 1 : function->file;
+  if (!*file)
+    return g_strdup_printf("%s [%s]", function->name,
+                           detail == WITH_SYMBOL ? function->symbol : "no file");
+  if (detail == WITH_SYMBOL)
+    return g_strdup_printf("%s [%s in %s]", function->name, function->symbol, file);
+  return g_strdup_printf("%s [%s:%" G_GINT64_FORMAT "]", function->name, file, function->line);
+}
+
+/* Returns whether any label was shared. */
+static bool lengthen_shared_labels(struct result *result, enum label_detail detail) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);
+  for (unsigned i = 0; i < result->functions->len; i++) {
+    const struct function *function = result->functions->pdata[i];
+    if (!g_hash_table_add(seen, (char *)function->label))
+      g_hash_table_add(shared, (char *)function->label);
+  }
+  for (unsigned i = 0; i < result->functions->len; i++) {
+    struct function *function = result->functions->pdata[i];
+    if (g_hash_table_contains(shared, function->label)) {
+      g_autofree char *label = longer_label(function, detail);
+      function->label = store_text(result, label);
+    }
+  }
+  return g_hash_table_size(shared) > 0;
+}
+
+static void link_callpaths(struct result *result) {
+  result->first_root = NULL;
+  for (unsigned i = 0; i < result->callpaths->len; i++)
+    ((struct callpath *)result->callpaths->pdata[i])->first_child = NULL;
+  for (unsigned i = result->callpaths->len; i-- > 0;) {
+    struct callpath *callpath = result->callpaths->pdata[i];
+    struct callpath **first =
+        callpath->parent ? &callpath->parent->first_child : &result->first_root;
+    callpath->next_sibling = *first;
+    *first = callpath;
+  }
+}
+
+void summarize(struct result *result) {
+  for (unsigned i = 0; i < result->functions->len; i++) {
+    struct function *function = result->functions->pdata[i];
+    function->label = function->name;
+    summarize_function(result, function);
+  }
+  enum label_detail detail = WITH_BASE_NAME;
+  while (detail < LABEL_DETAIL_COUNT && lengthen_shared_labels(result, detail))
+    detail++;
+  link_callpaths(result);
+}

@@ -1,0 +1,21 @@
+/* Names and figures as people read them. Every string returned is freed with g_free. */
+#ifndef PAPIINSTR_CLI_TEXT_H
+#define PAPIINSTR_CLI_TEXT_H
+
+#include <stddef.h>
+
+/* Valid UTF-8 on one line: control characters become escapes such as \x1b. */
+char *text_printable(const char *text);
+/* Terminal columns taken by printable text. */
+size_t text_width(const char *text);
+/* Printable text cut to `width` columns by replacing its middle with "..". */
+char *text_shorten(const char *text, size_t width);
+
+/* Three significant digits and a unit: "1.25 ms". NaN, which stands for not measured, is "-". */
+char *text_duration(double nanoseconds);
+/* Whole numbers are exact up to 99999; others are like "2.50" and "1.25M". */
+char *text_count(double count);
+/* One of the two above, as suits the column or measure of this name. */
+char *text_figure(const char *column, double value);
+
+#endif
