@@ -107,7 +107,11 @@ void add_if_tail_call(cgraph_node *caller, gcall *call, std::vector<tail_call> &
 
 std::vector<tail_call> all_tail_calls(cgraph_node *function) {
   std::vector<tail_call> found;
-  push_cfun(DECL_STRUCT_FUNCTION(function->decl));
+  struct function *body = DECL_STRUCT_FUNCTION(function->decl);
+  /* A frame that can be jumped back into has to stay. */
+  if (body->calls_setjmp || body->has_nonlocal_label)
+    return found;
+  push_cfun(body);
   for (const cgraph_edge *calls : {function->callees, function->indirect_calls})
     for (; calls; calls = calls->next_callee)
       add_if_tail_call(function, calls->call_stmt, found);
