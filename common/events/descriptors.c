@@ -4,6 +4,7 @@
 #include <linux/perf_event.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -16,6 +17,16 @@ enum {
 
 void pi_close_descriptor(int number) {
   syscall(SYS_close, number);
+}
+
+long pi_read_number(const char *path, long otherwise) {
+  char text[24] = "";
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0)
+    return otherwise;
+  long size = syscall(SYS_read, file, text, sizeof text - 1);
+  pi_close_descriptor(file);
+  return size > 0 ? strtol(text, NULL, 10) : otherwise;
 }
 
 struct pi_perf_fd pi_perf_fd_of(int number) {

@@ -23,6 +23,9 @@ bool pi_perf_fd_stow(struct pi_perf_fd *fd);
 /* The number from which ours start. */
 int pi_first_high_descriptor(void);
 
+/* The number in a file of /proc or /sys. */
+long pi_read_number(const char *path, long otherwise);
+
 /* Not a cancellation point, unlike close. */
 void pi_close_descriptor(int number);
 

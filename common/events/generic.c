@@ -57,6 +57,14 @@ const struct pi_generic_event pi_generic_events[] = {
 };
 
 const struct pi_generic_event *pi_generic_event(const char *name) {
+  static const char *const aliases[][2] = {{"CS", "CONTEXT-SWITCHES"},
+                                           {"FAULTS", "PAGE-FAULTS"},
+                                           {"MIGRATIONS", "CPU-MIGRATIONS"},
+                                           {"CPU-CYCLES", "CYCLES"},
+                                           {"BRANCH-INSTRUCTIONS", "BRANCHES"}};
+  for (size_t i = 0; i < sizeof aliases / sizeof *aliases; i++)
+    if (strcmp(aliases[i][0], name) == 0)
+      name = aliases[i][1];
   for (const struct pi_generic_event *event = pi_generic_events; event->name; event++)
     if (strcmp(event->name, name) == 0)
       return event;

@@ -1,10 +1,9 @@
 #include "common/events/group.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <linux/perf_event.h>
+#include <sched.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
@@ -71,13 +70,23 @@ void pi_group_enable(const struct pi_group *group) {
     ioctl(group->members[0].number, PERF_EVENT_IOC_ENABLE, 0);
 }
 
+/* ECHILD lasts while an exiting thread takes its inherited copy of the group apart. A pinned group
+ * that could not be scheduled reads as end of file. */
+static bool read_leader(int number, void *reading, size_t size) {
+  long result = syscall(SYS_read, number, reading, size);
+  for (int tries = 0; result < 0 && errno == ECHILD && tries < 10000; tries++) {
+    sched_yield();
+    result = syscall(SYS_read, number, reading, size);
+  }
+  return result > 0;
+}
+
 bool pi_group_read(const struct pi_group *group, uint32_t wanted, uint64_t *totals) {
   struct {
     uint64_t size, enabled_ns, running_ns, values[PI_MAX_TERMS];
   } reading;
-  /* A pinned group that could not be scheduled reads as end of file. */
   if (!pi_perf_fd_is_ours(&group->members[0]) ||
-      syscall(SYS_read, group->members[0].number, &reading, sizeof reading) <= 0 ||
+      !read_leader(group->members[0].number, &reading, sizeof reading) ||
       reading.size != group->size)
     return false;
   /* On a hybrid CPU the group is merely idle while the thread is on the other kind of core. */
@@ -122,19 +131,9 @@ int pi_pmu_error(void) {
   return 0;
 }
 
-static long paranoia(void) {
-  char text[16] = "2";
-  int file = open("/proc/sys/kernel/perf_event_paranoid", O_RDONLY | O_CLOEXEC);
-  if (file >= 0) {
-    syscall(SYS_read, file, text, sizeof text - 1);
-    pi_close_descriptor(file);
-  }
-  return strtol(text, NULL, 10);
-}
-
 static void explain_refusal(const struct pi_term *term, char reason[PI_REASON_SIZE]) {
   bool in_kernel = term && !term->code.exclude_kernel && term->kind != PI_TERM_SWITCHES;
-  long level = paranoia();
+  long level = pi_read_number("/proc/sys/kernel/perf_event_paranoid", 2);
   long needed = in_kernel ? 1 : 2;
   if (level > needed)
     snprintf(reason, PI_REASON_SIZE,

@@ -21,14 +21,14 @@ uint32_t pi_terms_of_kind(const struct pi_event_plan *plan, enum pi_term_kind ki
   return terms;
 }
 
-static bool same_term(const struct pi_term *a, const struct pi_term *b) {
+bool pi_same_term(const struct pi_term *a, const struct pi_term *b) {
   return memcmp(&a->code, &b->code, sizeof a->code) == 0 && strcmp(a->papi_name, b->papi_name) == 0;
 }
 
 /* Events share their terms. Returns PI_MAX_TERMS if there is no room. */
 static unsigned intern_term(struct pi_event_plan *plan, const struct pi_term *term) {
   unsigned index = 0;
-  while (index < plan->term_count && !same_term(&plan->terms[index], term))
+  while (index < plan->term_count && !pi_same_term(&plan->terms[index], term))
     index++;
   if (index == plan->term_count && index < PI_MAX_TERMS)
     plan->terms[plan->term_count++] = *term;

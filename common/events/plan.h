@@ -89,6 +89,12 @@ void pi_plan_add_list(struct pi_event_plan *plan, const char *list,
 /* Adds the first of the list that counts as itself; false if none does. */
 bool pi_plan_add_first(struct pi_event_plan *plan, const char *list);
 
+bool pi_same_term(const struct pi_term *a, const struct pi_term *b);
+
+static inline uint32_t pi_all_terms(const struct pi_event_plan *plan) {
+  return (1U << plan->term_count) - 1;
+}
+
 /* A bit for each term of that kind. */
 uint32_t pi_terms_of_kind(const struct pi_event_plan *plan, enum pi_term_kind kind);
 

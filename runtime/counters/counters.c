@@ -150,7 +150,7 @@ static void report_failed_thread(const struct pi_counters *counters) {
 }
 
 void pi_counters_open(struct pi_counters *counters) {
-  uint32_t all = (1U << plan.term_count) - 1;
+  uint32_t all = pi_all_terms(&plan);
   *counters = (struct pi_counters){.unmapped = all, .owner = pthread_self()};
   if (!all)
     return;
@@ -160,21 +160,22 @@ void pi_counters_open(struct pi_counters *counters) {
   open_rings(counters, switches | pi_terms_of_kind(&plan, PI_TERM_FAULTS));
   open_group(counters, counters->unmapped & ~switches & ~in_sets);
   counters->by_rusage = counters->unmapped & switches;
-  counters->counting |= counters->by_rusage | counters->sets.terms;
+  counters->counting |= counters->by_rusage;
+  counters->live_in_sets = counters->sets.terms;
   counters->shape = shape_of(counters);
 
   /* Takes the page faults of a first read now, and finds what does not work. */
   uint64_t totals[PI_MAX_TERMS];
   pi_counters_read(counters, PI_SHAPE_ANY, totals);
   name_readers(counters);
-  if (counters->counting != all)
+  if ((counters->counting | counters->live_in_sets) != all)
     report_failed_thread(counters);
 }
 
 /* Afterwards every term reads as a constant, in the shape that the set then has. */
 static void forget_mappings(struct pi_counters *counters) {
-  counters->pmc_count = counters->mapped_count = counters->by_rusage = 0;
-  counters->unmapped = (1U << plan.term_count) - 1;
+  counters->pmc_count = counters->mapped_count = counters->by_rusage = counters->live_in_sets = 0;
+  counters->unmapped = pi_all_terms(&plan);
   counters->shape = shape_of(counters);
 }
 

@@ -26,13 +26,15 @@ struct pi_mapped_term {
 
 struct pi_counters {
   enum pi_shape shape;
-  uint32_t counting; /* bit i: term i has counted ever since pi_counters_open */
+  /* Bit i: term i has counted ever since pi_counters_open. A software-defined event gets its bit
+   * when the program is seen to have registered it. */
+  uint32_t counting;
 
   uint32_t pmc_count, mapped_count;
   uint32_t unmapped;                          /* a bit for each term that needs a call */
   struct pi_mapped_term mapped[PI_MAX_TERMS]; /* hardware counters, then rings */
 
-  uint32_t by_rusage;
+  uint32_t by_rusage, live_in_sets;
   pthread_t owner;
   uint64_t latest[PI_MAX_TERMS]; /* of unmapped terms: what they read once they fail */
   struct pi_group group;

@@ -15,9 +15,10 @@
 
 static void read_sets(struct pi_counters *counters) {
   unsigned status = GET_FLOAT_STATUS();
-  uint32_t done = pi_papi_sets_read(&counters->sets, counters->latest);
+  counters->live_in_sets &= pi_papi_sets_read(&counters->sets, counters->latest);
   SET_FLOAT_STATUS(status);
-  counters->counting &= done | ~counters->sets.terms;
+  counters->counting = (counters->counting & ~counters->sets.terms) |
+                       (counters->live_in_sets & ~counters->sets.silent);
 }
 
 static void read_rusage(struct pi_counters *counters) {
@@ -37,7 +38,7 @@ void pi_counters_read_unmapped(struct pi_counters *counters, uint64_t *totals) {
     counters->counting &= ~grouped;
   if (live & counters->by_rusage)
     read_rusage(counters);
-  if (live & counters->sets.terms)
+  if (counters->live_in_sets)
     read_sets(counters);
   for (uint32_t terms = counters->unmapped; terms; terms &= terms - 1)
     totals[__builtin_ctz(terms)] = counters->latest[__builtin_ctz(terms)];
