@@ -4,6 +4,9 @@
 #ifndef PAPIINSTR_CLI_COMMAND_H
 #define PAPIINSTR_CLI_COMMAND_H
 
+int command_run(int argc, char **argv);
+int command_events(int argc, char **argv);
+int command_info(int argc, char **argv);
 int command_merge(int argc, char **argv);
 
 #endif

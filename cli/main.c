@@ -14,6 +14,9 @@ struct command {
 };
 
 static const struct command commands[] = {
+    {"run", command_run, "count a whole program and its calipers"},
+    {"events", command_events, "what counts on this machine, and why the rest does not"},
+    {"info", command_info, "facts about the CPU and an executable"},
     {"merge", command_merge, "sum runs or MPI ranks into one result"},
 };
 
