@@ -14,7 +14,7 @@ LINT_SCRIPTS = $(shell grep -lE '^.(!/.*\b(ba)?sh$$| shellcheck shell=)' /dev/nu
 system_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1)))
 TIDY_FLAGS = $(filter-out -MMD -MP,$(PROJECT_CPPFLAGS)) -Wall -Wextra \
   $(if $(filter %.c,$*),-std=gnu11,-std=gnu++20) -fopenmp -fexceptions
-tidy/plugin/%: TIDY_FLAGS += -std=gnu++17 -fno-rtti -fno-openmp \
+tidy/plugin/%: TIDY_FLAGS += -std=gnu++17 -fno-rtti -fno-openmp -DPAPIINSTR_RUNTIME_PATH=__FILE__ \
   -isystem $(shell $(GCC) -print-file-name=plugin)/include
 tidy/examples/dpdk/%: TIDY_FLAGS += $(call system_includes,libdpdk)
 tidy/examples/mpi/% tidy/testsuite/%: TIDY_FLAGS += $(call system_includes,mpi-c)
