@@ -7,6 +7,7 @@
 int command_run(int argc, char **argv);
 int command_events(int argc, char **argv);
 int command_info(int argc, char **argv);
+int command_html(int argc, char **argv);
 int command_merge(int argc, char **argv);
 
 #endif

@@ -18,6 +18,7 @@ static const struct command commands[] = {
     {"events", command_events, "what counts on this machine, and why the rest does not"},
     {"info", command_info, "facts about the CPU and an executable"},
     {"merge", command_merge, "sum runs or MPI ranks into one result"},
+    {"html", command_html, "write one page with charts, the flame graph and control flow"},
 };
 
 struct choice {

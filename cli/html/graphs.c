@@ -1,0 +1,140 @@
+/* The blocks about control flow: a list of the graphs, and each graph's rows and layout. */
+#include "cli/html/columns.h"
+#include "cli/html/layout.h"
+#include "cli/html/parts.h"
+#include "cli/html/workers.h"
+#include "cli/message.h"
+
+#define FINE_SECONDS 3
+#define ROUGH_SECONDS 20
+
+struct job {
+  unsigned index;
+  const struct graph *graph;
+  struct outline outline;
+};
+
+static json_object *new_nodes(const struct result *result, const struct job *job) {
+  g_autoptr(GPtrArray) rows = g_ptr_array_copy(job->graph->nodes, NULL, NULL);
+  g_ptr_array_set_size(rows, (gint)job->outline.node_count);
+  json_object *nodes = json_object_new_object();
+  json_object *numbers = put_array(nodes, "id");
+  for (unsigned i = 0; i < job->outline.node_count; i++)
+    push(numbers, new_figure(job->outline.numbers[i]));
+  put(nodes, "kind", text_column(rows, offsetof(struct node, kind)));
+  put(nodes, "line", figure_column(rows, offsetof(struct node, line)));
+  put(nodes, "count", figure_column(rows, offsetof(struct node, cost.count)));
+  put(nodes, "measures", measure_columns(result, rows, offsetof(struct node, cost)));
+  return nodes;
+}
+
+static json_object *new_edges(const struct outline *outline) {
+  g_autoptr(GPtrArray) rows = g_ptr_array_new();
+  json_object *edges = json_object_new_object();
+  json_object *from = put_array(edges, "from");
+  json_object *to = put_array(edges, "to");
+  for (unsigned i = 0; i < outline->link_count; i++) {
+    push(from, new_figure(outline->links[i].from));
+    push(to, new_figure(outline->links[i].to));
+    g_ptr_array_add(rows, (struct edge *)outline->links[i].row);
+  }
+  put(edges, "kind", text_column(rows, offsetof(struct edge, kind)));
+  put(edges, "count", figure_column(rows, offsetof(struct edge, cost.count)));
+  return edges;
+}
+
+static json_object *new_paths(const struct result *result, const GPtrArray *rows) {
+  json_object *paths = json_object_new_object();
+  put(paths, "id", text_column(rows, offsetof(struct path, number)));
+  put(paths, "start", text_column(rows, offsetof(struct path, start)));
+  put(paths, "end", text_column(rows, offsetof(struct path, end)));
+  put(paths, "nodes", text_column(rows, offsetof(struct path, nodes)));
+  put(paths, "lines", text_column(rows, offsetof(struct path, lines)));
+  put(paths, "count", figure_column(rows, offsetof(struct path, cost.count)));
+  put(paths, "measures", measure_columns(result, rows, offsetof(struct path, cost)));
+  return paths;
+}
+
+static json_object *new_rows(const struct result *result, const struct job *job) {
+  json_object *rows = json_object_new_object();
+  put(rows, "nodes", new_nodes(result, job));
+  put(rows, "edges", new_edges(&job->outline));
+  put(rows, "paths", new_paths(result, job->graph->paths));
+  return rows;
+}
+
+static double total_count(const GPtrArray *rows, size_t count_offset) {
+  double total = 0;
+  for (unsigned i = 0; i < rows->len; i++)
+    total += (double)MAX(0, G_STRUCT_MEMBER(int64_t, rows->pdata[i], count_offset));
+  return total;
+}
+
+/* How much ran in a function, by the first profile that it has. */
+static double steps_of(const struct graph *graph) {
+  if (graph->nodes->len > 0)
+    return total_count(graph->nodes, offsetof(struct node, cost.count));
+  if (graph->edges->len > 0)
+    return total_count(graph->edges, offsetof(struct edge, cost.count));
+  return total_count(graph->paths, offsetof(struct path, cost.count));
+}
+
+static json_object *new_summary(const struct job *job) {
+  const struct function *function = job->graph->function;
+  g_autofree char *name = function->graphs->next
+                              ? g_strdup_printf("%s, graph %s", function->label, job->graph->hash)
+                              : g_strdup(function->label);
+  json_object *summary = json_object_new_object();
+  put_text(summary, "name", name);
+  put(summary, "function", new_figure(function->index));
+  put(summary, "steps", new_real(steps_of(job->graph)));
+  return summary;
+}
+
+static void append_layout(gpointer pointer, GString *output, void *rough) {
+  const struct job *job = pointer;
+  json_object *layout = lay_out(&job->outline, *(bool *)rough);
+  if (layout)
+    append_block(output, layout, "layout-%u", job->index);
+}
+
+static gint largest_first(gconstpointer first, gconstpointer second) {
+  unsigned a = (*(struct job *const *)first)->outline.link_count;
+  unsigned b = (*(struct job *const *)second)->outline.link_count;
+  return (a < b) - (a > b);
+}
+
+static void append_layouts(GString *page, GPtrArray *jobs) {
+  bool rough = false;
+  struct work work = {"laying out graphs", FINE_SECONDS, append_layout, &rough};
+  g_ptr_array_sort(jobs, largest_first);
+  run_in_workers(&work, jobs, page);
+  rough = true;
+  work.seconds = ROUGH_SECONDS;
+  run_in_workers(&work, jobs, page);
+  for (unsigned i = 0; i < jobs->len; i++) {
+    const struct job *job = jobs->pdata[i];
+    say("Graphviz could not lay out the %u nodes of %s; the page has its source and paths only",
+        job->outline.node_count, job->graph->function->label);
+  }
+}
+
+void append_graphs(GString *page, const struct result *result) {
+  unsigned count = result->graphs->len;
+  g_autofree struct job *jobs = g_new(struct job, count);
+  g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+  json_object *summaries = json_object_new_array();
+  for (unsigned i = 0; i < count; i++) {
+    progress_show("writing graphs", i, count);
+    jobs[i] =
+        (struct job){i, result->graphs->pdata[i], outline_of(result, result->graphs->pdata[i])};
+    push(summaries, new_summary(&jobs[i]));
+    append_block(page, new_rows(result, &jobs[i]), "graph-%u", i);
+    g_ptr_array_add(waiting, &jobs[i]);
+  }
+  progress_clear();
+  append_block(page, summaries, "graphs");
+  append_layouts(page, waiting);
+  for (unsigned i = 0; i < count; i++)
+    outline_clear(&jobs[i].outline);
+}

@@ -1,0 +1,117 @@
+// The small pieces that every view is made of.
+
+/**
+ * @param {string} label
+ * @param {() => void} action
+ * @param {Attributes} attributes
+ * @returns {HTMLButtonElement}
+ */
+function button(label, action, attributes = {}) {
+  const element = html('button', {type: 'button', ...attributes}, [label]);
+  element.addEventListener('click', action);
+  return element;
+}
+
+/**
+ * A labelled drop-down list.
+ * @param {string} label
+ * @param {string[]} options
+ * @param {(index: number) => void} pick
+ * @param {number} picked
+ * @returns {HTMLElement}
+ */
+function chooser(label, options, pick, picked = 0) {
+  const select = html('select', {name: label}, options.map(text => html('option', {}, [text])));
+  select.selectedIndex = picked;
+  select.addEventListener('change', () => pick(select.selectedIndex));
+  return html('label', {}, [label, select]);
+}
+
+/**
+ * @param {string} label
+ * @param {(matches: ((text: string) => boolean)|null) => void} search gets null for an empty box
+ * @returns {HTMLInputElement}
+ */
+function searchBox(label, search) {
+  const input =
+      html('input', {type: 'search', placeholder: label, 'aria-label': label, spellcheck: false});
+  input.addEventListener('input', () => {
+    const words = input.value.toLowerCase().split(/\s+/).filter(Boolean);
+    search(words.length ? text => words.every(word => text.toLowerCase().includes(word)) : null);
+  });
+  return input;
+}
+
+/**
+ * @param {Child[]} children
+ * @returns {HTMLElement}
+ */
+function controlBar(children) {
+  return html('div', {class: 'toolbar'}, children);
+}
+
+/**
+ * A line of text that screen readers speak when it changes.
+ * @param {string} kind
+ * @returns {HTMLElement}
+ */
+function statusLine(kind) {
+  return html('div', {class: `status ${kind}`, role: 'status'});
+}
+
+/**
+ * @param {string} text
+ * @returns {HTMLElement}
+ */
+function hint(text) {
+  return html('p', {class: 'hint'}, [text]);
+}
+
+/**
+ * @param {[string, string][]} pairs
+ * @returns {HTMLElement}
+ */
+function definitions(pairs) {
+  return html(
+      'dl', {},
+      pairs.map(
+          ([term, text]) => html('div', {}, [html('dt', {}, [term]), html('dd', {}, [text])])));
+}
+
+/**
+ * @param {string} view
+ * @param {number} index
+ * @param {Child[]} children
+ * @param {Attributes} attributes
+ * @returns {HTMLElement}
+ */
+function linkTo(view, index, children, attributes = {}) {
+  return html('a', {href: `#${view}/${index}`, ...attributes}, children);
+}
+
+/**
+ * Shows a description beside the pointer while it is over the element.
+ * @param {HTMLElement} element
+ * @param {(event: PointerEvent) => Child[]|null} describe
+ * @returns {void}
+ */
+function addTooltip(element, describe) {
+  const tip = html('div', {class: 'tooltip', hidden: ''});
+  const hide = () => {
+    tip.hidden = true;
+  };
+  document.body.append(tip);
+  element.addEventListener('pointerleave', hide);
+  element.addEventListener('pointerdown', hide);
+  window.addEventListener('keydown', hide);
+  element.addEventListener('pointermove', event => {
+    const content = event.buttons ? null : describe(event);
+    tip.hidden = !content;
+    if (!content) return;
+    setChildren(tip, content);
+    const below = event.clientY + 18;
+    const fits = below + tip.offsetHeight < innerHeight;
+    tip.style.left = `${clamp(event.clientX + 12, 0, innerWidth - tip.offsetWidth - 8)}px`;
+    tip.style.top = `${fits ? below : event.clientY - tip.offsetHeight - 8}px`;
+  });
+}

@@ -1,0 +1,221 @@
+// One control-flow graph as SVG, on the geometry that Graphviz gave it.
+
+/**
+ * @typedef {object} FlowGraph
+ * @property {{id: number[], kind: string[], line: Figure[], count: Figure[], measures: Series[]}}
+ * nodes
+ * @property {{from: number[], to: number[], kind: string[], count: Figure[]}} edges
+ * @property {Paths} paths
+ */
+/**
+ * @typedef {object} Paths
+ * @property {string[]} id
+ * @property {string[]} start
+ * @property {string[]} end
+ * @property {string[]} nodes space-separated ids
+ * @property {string[]} lines
+ * @property {Figure[]} count
+ * @property {Series[]} measures
+ */
+/**
+ * @typedef {object} Layout
+ * @property {number[]} size
+ * @property {number[]} nodeSize
+ * @property {number[][]} nodes centres
+ * @property {number[][]} edges x and y of Bézier points; none for an edge that was not routed
+ */
+
+const NODE_LETTERS = 21;
+
+/**
+ * How hot a figure is, from 0 to 1. The root keeps lukewarm code apart from cold.
+ * @param {Figure} value
+ * @param {number} most
+ * @returns {number}
+ */
+function heat(value, most) {
+  return Math.sqrt(Math.max(0, ratio(value, most) ?? 0));
+}
+
+/**
+ * A curve for an edge that Graphviz did not route: a bow on the right of its ends.
+ * @param {number[]} from
+ * @param {number[]} to
+ * @param {number} halfWidth
+ * @returns {number[]}
+ */
+function bow([x1, y1], [x2, y2], halfWidth) {
+  const out = halfWidth + 40;
+  return [x1 + halfWidth, y1 + 8, x1 + out, y1 + 24, x2 + out, y2 - 24, x2 + halfWidth + 8, y2 - 8];
+}
+
+/**
+ * @param {number[]} points
+ * @returns {string} the outline of an arrowhead that carries on from the curve's end
+ */
+function arrowhead(points) {
+  const [x0, y0, x, y] = points.slice(-4);
+  const angle = Math.atan2(y - y0, x - x0), dx = Math.cos(angle), dy = Math.sin(angle);
+  return [
+    x + 7 * dx, y + 7 * dy, x - dx - 4 * dy, y - dy + 4 * dx, x - dx + 4 * dy, y - dy - 4 * dx
+  ].map(value => value.toFixed(1))
+      .join(' ');
+}
+
+/**
+ * @param {number[]} points
+ * @returns {{x: number, y: number}} the middle of the curve's first piece
+ */
+function labelPlace(points) {
+  const middle = (/** @type {number} */ at) =>
+      (points[at] + 3 * points[at + 2] + 3 * points[at + 4] + points[at + 6]) / 8;
+  return {x: middle(0) + 6, y: middle(1) + 5};
+}
+
+class Drawing {
+  /**
+   * @param {FlowGraph} graph
+   * @param {Layout} layout
+   * @param {(line: Figure) => string} sourceOf
+   */
+  constructor(graph, layout, sourceOf) {
+    this.graph = graph;
+    this.layout = layout;
+    const {from, count} = graph.edges;
+    /** @type {number[]} */
+    this.ways = graph.nodes.id.map(() => 0);
+    from.forEach((node, edge) => this.ways[node] += count[edge] === 0 ? 0 : 1);
+    this.hasUnrouted = new Set(from.filter((_, edge) => !layout.edges[edge].length));
+    this.busiestEdge = largest(count);
+    this.figures = graph.nodes.id.map(() => svg('text', {class: 'value'}));
+    this.edges = from.map((_, edge) => this.drawEdge(edge));
+    this.nodes =
+        graph.nodes.id.map((_, node) => this.drawNode(node, sourceOf(graph.nodes.line[node])));
+    this.element = svg('g', {class: 'cfg'}, [...this.edges, ...this.nodes]);
+  }
+
+  /**
+   * @param {number} edge
+   * @returns {SVGElement}
+   */
+  drawEdge(edge) {
+    const {from, to, kind, count} = this.graph.edges, {nodes, nodeSize, edges} = this.layout;
+    const routed = edges[edge].length > 0;
+    const points = routed ? edges[edge] : bow(nodes[from[edge]], nodes[to[edge]], nodeSize[0] / 2);
+    const labelled = routed && Boolean(count[edge]) && this.ways[from[edge]] > 1;
+    return svg(
+        'g', {
+          class: `edge ${routed ? '' : 'unrouted'} ${count[edge] === 0 ? 'cold' : ''}`,
+          'data-kind': kind[edge],
+          style: `--weight:${(1 + 2.5 * heat(count[edge], this.busiestEdge)).toFixed(1)}px`,
+        },
+        [
+          svg('title', {}, [`${kind[edge]} edge, count ${formatExact(count[edge])}`]),
+          svg('path', {d: `M${points.slice(0, 2)}C${points.slice(2)}`}),
+          svg('polygon', {points: arrowhead(points)}),
+          labelled && svg('text', labelPlace(points), [formatCount(count[edge])]),
+        ]);
+  }
+
+  /**
+   * @param {number} node
+   * @param {string} source
+   * @returns {SVGElement}
+   */
+  drawNode(node, source) {
+    const {id, kind, line, count} = this.graph.nodes;
+    const [width, height] = this.layout.nodeSize, [x, y] = this.layout.nodes[node];
+    const terminal = kind[node] === 'entry' || kind[node] === 'exit';
+    const letters = [...(terminal ? kind[node] : source.trim() || `${kind[node]} ${id[node]}`)];
+    const title =
+        letters.length > NODE_LETTERS ? [...letters.slice(0, NODE_LETTERS - 1), '…'] : letters;
+    const place = [kind[node] === 'loop' && 'loop', line[node] && `:${line[node]}`].filter(Boolean);
+    return svg(
+        'g', {
+          class: `node ${count[node] === 0 ? 'cold' : ''}`,
+          transform: `translate(${x - width / 2} ${y - height / 2})`,
+          'data-index': node,
+          'data-kind': kind[node],
+        },
+        [
+          svg('rect', {width, height, rx: terminal ? 12 : 3}),
+          svg('text', {x: 8, y: 14}, [title.join('')]),
+          svg('text', {x: 8, y: height - 7, class: 'place'}, [place.join(' ')]),
+          fill(this.figures[node], {x: width - 8, y: height - 7}, []),
+          this.hasUnrouted.has(node) && svg('circle', {cx: width, cy: height / 2 + 8, r: 3}),
+        ]);
+  }
+
+  /**
+   * @param {Figure[]} values
+   * @param {Format} format
+   * @returns {void}
+   */
+  colour(values, format) {
+    const most = largest(values);
+    this.nodes.forEach((shape, node) => {
+      shape.style.setProperty('--heat', `${(heat(values[node], most) * 100).toFixed(0)}%`);
+      this.figures[node].textContent = format(values[node]);
+    });
+  }
+
+  /**
+   * @param {number[]} nodes in order; none puts the lights out
+   * @param {boolean} loops whether the path goes on along a back edge
+   * @returns {void}
+   */
+  light(nodes, loops) {
+    const {from, to} = this.graph.edges, centres = this.layout.nodes, onPath = new Set(nodes);
+    const steps = new Set(nodes.slice(1).map((node, at) => `${nodes[at]} ${node}`));
+    const back = range(from.length)
+                     .filter(
+                         edge => loops && from[edge] === nodes.at(-1) &&
+                             centres[to[edge]][1] <= centres[from[edge]][1]);
+    this.element.classList.toggle('dimmed', nodes.length > 0);
+    this.nodes.forEach((shape, node) => shape.classList.toggle('lit', onPath.has(node)));
+    this.edges.forEach(
+        (shape, edge) => shape.classList.toggle(
+            'lit',
+            steps.has(`${from[edge]} ${to[edge]}`) || (back.length === 1 && back[0] === edge)));
+  }
+
+  /**
+   * @param {number} current -1 for none
+   * @returns {void}
+   */
+  mark(current) {
+    const {from, to} = this.graph.edges;
+    this.nodes.forEach((shape, node) => shape.classList.toggle('current', node === current));
+    this.edges.forEach(
+        (shape, edge) =>
+            shape.classList.toggle('current', from[edge] === current || to[edge] === current));
+  }
+
+  /**
+   * The node at the other end of the busiest edge that leads down, or up, from a node.
+   * @param {number} node
+   * @param {1|-1} direction
+   * @returns {number|undefined}
+   */
+  follow(node, direction) {
+    const {from, to, count} = this.graph.edges, centres = this.layout.nodes;
+    const [near, far] = direction > 0 ? [from, to] : [to, from];
+    const ways = range(from.length)
+                     .filter(
+                         edge => near[edge] === node &&
+                             (centres[far[edge]][1] - centres[node][1]) * direction > 0);
+    return far[ways.sort((a, b) => (count[b] ?? 0) - (count[a] ?? 0))[0]];
+  }
+
+  /**
+   * @param {number} node
+   * @param {1|-1} direction
+   * @returns {number|undefined} the next node in the same rank
+   */
+  beside(node, direction) {
+    const centres = this.layout.nodes;
+    const rank = range(centres.length).filter(other => centres[other][1] === centres[node][1]);
+    rank.sort((a, b) => centres[a][0] - centres[b][0]);
+    return rank[rank.indexOf(node) + direction];
+  }
+}

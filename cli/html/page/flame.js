@@ -1,0 +1,215 @@
+// The Flame graph view. Callers are above their callees, and siblings are sorted widest first.
+
+const FRAME_HEIGHT = 21;
+/** Frames narrower than this share of the view are not drawn, which bounds the elements. */
+const NARROWEST_FRAME = 0.0015;
+
+/**
+ * A warm hue that a function keeps wherever it appears.
+ * @param {string} name
+ * @returns {number}
+ */
+function frameHue(name) {
+  return 8 + [...name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 9973, 7) % 44;
+}
+
+class FlameGraph {
+  constructor() {
+    this.tree = callTree();
+    this.root = 0;
+    this.current = 0;
+    /** @type {number[]} */
+    this.widths = [];
+    this.format = formatCount;
+    /** @type {((row: number) => boolean)|null} */
+    this.matches = null;
+    this.found = statusLine('');
+    this.status = statusLine('footer');
+    this.frames = html('div', {class: 'frames'});
+    this.element = html(
+        'div', {class: 'flame', tabindex: 0, role: 'application', 'aria-label': 'Flame graph'},
+        [this.frames]);
+    this.frames.addEventListener(
+        'click', event => indexAt(event) >= 0 && this.zoom(indexAt(event)));
+    addTooltip(this.frames, event => indexAt(event) < 0 ? null : this.describe(indexAt(event)));
+    onKeys(this.element, {
+      ArrowUp: () => this.moveTo(this.tree.parent[this.current]),
+      ArrowDown: () => this.moveTo(this.childrenOf(this.current)[0]),
+      ArrowLeft: () => this.moveTo(this.sibling(-1)),
+      ArrowRight: () => this.moveTo(this.sibling(1)),
+      Enter: () => this.zoom(this.current),
+      Escape: () => this.zoom(0),
+    });
+  }
+
+  /**
+   * @param {number} index into the tree's measures; past them, calls
+   * @returns {void}
+   */
+  setMeasure(index) {
+    const series = this.tree.measures[index];
+    this.widths = sumBelow(series?.self ?? this.tree.calls);
+    this.format = measureFormat(series?.name);
+    this.zoom(this.widths[this.root] ? this.root : 0);
+  }
+
+  /**
+   * @param {((row: number) => boolean)|null} matches
+   * @returns {void}
+   */
+  highlight(matches) {
+    this.matches = matches;
+    this.draw();
+  }
+
+  /**
+   * @param {number} row
+   * @returns {number[]}
+   */
+  childrenOf(row) {
+    return (this.tree.children[row] ?? [])
+        .filter(child => this.widths[child])
+        .sort((a, b) => this.widths[b] - this.widths[a]);
+  }
+
+  /**
+   * @param {number} side
+   * @returns {number|undefined}
+   */
+  sibling(side) {
+    const siblings = this.childrenOf(this.tree.parent[this.current]);
+    return siblings[siblings.indexOf(this.current) + side];
+  }
+
+  /**
+   * @param {number} row
+   * @returns {void}
+   */
+  zoom(row) {
+    this.root = row;
+    this.draw();
+    this.moveTo(row);
+  }
+
+  /**
+   * @param {number|undefined} row
+   * @returns {void}
+   */
+  moveTo(row) {
+    if (row === undefined || row < 0) return;
+    const frame = this.frames.querySelector(`[data-index="${row}"]`);
+    if (!frame && row !== this.root) return this.zoom(row);
+    this.current = row;
+    this.frames.querySelector('.current')?.classList.remove('current');
+    frame?.classList.add('current');
+    frame?.scrollIntoView({block: 'nearest'});
+    const callee = this.tree.function [row];
+    setChildren(this.status, [
+      ...this.describe(row),
+      callee >= 0 && linkTo('functions', callee, ['In the table']),
+    ]);
+  }
+
+  /**
+   * @param {number} row
+   * @returns {Child[]}
+   */
+  describe(row) {
+    const share = formatShare(ratio(this.widths[row], this.widths[0]));
+    /** @type {[string, string][]} */
+    const figures = row === 0 ? [] : [
+      ['Calls', formatExact(this.tree.calls[row])],
+      ...measureFigures(this.tree.measures, row),
+    ];
+    return [
+      html('strong', {class: 'code'}, [frameName(row)]),
+      definitions([['Width', `${this.format(this.widths[row])} (${share})`], ...figures]),
+    ];
+  }
+
+  /** @returns {void} */
+  draw() {
+    const above = [];
+    for (let row = this.tree.parent[this.root]; row >= 0; row = this.tree.parent[row])
+      above.push(row);
+    const frames = above.reverse().map((row, depth) => this.drawFrame(row, depth, 0, 1, 'above'));
+    const whole = this.widths[this.root];
+    const pending = whole ? [{row: this.root, depth: above.length, left: 0}] : [];
+    let deepest = 0;
+    for (let next; (next = pending.pop());) {
+      let {row, depth, left} = next;
+      frames.push(this.drawFrame(row, depth, left, this.widths[row] / whole, ''));
+      deepest = Math.max(deepest, depth);
+      for (const child of this.childrenOf(row)) {
+        if (this.widths[child] / whole < NARROWEST_FRAME) break;
+        pending.push({row: child, depth: depth + 1, left});
+        left += this.widths[child] / whole;
+      }
+    }
+    this.frames.style.height = `${(deepest + 1) * FRAME_HEIGHT}px`;
+    setChildren(this.frames, whole ? frames : [hint('This measure is zero everywhere.')]);
+    this.found.textContent = this.matches ? `Matches: ${formatShare(this.matchedShare())}` : '';
+  }
+
+  /** @returns {Figure} how much of the run is at or below a matching frame */
+  matchedShare() {
+    const inside = [false];
+    let matched = 0;
+    for (let row = 1; row < this.widths.length; row++) {
+      inside[row] = inside[this.tree.parent[row]];
+      if (!inside[row] && this.matches?.(row)) {
+        inside[row] = true;
+        matched += this.widths[row];
+      }
+    }
+    return ratio(matched, this.widths[0]);
+  }
+
+  /**
+   * @param {number} row
+   * @param {number} depth
+   * @param {number} left
+   * @param {number} width
+   * @param {string} kind
+   * @returns {HTMLElement}
+   */
+  drawFrame(row, depth, left, width, kind) {
+    const name = frameName(row);
+    const found = !this.matches ? '' : row > 0 && this.matches(row) ? 'match' : 'other';
+    return html(
+        'div', {
+          class: `frame ${row ? kind : 'above'} ${found} ${row === this.current ? 'current' : ''}`,
+          'data-index': row,
+          style: `top:${depth * FRAME_HEIGHT}px;left:${left * 100}%;width:${width * 100}%;--hue:${
+              frameHue(name)}`,
+        },
+        width < 0.015 ? [] : [name, html('span', {}, [this.format(this.widths[row])])]);
+  }
+}
+
+/** @returns {View} */
+function flameView() {
+  const flame = new FlameGraph();
+  const labels = [...flame.tree.measures.map(series => measureLabel(series.name)), 'Calls'];
+  const search = searchBox(
+      'Highlight functions',
+      matches => flame.highlight(matches && (row => matches(frameName(row)))));
+  flame.setMeasure(0);
+  return {
+    parts: [
+      controlBar([
+        chooser('Width', labels, index => flame.setMeasure(index)), search,
+        button('Reset zoom', () => flame.zoom(0)), flame.found,
+        hint('Click or Enter zooms  ·  arrows move  ·  Esc resets')
+      ]),
+      flame.element,
+      flame.status,
+    ],
+    show: index => {
+      if (!(index in functions.name)) return;
+      search.value = functions.name[index];
+      flame.highlight(row => flame.tree.function [row] === index);
+      flame.zoom(0);
+    },
+  };
+}

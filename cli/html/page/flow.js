@@ -1,0 +1,258 @@
+// The Control flow view: a function's graph, its source and its paths, each of which follows what
+// is picked in the others.
+
+/** @typedef {{label: string, values: Figure[], format: Format, adds: boolean}} Colouring */
+
+/**
+ * @param {FlowGraph} graph
+ * @returns {Colouring[]}
+ */
+function colourings({nodes}) {
+  const ofSeries = (/** @type {Series} */ series) => {
+    const label = measureLabel(series.name), format = measureFormat(series.name);
+    const differs = series.self.some((value, node) => value !== series.total[node]);
+    return [
+      {label, values: series.total, format, adds: true},
+      ...(differs ? [{label: `${label}, self`, values: series.self, format, adds: true}] : []),
+    ];
+  };
+  return [
+    {label: 'Count', values: nodes.count, format: formatCount, adds: false},
+    ...nodes.measures.flatMap(ofSeries),
+  ];
+}
+
+/**
+ * A line costs what its nodes cost together, and ran as often as the busiest of them.
+ * @param {FlowGraph} graph
+ * @param {Colouring} colouring
+ * @returns {Map<number, number>}
+ */
+function lineFigures({nodes}, {values, adds}) {
+  const figures = new Map();
+  nodes.line.forEach((line, node) => {
+    const value = values[node], before = figures.get(line) ?? 0;
+    if (line && value !== null) figures.set(line, adds ? before + value : Math.max(before, value));
+  });
+  return figures;
+}
+
+class FlowPanes {
+  constructor() {
+    /** @type {FlowGraph} */
+    this.graph = readBlock('graph-0');
+    /** @type {Drawing|null} */
+    this.drawing = null;
+    this.node = -1;
+    this.colourLabel = '';
+    this.colourSlot = html('span');
+    this.scale = html('span', {class: 'scale'});
+    this.status = statusLine('footer');
+    this.viewport = new Viewport('Control-flow graph');
+    this.source = new SourcePane(line => this.pickLine(line));
+    this.paths = new Grid('Paths', path => this.pickPath(path));
+    this.listen();
+  }
+
+  /** @returns {void} */
+  listen() {
+    const canvas = this.viewport.element;
+    const move = (/** @type {'follow'|'beside'} */ way, /** @type {1|-1} */ direction) => () =>
+        this.pickNode(this.node < 0 ? 0 : this.drawing?.[way](this.node, direction) ?? this.node);
+    canvas.addEventListener('click', event => indexAt(event) >= 0 && this.pickNode(indexAt(event)));
+    addTooltip(canvas, event => indexAt(event) < 0 ? null : this.describe(indexAt(event)));
+    onKeys(canvas, {
+      ArrowDown: move('follow', 1),
+      ArrowUp: move('follow', -1),
+      ArrowRight: move('beside', 1),
+      ArrowLeft: move('beside', -1),
+    });
+    for (const pane of [canvas, this.paths.element, this.source.element])
+      onKeys(pane, {Escape: () => this.clear()});
+  }
+
+  /**
+   * @param {number} index
+   * @returns {void}
+   */
+  open(index) {
+    const graph = this.graph = readBlock(`graph-${index}`), owner = graphs[index].function;
+    this.source.open(functions.file[owner], [functions.line[owner], ...graph.nodes.line]);
+    this.paths.element.hidden = graph.paths.id.length === 0;
+    this.paths.setColumns(pathColumns(graph.paths), 1);
+    this.paths.setRows(range(graph.paths.id.length));
+    this.draw(readBlock(`layout-${index}`));
+    const choices = colourings(graph), labels = choices.map(choice => choice.label);
+    const kept = Math.max(0, labels.indexOf(this.colourLabel));
+    setChildren(this.colourSlot, [chooser('Colour', labels, at => this.colour(choices[at]), kept)]);
+    this.colour(choices[kept]);
+    this.clear();
+  }
+
+  /**
+   * @param {Layout|null} layout
+   * @returns {void}
+   */
+  draw(layout) {
+    this.drawing = layout && new Drawing(this.graph, layout, line => this.source.text(line));
+    if (!layout || !this.drawing)
+      return setChildren(
+          this.viewport.element, [hint('Graphviz could not lay out this graph in time.')]);
+    this.viewport.show(layout.size[0], layout.size[1], [this.drawing.element]);
+    this.viewport.fit(0.7);
+    this.viewport.reveal(this.drawing.nodes[0]);
+  }
+
+  /**
+   * @param {Colouring} colouring
+   * @returns {void}
+   */
+  colour(colouring) {
+    const {label, values, format} = colouring;
+    this.colourLabel = label;
+    this.drawing?.colour(values, format);
+    this.source.annotate(
+        colouring.adds ? 'Cost' : 'Count', lineFigures(this.graph, colouring), format);
+    setChildren(this.scale, ['0', html('i'), format(largest(values))]);
+  }
+
+  /** @returns {void} */
+  clear() {
+    this.node = -1;
+    this.paths.select(-1);
+    this.source.grid.select(-1);
+    this.source.light([]);
+    this.drawing?.light([], false);
+    this.drawing?.mark(-1);
+    setChildren(this.status, [[
+                  !this.paths.element.hidden && 'Pick a path to light it up',
+                  'Drag to pan, Ctrl and wheel to zoom, arrows to walk the graph',
+                  this.drawing?.hasUnrouted.size && 'A dot marks edges that show only when picked',
+                ].filter(Boolean).join('  ·  ')]);
+  }
+
+  /**
+   * @param {number} path
+   * @returns {void}
+   */
+  pickPath(path) {
+    const {paths, nodes} = this.graph, byId = new Map(nodes.id.map((id, node) => [id, node]));
+    const steps = numbersIn(paths.nodes[path]).map(id => byId.get(id) ?? -1);
+    this.drawing?.light(steps, paths.end[path] === 'loop');
+    this.viewport.reveal(this.drawing?.nodes[steps[0]]);
+    this.source.light(numbersIn(paths.lines[path]));
+    setChildren(this.status, [
+      html(
+          'strong', {},
+          [steps.length ? `Path ${paths.id[path]}` : 'The paths past the limit, summed']),
+      definitions(this.figuresOf(paths, path)),
+    ]);
+  }
+
+  /**
+   * @param {number} node
+   * @returns {void}
+   */
+  pickNode(node) {
+    this.node = node;
+    this.drawing?.mark(node);
+    this.viewport.reveal(this.drawing?.nodes[node]);
+    this.source.grid.select(this.graph.nodes.line[node] || -1);
+    setChildren(this.status, this.describe(node));
+  }
+
+  /**
+   * Picking a line again moves on to its next node.
+   * @param {number} line
+   * @returns {void}
+   */
+  pickLine(line) {
+    const lines = this.graph.nodes.line;
+    const node = [lines.indexOf(line, this.node + 1), lines.indexOf(line)].find(at => at >= 0);
+    if (node !== undefined) this.pickNode(node);
+  }
+
+  /**
+   * @param {{count: Figure[], measures: Series[]}} table
+   * @param {number} row
+   * @returns {[string, string][]}
+   */
+  figuresOf({count, measures}, row) {
+    return [['Count', formatExact(count[row])], ...measureFigures(measures, row)];
+  }
+
+  /**
+   * @param {number} node
+   * @returns {Child[]}
+   */
+  describe(node) {
+    const {id, kind, line} = this.graph.nodes;
+    return [
+      html(
+          'strong', {},
+          [`Node ${id[node]}, ${kind[node]}${line[node] ? `, line ${line[node]}` : ''}`]),
+      definitions(this.figuresOf(this.graph.nodes, node)),
+    ];
+  }
+}
+
+/**
+ * @param {(index: number) => void} open
+ * @returns {Grid}
+ */
+function graphList(open) {
+  const list = new Grid('Profiled functions', open);
+  list.setColumns(
+      [
+        textColumn('Function', 'minmax(80px, 1fr)', row => graphs[row].name),
+        figureColumn('Steps', graphs.map(graph => graph.steps), formatCount, {bar: true}),
+      ],
+      1);
+  list.setRows(range(graphs.length));
+  return list;
+}
+
+/** @returns {View} */
+function flowView() {
+  const panes = new FlowPanes(), {viewport} = panes;
+  const title = html('h2', {class: 'code'});
+  const list = graphList(index => {
+    title.textContent = graphs[index].name;
+    panes.open(index);
+    rememberPlace('flow', index);
+  });
+  const search = searchBox(
+      'Search functions',
+      matches =>
+          list.setRows(range(graphs.length).filter(row => !matches || matches(graphs[row].name))));
+  onKeys(search, {ArrowDown: () => list.element.focus(), Enter: () => list.step(-Infinity)});
+  const controls = controlBar([
+    title, panes.colourSlot, panes.scale,
+    html(
+        'span', {class: 'group'},
+        [
+          button('−', () => viewport.zoomCentre(0.8), {'aria-label': 'Zoom out'}),
+          button('+', () => viewport.zoomCentre(1.25), {'aria-label': 'Zoom in'}),
+          button('Fit', () => viewport.fit(0)),
+          button('Clear', () => panes.clear()),
+        ])
+  ]);
+  return {
+    parts: [
+      html(
+          'div', {class: 'split'},
+          [
+            graphs.length > 1 &&
+                html('aside', {class: 'picker'}, [controlBar([search]), list.element]),
+            html(
+                'div', {class: 'flow'},
+                [controls, viewport.element, panes.source.element, panes.paths.element]),
+          ]),
+      panes.status,
+    ],
+    show: index => {
+      if (index in graphs ? index !== list.selected : list.selected < 0)
+        list.pick(index in graphs ? index : list.rows[0]);
+    },
+  };
+}

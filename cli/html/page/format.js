@@ -1,0 +1,81 @@
+// Figures as text. A figure that was not measured is null, and is never shown as zero.
+
+/** @typedef {number|null} Figure */
+/** @typedef {(value: Figure) => string} Format */
+
+const NOT_MEASURED = '–';
+
+/**
+ * Three significant digits, in the largest of units that are 1,000 times each other.
+ * @param {number} value
+ * @param {string[]} units
+ * @returns {string}
+ */
+function scaled(value, units) {
+  let unit = 0;
+  for (; Math.abs(value) >= 999.5 && unit + 1 < units.length; unit++) value /= 1000;
+  const whole = Math.abs(value) >= 99.95 || (unit === 0 && Number.isInteger(value));
+  return (whole ? value.toFixed(0) : value.toPrecision(3)) + units[unit];
+}
+
+/** @type {Format} */
+const formatTime = value =>
+    value === null ? NOT_MEASURED : scaled(value, [' ns', ' µs', ' ms', ' s']);
+
+const GROUPED = new Intl.NumberFormat('en-US', {maximumFractionDigits: 0});
+
+/** @type {Format} */
+const formatExact = value => value === null ? NOT_MEASURED : GROUPED.format(value);
+
+/** @type {Format} */
+const formatCount = value => value === null || (value >= 1000 && value < 100000) ?
+    formatExact(value) :
+    scaled(value, ['', ' k', ' M', ' G', ' T', ' P', ' E']);
+
+/**
+ * @param {Figure} part
+ * @param {Figure} whole
+ * @returns {Figure}
+ */
+function ratio(part, whole) {
+  return part === null || !whole ? null : part / whole;
+}
+
+/** @type {Format} */
+const formatShare = share => {
+  if (share === null) return NOT_MEASURED;
+  return share > 0 && share < 0.0005 ? '<0.1%' : `${(share * 100).toFixed(1)}%`;
+};
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ * @returns {string}
+ */
+function counted(count, noun) {
+  return `${formatExact(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/**
+ * @param {Figure[]} values
+ * @returns {number}
+ */
+function largest(values) {
+  return values.reduce((/** @type {number} */ most, value) => Math.max(most, value ?? 0), 0);
+}
+
+/**
+ * @param {Figure[]} values
+ * @returns {number}
+ */
+function sum(values) {
+  return values.reduce((/** @type {number} */ total, value) => total + (value ?? 0), 0);
+}
+
+/**
+ * @param {string} text
+ * @returns {number[]}
+ */
+function numbersIn(text) {
+  return text.split(' ').filter(Boolean).map(Number);
+}

@@ -1,0 +1,82 @@
+// The Functions view: a sortable, searchable table.
+
+/**
+ * @param {Series} series
+ * @returns {Column[]}
+ */
+function measureColumns(series) {
+  const format = measureFormat(series.name);
+  const columns = [
+    totalColumn(series),
+    figureColumn('Self', series.self, format, {bar: true, errors: series.selfError}),
+  ];
+  if (series.name !== 'time_ns') return columns;
+  return [
+    ...columns,
+    figureColumn('Per call', perCount(series.total, functions.calls), format),
+    ...functions.latency.filter(({name}) => name.startsWith('p'))
+        .map(({name, values}) => figureColumn(name, values, format)),
+  ];
+}
+
+/** @returns {Column[]} */
+function functionColumns() {
+  return [
+    {
+      ...textColumn('Function', 'minmax(220px, 3fr)', row => functions.name[row]),
+      kind: 'code name'
+    },
+    figureColumn('Calls', functions.calls, formatCount, {bar: true}),
+    ...functions.measures.flatMap(measureColumns),
+    ...functions.ratios.map(({name, values}) => figureColumn(name, values, formatCount)),
+    {
+      ...textColumn('Source', 'minmax(130px, 1fr)', row => baseName(functionPlace(row))),
+      kind: 'code first muted',
+      title: functionPlace,
+    },
+  ];
+}
+
+/** @returns {View} */
+function functionsView() {
+  const all = functions.listed;
+  const detail = html('aside', {class: 'detail', 'aria-label': 'Selected function'});
+  const status = statusLine('');
+  const grid = new Grid('Functions', row => {
+    setChildren(detail, functionDetail(row));
+    rememberPlace('functions', row);
+  }, row => tooShort.has(row) ? 'short' : '');
+  const list = (/** @type {number[]} */ rows) => {
+    grid.setRows(rows);
+    status.textContent =
+        (rows === all ? '' : `${formatExact(rows.length)} of `) + counted(all.length, 'function');
+  };
+  const search = searchBox('Search names and files', matches => {
+    const text = (/** @type {number} */ row) =>
+        `${functions.name[row]} ${functions.symbol[row]} ${functions.file[row]}`;
+    list(matches ? all.filter(row => matches(text(row))) : all);
+    if (grid.rows.length && !grid.rows.includes(grid.selected)) grid.pick(grid.rows[0]);
+  });
+  onKeys(search, {ArrowDown: () => grid.element.focus(), Enter: () => grid.element.focus()});
+  const columns = functionColumns();
+  grid.setColumns(columns, Math.max(1, columns.findIndex(column => column.label === 'Self')));
+  list(all);
+  const legend = [
+    functions.measures.length > 0 && 'Self leaves out instrumented callees',
+    functions.measures.some(series => series.totalError) && '≈ estimated from samples',
+    tooShort.size > 0 && '* too short to time well',
+  ].filter(Boolean).join('  ·  ');
+  return {
+    parts: [
+      controlBar([search, status, hint(legend)]),
+      html('div', {class: 'split'}, [grid.element, detail]),
+    ],
+    show: row => {
+      if (all.includes(row) && !grid.rows.includes(row)) {
+        search.value = '';
+        list(all);
+      }
+      grid.pick([row, grid.selected, grid.rows[0]].find(at => grid.rows.includes(at)) ?? -1);
+    },
+  };
+}

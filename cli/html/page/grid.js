@@ -1,0 +1,270 @@
+// A sortable table that holds elements only for the rows in sight, so its length costs nothing.
+
+/**
+ * @typedef {object} Column
+ * @property {string} label
+ * @property {string} width a CSS grid track
+ * @property {(row: number) => string} text
+ * @property {string} kind its cells' class
+ * @property {(row: number) => string} [title]
+ * @property {(row: number) => Figure|string} [key] what it sorts by
+ * @property {(row: number) => Figure} [bar] from 0 to 1
+ */
+
+const ROW_HEIGHT = 22;
+const SPARE_ROWS = 8;
+
+/**
+ * @param {string} label
+ * @param {Figure[]} values
+ * @param {Format} format
+ * @param {{bar?: boolean, errors?: Figure[]}} options
+ * @returns {Column}
+ */
+function figureColumn(label, values, format, {bar, errors} = {}) {
+  const most = bar ? largest(values) : 0;
+  const exact =
+      format === formatTime ? (/** @type {Figure} */ ns) => `${formatExact(ns)} ns` : formatExact;
+  return {
+    label,
+    kind: 'figure',
+    width: `${Math.max(errors ? 88 : 76, label.length * 7.4 + 26)}px`,
+    key: row => values[row],
+    bar: row => ratio(values[row], most),
+    text: row => (errors?.[row] ? '≈ ' : '') + format(values[row]),
+    title: row => {
+      if (values[row] === null) return 'Not measured';
+      const value = Number.isInteger(values[row]) ? exact(values[row]) : format(values[row]);
+      return value + (errors?.[row] ? ` ± ${exact(errors[row])}` : '');
+    },
+  };
+}
+
+/**
+ * @param {Series} series
+ * @returns {Column} the first of a measure's columns
+ */
+function totalColumn({name, total, totalError}) {
+  const options = {bar: true, errors: totalError};
+  return {
+    ...figureColumn(measureLabel(name), total, measureFormat(name), options),
+    kind: 'figure first'
+  };
+}
+
+/**
+ * @param {string} label
+ * @param {string} width
+ * @param {(row: number) => string} text
+ * @returns {Column}
+ */
+function textColumn(label, width, text) {
+  return {label, width, text, kind: 'code', key: text, title: text};
+}
+
+let gridsMade = 0;
+
+class Grid {
+  /**
+   * @param {string} label
+   * @param {(row: number) => void} onSelect
+   * @param {(row: number) => string} rowClass
+   */
+  constructor(label, onSelect, rowClass = () => '') {
+    this.onSelect = onSelect;
+    this.rowClass = rowClass;
+    this.id = `grid${gridsMade++}`;
+    /** @type {Column[]} */
+    this.columns = [];
+    /** @type {number[]} */
+    this.rows = [];
+    /** @type {Map<number, HTMLElement>} */
+    this.drawn = new Map();
+    this.selected = -1;
+    this.sortColumn = -1;
+    this.descending = true;
+    this.head = html('div', {class: 'head', role: 'row', 'aria-rowindex': 1});
+    this.body = html('div', {class: 'body', role: 'rowgroup'});
+    this.element = html(
+        'div', {class: 'grid', role: 'grid', tabindex: 0, 'aria-label': label},
+        [this.head, this.body]);
+    this.listen();
+  }
+
+  /** @returns {void} */
+  listen() {
+    const page = () => Math.floor(this.element.clientHeight / ROW_HEIGHT) - 2;
+    this.element.addEventListener('scroll', () => this.draw());
+    new ResizeObserver(() => this.draw()).observe(this.element);
+    this.body.addEventListener('click', event => this.pick(indexAt(event)));
+    onKeys(this.element, {
+      ArrowDown: () => this.step(1),
+      ArrowUp: () => this.step(-1),
+      PageDown: () => this.step(page()),
+      PageUp: () => this.step(-page()),
+      Home: () => this.step(-Infinity),
+      End: () => this.step(Infinity),
+    });
+  }
+
+  /**
+   * @param {Column[]} columns
+   * @param {number} sortColumn -1 keeps the rows in the order given
+   * @returns {void}
+   */
+  setColumns(columns, sortColumn) {
+    this.erase();
+    this.columns = columns;
+    this.sortColumn = sortColumn;
+    this.descending = true;
+    this.element.style.setProperty('--columns', columns.map(column => column.width).join(' '));
+    setChildren(
+        this.head,
+        columns.map((column, index) => html('div', {role: 'columnheader', class: column.kind}, [
+                      column.key ? button(column.label, () => this.sortBy(index)) : column.label
+                    ])));
+  }
+
+  /**
+   * @param {number[]} rows
+   * @returns {void}
+   */
+  setRows(rows) {
+    this.erase();
+    this.rows = this.sorted(rows);
+    this.element.setAttribute('aria-rowcount', String(rows.length + 1));
+    this.body.style.height = `${rows.length * ROW_HEIGHT}px`;
+    this.element.scrollTop = 0;
+    const order = this.descending ? 'descending' : 'ascending';
+    [...this.head.children].forEach(
+        (cell, index) =>
+            cell.setAttribute('aria-sort', index === this.sortColumn ? order : 'none'));
+    this.draw();
+  }
+
+  /**
+   * @param {number} index
+   * @returns {void}
+   */
+  sortBy(index) {
+    this.descending = index === this.sortColumn ? !this.descending :
+                                                  this.columns[index].kind.startsWith('figure');
+    this.sortColumn = index;
+    this.setRows(this.rows);
+  }
+
+  /**
+   * What was not measured comes last in either direction.
+   * @param {number[]} rows
+   * @returns {number[]}
+   */
+  sorted(rows) {
+    const key = this.columns[this.sortColumn]?.key;
+    if (!key) return rows;
+    const sign = this.descending ? -1 : 1;
+    return rows.map(row => ({row, value: key(row)}))
+        .sort((a, b) => {
+          if (a.value === b.value) return a.row - b.row;
+          if (a.value === null || b.value === null) return a.value === null ? 1 : -1;
+          return a.value < b.value ? -sign : sign;
+        })
+        .map(entry => entry.row);
+  }
+
+  /**
+   * @param {number} distance
+   * @returns {void}
+   */
+  step(distance) {
+    const position = clamp(this.rows.indexOf(this.selected) + distance, 0, this.rows.length - 1);
+    this.pick(this.rows[position] ?? -1);
+  }
+
+  /**
+   * @param {number} row
+   * @returns {void}
+   */
+  pick(row) {
+    if (row < 0) return;
+    this.select(row);
+    this.onSelect(row);
+  }
+
+  /**
+   * Marks a row, or none for -1, without telling the owner.
+   * @param {number} row
+   * @returns {void}
+   */
+  select(row) {
+    this.selected = row;
+    this.reveal(row, 0);
+  }
+
+  /**
+   * @param {number} row
+   * @param {number} after how many of the next rows to bring into sight too, if they fit
+   * @returns {void}
+   */
+  reveal(row, after) {
+    const top = this.rows.indexOf(row) * ROW_HEIGHT;
+    const room = this.element.clientHeight - this.head.offsetHeight - ROW_HEIGHT;
+    if (top >= 0) {
+      const least = top - Math.max(0, room - after * ROW_HEIGHT);
+      this.element.scrollTop = clamp(this.element.scrollTop, least, top);
+    }
+    this.draw();
+  }
+
+  /**
+   * Rows that stay in sight keep their elements, and with them any click or text selection.
+   * @returns {void}
+   */
+  draw() {
+    const first = Math.max(0, Math.floor(this.element.scrollTop / ROW_HEIGHT) - SPARE_ROWS);
+    const count = Math.ceil(this.element.clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS;
+    const before = this.drawn;
+    this.drawn = new Map(
+        this.rows.slice(first, first + count)
+            .map((row, offset) => [row, before.get(row) ?? this.drawRow(row, first + offset)]));
+    before.forEach((element, row) => this.drawn.has(row) || element.remove());
+    [...this.drawn].forEach(([row, element], offset) => {
+      fill(element, {'class': this.rowClass(row), 'aria-selected': row === this.selected}, []);
+      if (!element.parentNode) this.body.insertBefore(element, this.body.children[offset] ?? null);
+    });
+    this.element.setAttribute('aria-activedescendant', this.drawn.get(this.selected)?.id ?? '');
+  }
+
+  /** @returns {void} */
+  erase() {
+    this.drawn.clear();
+    this.body.replaceChildren();
+  }
+
+  /**
+   * @param {number} row
+   * @param {number} position
+   * @returns {HTMLElement}
+   */
+  drawRow(row, position) {
+    const cells = this.columns.map(column => {
+      const bar = column.bar?.(row);
+      return html(
+          'div', {
+            role: 'gridcell',
+            class: column.kind,
+            title: column.title?.(row),
+            style: bar ? `--bar:${bar * 100}%` : null,
+          },
+          [column.text(row)]);
+    });
+    return html(
+        'div', {
+          id: `${this.id}-${row}`,
+          role: 'row',
+          style: `top:${position * ROW_HEIGHT}px`,
+          'data-index': row,
+          'aria-rowindex': position + 2,
+        },
+        cells);
+  }
+}

@@ -1,0 +1,92 @@
+// The frame of the page: header, theme, and the views, each built when it is first shown. The
+// address ends in #VIEW or #VIEW/INDEX, so links, bookmarks and the Back button work.
+
+/** @typedef {{parts: Child[], show?: (index: number) => void}} View */
+
+const TABS =
+    [
+      {id: 'functions', label: 'Functions', make: functionsView, has: functions.listed.length > 0},
+      {id: 'charts', label: 'Charts', make: chartsView, has: functions.listed.length > 0},
+      {id: 'flame', label: 'Flame graph', make: flameView, has: hasBlock('calls')},
+      {id: 'timeline', label: 'Timeline', make: timelineView, has: hasBlock('trace')},
+      {id: 'flow', label: 'Control flow', make: flowView, has: graphs.length > 0},
+      {id: 'run', label: 'Run', make: runView, has: true},
+    ].filter(tab => tab.has)
+        .map((tab, index) => ({
+               ...tab,
+               link: html('a', {href: `#${tab.id}`, title: `Key ${index + 1}`}, [tab.label]),
+               panel: html('main', {id: `view-${tab.id}`, 'aria-label': tab.label, hidden: ''}),
+               view: /** @type {View|null} */ (null),
+             }));
+
+/**
+ * @param {string} view
+ * @param {number} index
+ * @returns {void}
+ */
+function rememberPlace(view, index) {
+  history.replaceState(null, '', `#${view}/${index}`);
+}
+
+/** @returns {void} */
+function showPlace() {
+  const [id, index] = location.hash.slice(1).split('/');
+  const shown = TABS.find(tab => tab.id === id) ?? TABS[0];
+  for (const tab of TABS) {
+    tab.panel.hidden = tab !== shown;
+    tab.link.setAttribute('aria-current', tab === shown ? 'page' : 'false');
+  }
+  if (!shown.view) {
+    shown.view = shown.make();
+    setChildren(shown.panel, shown.view.parts);
+  }
+  shown.view.show?.(Number(index ?? -1));
+  const keyed =
+      shown.panel.querySelector('[role=application]') ?? shown.panel.querySelector('[tabindex]');
+  if (keyed instanceof HTMLElement) keyed.focus({preventScroll: true});
+}
+
+/** @returns {void} */
+function switchTheme() {
+  const root = document.documentElement;
+  const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
+  root.dataset.theme = (root.dataset.theme ?? system) === 'dark' ? 'light' : 'dark';
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @returns {void}
+ */
+function onShortcut(event) {
+  if (event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement ||
+      event.ctrlKey || event.metaKey || event.altKey)
+    return;
+  const search = document.querySelector('main:not([hidden]) input');
+  if (event.key === '/' && search instanceof HTMLInputElement) {
+    event.preventDefault();
+    search.focus();
+    search.select();
+  }
+  if (event.key === 't') switchTheme();
+  TABS[Number(event.key) - 1]?.link.click();
+}
+
+/** @returns {HTMLElement} */
+function pageHeader() {
+  const command = facts.get('command') || 'Results';
+  document.title = `${baseName(command.split(' ')[0])} · papiinstr`;
+  return html('header', {}, [
+    html('span', {class: 'brand'}, ['papiinstr']),
+    html('nav', {'aria-label': 'Views'}, TABS.map(tab => tab.link)),
+    html('h1', {class: 'code', title: command}, [command]),
+    hint(runSummary()),
+    profile.notes.length > 0 &&
+        html('a', {href: '#run', class: 'notes'}, [counted(profile.notes.length, 'note')]),
+    button('Theme', switchTheme, {id: 'theme', title: 'Light or dark (t)'}),
+  ]);
+}
+
+document.body.prepend(pageHeader(), ...TABS.map(tab => tab.panel));
+window.addEventListener('hashchange', showPlace);
+window.addEventListener('keydown', onShortcut);
+showPlace();

@@ -1,0 +1,26 @@
+// The table of one function's paths.
+
+/**
+ * @param {Paths} paths
+ * @returns {Column[]}
+ */
+function pathColumns(paths) {
+  const total = sum(paths.count);
+  const measure = (/** @type {Series} */ series) =>
+      [totalColumn(series),
+       figureColumn('Each', perCount(series.total, paths.count), measureFormat(series.name)),
+  ];
+  return [
+    {...textColumn('Path', '72px', row => paths.id[row]), key: row => paths.id[row].padStart(20)},
+    figureColumn('Count', paths.count, formatCount, {bar: true}),
+    figureColumn('Share', paths.count.map(count => ratio(count, total)), formatShare),
+    ...paths.measures.flatMap(measure),
+    {
+      ...textColumn(
+          'From, to', '124px',
+          row => paths.start[row] && `${paths.start[row]} → ${paths.end[row]}`),
+      kind: 'code first'
+    },
+    textColumn('Lines', 'minmax(200px, 1fr)', row => paths.lines[row]),
+  ];
+}

@@ -1,0 +1,144 @@
+// The data that `papiinstr html` wrote into the page. Tables are stored by column. What only one
+// view needs is in a block of its own, which is parsed when that view first shows it.
+
+/**
+ * One measure of every row of a table. Only sampled results have errors.
+ * @typedef {object} Series
+ * @property {string} name
+ * @property {Figure[]} total
+ * @property {Figure[]} self
+ * @property {Figure[]} [totalError]
+ * @property {Figure[]} [selfError]
+ */
+
+/**
+ * @typedef {object} Functions
+ * @property {number[]} listed those in functions.csv; the others have only a graph
+ * @property {string[]} name
+ * @property {string[]} symbol empty where it is the name
+ * @property {string[]} file
+ * @property {Figure[]} line
+ * @property {Figure[]} calls
+ * @property {Series[]} measures
+ * @property {{name: string, values: Figure[]}[]} latency minimum, percentiles and maximum
+ * @property {{name: string, values: Figure[]}[]} ratios
+ * @property {Series[]} [least] over processes, if there are several
+ * @property {Series[]} [most]
+ * @property {number[]} tooShort the functions whose time is small beside a probe's
+ */
+
+/**
+ * @typedef {object} GraphSummary
+ * @property {string} name
+ * @property {number} function index into Functions
+ * @property {Figure} steps how often its nodes ran, summed
+ */
+
+/**
+ * @typedef {object} Profile
+ * @property {[string, string][]} facts
+ * @property {string[]} notes
+ * @property {number} processes
+ * @property {Functions} functions
+ */
+
+/**
+ * @param {string} id
+ * @returns {any} null if the page has no such block
+ */
+function readBlock(id) {
+  return JSON.parse(document.getElementById(`data-${id}`)?.textContent ?? 'null');
+}
+
+/**
+ * @param {string} id
+ * @returns {boolean}
+ */
+function hasBlock(id) {
+  return document.getElementById(`data-${id}`) !== null;
+}
+
+/** @type {Profile} */
+const profile = readBlock('profile');
+/** @type {GraphSummary[]} */
+const graphs = readBlock('graphs');
+const functions = profile.functions;
+const facts = new Map(profile.facts);
+const tooShort = new Set(functions.tooShort);
+
+/**
+ * @param {string} measure
+ * @returns {string}
+ */
+function measureLabel(measure) {
+  return new Map([['time_ns', 'Time'], ['real_cycles', 'Timer ticks']]).get(measure) ?? measure;
+}
+
+/**
+ * @param {string} measure
+ * @returns {Format}
+ */
+function measureFormat(measure) {
+  return measure === 'time_ns' ? formatTime : formatCount;
+}
+
+/**
+ * One figure, with its error if it is an estimate.
+ * @param {Series} series
+ * @param {'total'|'self'} part
+ * @param {number} row
+ * @returns {string}
+ */
+function figureText(series, part, row) {
+  const format = measureFormat(series.name);
+  const error = errorsOf(series, part)?.[row];
+  return format(series[part][row]) + (error ? ` ± ${format(error)}` : '');
+}
+
+/**
+ * @param {Series[]} measures
+ * @param {number} row
+ * @returns {[string, string][]} each measure's name and figures
+ */
+function measureFigures(measures, row) {
+  return measures.map(series => {
+    const differs = series.self[row] !== series.total[row];
+    const self = differs ? `, self ${figureText(series, 'self', row)}` : '';
+    return [measureLabel(series.name), figureText(series, 'total', row) + self];
+  });
+}
+
+/**
+ * @param {Series} series
+ * @param {'total'|'self'} part
+ * @returns {Figure[]|undefined}
+ */
+function errorsOf(series, part) {
+  return part === 'self' ? series.selfError : series.totalError;
+}
+
+/**
+ * @param {Figure[]} values
+ * @param {Figure[]} counts
+ * @returns {Figure[]}
+ */
+function perCount(values, counts) {
+  return values.map((value, row) => ratio(value, counts[row]));
+}
+
+/**
+ * @param {number} index
+ * @returns {string} FILE:LINE of a function; empty for a region
+ */
+function functionPlace(index) {
+  const file = functions.file[index];
+  return file && functions.line[index] ? `${file}:${functions.line[index]}` : file;
+}
+
+/**
+ * @param {string} path
+ * @returns {string}
+ */
+function baseName(path) {
+  return path.slice(path.lastIndexOf('/') + 1);
+}

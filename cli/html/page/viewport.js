@@ -1,0 +1,102 @@
+// A drawing that can be dragged and zoomed inside a scrolling box.
+
+class Viewport {
+  /** @param {string} label */
+  constructor(label) {
+    this.scale = 1;
+    this.width = 1;
+    this.height = 1;
+    this.drawing = svg('svg');
+    this.element =
+        html('div', {class: 'viewport', tabindex: 0, role: 'application', 'aria-label': label});
+    this.element.addEventListener('wheel', event => {
+      if (!event.ctrlKey && !event.metaKey) return;
+      event.preventDefault();
+      this.zoom(2 ** clamp(-event.deltaY / 200, -0.5, 0.5), event.clientX, event.clientY);
+    }, {passive: false});
+    this.element.addEventListener('pointermove', event => {
+      if (event.buttons === 1 && event.target !== this.element)
+        this.element.scrollBy(-event.movementX, -event.movementY);
+    });
+    onKeys(this.element, {
+      '+': () => this.zoomCentre(1.25),
+      '=': () => this.zoomCentre(1.25),
+      '-': () => this.zoomCentre(0.8),
+      '0': () => this.fit(0),
+    });
+  }
+
+  /**
+   * @param {number} width
+   * @param {number} height
+   * @param {SVGElement[]} shapes
+   * @returns {void}
+   */
+  show(width, height, shapes) {
+    this.width = width;
+    this.height = height;
+    this.drawing = svg('svg', {viewBox: `0 0 ${width} ${height}`}, shapes);
+    setChildren(this.element, [this.drawing]);
+  }
+
+  /**
+   * @param {number} scale
+   * @returns {void}
+   */
+  setScale(scale) {
+    this.scale = clamp(scale, 0.005, 3);
+    this.drawing.style.width = `${this.width * this.scale}px`;
+    this.drawing.style.height = `${this.height * this.scale}px`;
+    this.drawing.classList.toggle('distant', this.scale < 0.35);
+  }
+
+  /**
+   * Shows all of the drawing, or as much as fits at the least scale.
+   * @param {number} least
+   * @returns {void}
+   */
+  fit(least) {
+    const {offsetWidth, offsetHeight} = this.element;
+    this.setScale(clamp(
+        Math.min((offsetWidth - 4) / this.width, (offsetHeight - 4) / this.height), least, 1.15));
+  }
+
+  /**
+   * Keeps the point that is at (x, y) in the window where it is.
+   * @param {number} factor
+   * @param {number} x
+   * @param {number} y
+   * @returns {void}
+   */
+  zoom(factor, x, y) {
+    const before = this.drawing.getBoundingClientRect();
+    this.setScale(this.scale * factor);
+    const after = this.drawing.getBoundingClientRect(), grown = after.width / before.width;
+    this.element.scrollBy(
+        after.left + (x - before.left) * grown - x, after.top + (y - before.top) * grown - y);
+  }
+
+  /**
+   * @param {number} factor
+   * @returns {void}
+   */
+  zoomCentre(factor) {
+    const {left, top, width, height} = this.element.getBoundingClientRect();
+    this.zoom(factor, left + width / 2, top + height / 2);
+  }
+
+  /**
+   * Brings a shape to the middle, unless it is in sight already.
+   * @param {Element|undefined} shape
+   * @returns {void}
+   */
+  reveal(shape) {
+    const box = shape?.getBoundingClientRect(), view = this.element.getBoundingClientRect();
+    if (box &&
+        (box.left < view.left || box.right > view.right || box.top < view.top ||
+         box.bottom > view.bottom))
+      this.element.scrollBy(
+          (box.left + box.right - view.left - view.right) / 2,
+          (box.top + box.bottom - view.top - view.bottom) / 2);
+  }
+}

@@ -1,0 +1,115 @@
+/* The blocks about functions: their table, their histograms and the call tree. */
+#include "cli/html/columns.h"
+#include "cli/html/parts.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static json_object *new_facts(const struct result *result) {
+  json_object *facts = json_object_new_array();
+  for (unsigned i = 0; i < result->facts->len; i++) {
+    const struct fact *fact = result->facts->pdata[i];
+    json_object *pair = push(facts, json_object_new_array());
+    push_text(pair, fact->key);
+    push_text(pair, fact->value);
+  }
+  return facts;
+}
+
+static void push_named(json_object *list, const char *name, json_object *values) {
+  json_object *column = push(list, json_object_new_object());
+  put_text(column, "name", name);
+  put(column, "values", values);
+}
+
+static json_object *new_latency(const GPtrArray *functions) {
+  json_object *latency = json_object_new_array();
+  push_named(latency, "min", figure_column(functions, offsetof(struct function, min_ns)));
+  push_named(latency, "p50", figure_column(functions, offsetof(struct function, p50_ns)));
+  push_named(latency, "p99", figure_column(functions, offsetof(struct function, p99_ns)));
+  push_named(latency, "max", figure_column(functions, offsetof(struct function, max_ns)));
+  return latency;
+}
+
+static void put_identities(json_object *table, const struct result *result) {
+  json_object *symbols = put_array(table, "symbol");
+  json_object *listed = put_array(table, "listed");
+  json_object *too_short = put_array(table, "tooShort");
+  for (unsigned i = 0; i < result->functions->len; i++) {
+    const struct function *function = result->functions->pdata[i];
+    push_text(symbols, strcmp(function->symbol, function->name) == 0 ? "" : function->symbol);
+    if (function->processes > 0)
+      push(listed, new_figure(i));
+    if (function_too_short(result, function))
+      push(too_short, new_figure(i));
+  }
+}
+
+static json_object *new_functions(const struct result *result) {
+  const GPtrArray *functions = result->functions;
+  json_object *table = json_object_new_object();
+  put_identities(table, result);
+  put(table, "name", text_column(functions, offsetof(struct function, label)));
+  put(table, "file", text_column(functions, offsetof(struct function, file)));
+  put(table, "line", figure_column(functions, offsetof(struct function, line)));
+  put(table, "calls", figure_column(functions, offsetof(struct function, cost.count)));
+  put(table, "measures", measure_columns(result, functions, offsetof(struct function, cost)));
+  put(table, "latency", new_latency(functions));
+  put_array(table, "ratios");
+  if (result->processes > 1) {
+    put(table, "least", measure_columns(result, functions, offsetof(struct function, least)));
+    put(table, "most", measure_columns(result, functions, offsetof(struct function, most)));
+  }
+  return table;
+}
+
+/* One string for each function, which the page splits only when it shows that function. */
+static json_object *new_histograms(const GPtrArray *functions) {
+  json_object *histograms = json_object_new_array();
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (unsigned i = 0; i < functions->len; i++) {
+    const struct function *function = functions->pdata[i];
+    g_string_truncate(text, 0);
+    for (unsigned at = 0; at < function->bucket_count; at++) {
+      const struct bucket *bucket = &function->buckets[at];
+      if (bucket->count > 0)
+        g_string_append_printf(text, " %" PRId64 " %" PRId64 " %" PRId64, bucket->low_ns,
+                               bucket->high_ns, bucket->count);
+    }
+    push_text(histograms, text->str);
+  }
+  return histograms;
+}
+
+void append_profile(GString *page, const struct result *result) {
+  json_object *profile = json_object_new_object();
+  put(profile, "facts", new_facts(result));
+  json_object *notes = put_array(profile, "notes");
+  for (unsigned i = 0; i < result->notes->len; i++)
+    push_text(notes, result->notes->pdata[i]);
+  put(profile, "processes", new_figure(result->processes));
+  put(profile, "functions", new_functions(result));
+  append_block(page, profile, "profile");
+  append_block(page, new_histograms(result->functions), "histograms");
+}
+
+void append_call_tree(GString *page, const struct result *result) {
+  if (result->callpaths->len == 0)
+    return;
+  json_object *tree = json_object_new_object();
+  json_object *parents = put_array(tree, "parent");
+  json_object *functions = put_array(tree, "function");
+  g_autoptr(GPtrArray) rows = g_ptr_array_new();
+  g_ptr_array_add(rows, NULL); /* the whole run */
+  push(parents, json_object_new_int(-1));
+  push(functions, json_object_new_int(-1));
+  for (unsigned i = 0; i < result->callpaths->len; i++) {
+    struct callpath *callpath = result->callpaths->pdata[i];
+    g_ptr_array_add(rows, callpath);
+    push(parents, new_figure(callpath->parent ? callpath->parent->index + 1 : 0));
+    push(functions, new_figure(callpath->function->index));
+  }
+  put(tree, "calls", figure_column(rows, offsetof(struct callpath, cost.count)));
+  put(tree, "measures", measure_columns(result, rows, offsetof(struct callpath, cost)));
+  append_block(page, tree, "calls");
+}

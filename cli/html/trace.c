@@ -1,0 +1,213 @@
+/* Traces of any length, binned in one pass and in fixed memory.
+ *
+ * A bin is 2^shift ns wide, and bin B of the clock lives in slot B % BINS. When the calls seen so
+ * far no longer fit, pairs of bins are joined, so between half and all of the slots are in use. */
+#include "cli/result/trace.h"
+#include "cli/html/block.h"
+#include "cli/html/parts.h"
+
+#include <math.h>
+#include <string.h>
+
+#define BINS 512
+#define MOST_FUNCTION_LANES 100
+#define MOST_THREAD_LANES 128
+
+/* A bin is an array of doubles: these two, then for each measure a sum and how many calls had it.
+ */
+enum {
+  CALLS,
+  LONGEST,
+  FIRST_MEASURE
+};
+
+struct lane {
+  char *name;
+  double calls;
+  double *bins;
+};
+
+struct binning {
+  const struct result *result;
+  size_t bin_size;
+  unsigned shift;
+  int64_t first_ns, last_ns;
+  GPtrArray *functions, *threads; /* of struct lane; the first of each takes all the others */
+  GHashTable *by_function;
+  struct lane *thread;
+  char *thread_key;
+  const char *process; /* null if there is only one */
+};
+
+static void free_lane(gpointer pointer) {
+  struct lane *lane = pointer;
+  g_free(lane->name);
+  g_free(lane->bins);
+  g_free(lane);
+}
+
+static struct lane *add_lane(const struct binning *binning, GPtrArray *lanes, const char *name) {
+  struct lane *lane = g_new0(struct lane, 1);
+  lane->name = g_utf8_make_valid(name, -1);
+  lane->bins = g_new0(double, BINS * binning->bin_size);
+  g_ptr_array_add(lanes, lane);
+  return lane;
+}
+
+static double *bin_at(const struct binning *binning, double *bins, int64_t bin) {
+  return bins + (size_t)(bin % BINS) * binning->bin_size;
+}
+
+static void halve_lane(gpointer pointer, gpointer context) {
+  struct lane *lane = pointer;
+  const struct binning *binning = context;
+  g_autofree double *narrow = lane->bins;
+  lane->bins = g_new0(double, BINS * binning->bin_size);
+  int64_t first = binning->first_ns >> binning->shift;
+  for (int64_t at = 0; at <= (binning->last_ns >> binning->shift) - first; at++) {
+    const double *from = bin_at(binning, narrow, first + at);
+    double *to = bin_at(binning, lane->bins, (first + at) / 2);
+    for (size_t i = 0; i < binning->bin_size; i++)
+      to[i] = i == LONGEST ? MAX(to[i], from[i]) : to[i] + from[i];
+  }
+}
+
+static void make_room(struct binning *binning, int64_t timestamp_ns) {
+  int64_t first_ns = MIN(binning->first_ns, timestamp_ns);
+  int64_t last_ns = MAX(binning->last_ns, timestamp_ns);
+  for (; (last_ns >> binning->shift) - (first_ns >> binning->shift) >= BINS; binning->shift++) {
+    g_ptr_array_foreach(binning->functions, halve_lane, binning);
+    g_ptr_array_foreach(binning->threads, halve_lane, binning);
+  }
+  binning->first_ns = first_ns;
+  binning->last_ns = last_ns;
+}
+
+static void add_call(const struct binning *binning, struct lane *lane,
+                     const struct trace_call *call) {
+  double *bin = bin_at(binning, lane->bins, call->timestamp_ns >> binning->shift);
+  lane->calls++;
+  bin[CALLS]++;
+  /* One more than the time, so that 0 can mean that no call was timed. */
+  bin[LONGEST] = MAX(bin[LONGEST], (double)call->time_ns + 1);
+  for (unsigned i = 0; i < binning->result->measures->len; i++) {
+    if (call->values[i] != MISSING) {
+      bin[FIRST_MEASURE + 2 * i] += (double)call->values[i];
+      bin[FIRST_MEASURE + 2 * i + 1]++;
+    }
+  }
+}
+
+static void start_thread(struct binning *binning, const char *thread) {
+  g_autofree char *name = binning->process
+                              ? g_strdup_printf("thread %s of %s", thread, binning->process)
+                              : g_strdup_printf("thread %s", thread);
+  binning->thread = binning->threads->len > MOST_THREAD_LANES
+                        ? binning->threads->pdata[0]
+                        : add_lane(binning, binning->threads, name);
+  g_free(binning->thread_key);
+  binning->thread_key = g_strdup(thread);
+}
+
+static void visit_call(const struct trace_call *call, void *context) {
+  struct binning *binning = context;
+  if (g_strcmp0(binning->thread_key, call->thread) != 0)
+    start_thread(binning, call->thread);
+  make_room(binning, call->timestamp_ns);
+  struct lane *function = g_hash_table_lookup(binning->by_function, call->function);
+  add_call(binning, function ? function : binning->functions->pdata[0], call);
+  add_call(binning, binning->thread, call);
+}
+
+static gint costliest_first(gconstpointer first, gconstpointer second, gpointer time) {
+  int64_t a = cost_value(&(*(struct function *const *)first)->cost, GPOINTER_TO_INT(time), SELF);
+  int64_t b = cost_value(&(*(struct function *const *)second)->cost, GPOINTER_TO_INT(time), SELF);
+  return (a < b) - (a > b);
+}
+
+/* A trace knows functions by name alone, so namesakes share a lane. */
+static void add_function_lanes(struct binning *binning) {
+  g_autoptr(GPtrArray) functions = g_ptr_array_copy(binning->result->functions, NULL, NULL);
+  g_ptr_array_sort_with_data(functions, costliest_first,
+                             GINT_TO_POINTER(result_measure(binning->result, "time_ns")));
+  for (unsigned i = 0; i < functions->len && binning->functions->len <= MOST_FUNCTION_LANES; i++) {
+    char *name = (char *)((struct function *)functions->pdata[i])->name;
+    if (!g_hash_table_contains(binning->by_function, name))
+      g_hash_table_insert(binning->by_function, name, add_lane(binning, binning->functions, name));
+  }
+}
+
+static int64_t bins_in_use(const struct binning *binning) {
+  return (binning->last_ns >> binning->shift) - (binning->first_ns >> binning->shift) + 1;
+}
+
+static const double *used_bin(const struct binning *binning, const struct lane *lane, int64_t at) {
+  return bin_at(binning, lane->bins, (binning->first_ns >> binning->shift) + at);
+}
+
+static json_object *new_lane(const struct binning *binning, const struct lane *lane) {
+  json_object *object = json_object_new_object();
+  put_text(object, "name", lane->name);
+  json_object *calls = put_array(object, "calls");
+  json_object *longest = put_array(object, "longest");
+  for (int64_t at = 0; at < bins_in_use(binning); at++) {
+    push(calls, new_figure((int64_t)used_bin(binning, lane, at)[CALLS]));
+    double time_ns = used_bin(binning, lane, at)[LONGEST] - 1;
+    push(longest, new_real(time_ns < 0 ? NAN : time_ns));
+  }
+  json_object *means = put_array(object, "means");
+  for (unsigned i = 0; i < binning->result->measures->len; i++) {
+    json_object *mean = push(means, json_object_new_array());
+    for (int64_t at = 0; at < bins_in_use(binning); at++) {
+      const double *sum = used_bin(binning, lane, at) + FIRST_MEASURE + 2 * i;
+      push(mean, new_real(sum[1] > 0 ? sum[0] / sum[1] : NAN));
+    }
+  }
+  return object;
+}
+
+/* Those that had a call, with the lane of all the others last. */
+static json_object *new_lanes(const struct binning *binning, const GPtrArray *lanes) {
+  json_object *array = json_object_new_array();
+  for (unsigned i = 1; i <= lanes->len; i++) {
+    const struct lane *lane = lanes->pdata[i % lanes->len];
+    if (lane->calls > 0)
+      push(array, new_lane(binning, lane));
+  }
+  return array;
+}
+
+static json_object *new_trace(const struct binning *binning) {
+  json_object *trace = json_object_new_object();
+  put(trace, "binNs", new_figure(INT64_C(1) << binning->shift));
+  put(trace, "bins", new_figure(bins_in_use(binning)));
+  json_object *measures = put_array(trace, "measures");
+  for (unsigned i = 0; i < binning->result->measures->len; i++)
+    push_text(measures, binning->result->measures->pdata[i]);
+  put(trace, "functions", new_lanes(binning, binning->functions));
+  put(trace, "threads", new_lanes(binning, binning->threads));
+  return trace;
+}
+
+void append_trace(GString *page, const struct result *result, const GPtrArray *directories) {
+  g_autoptr(GPtrArray) functions = g_ptr_array_new_with_free_func(free_lane);
+  g_autoptr(GPtrArray) threads = g_ptr_array_new_with_free_func(free_lane);
+  g_autoptr(GHashTable) by_function = g_hash_table_new(g_str_hash, g_str_equal);
+  struct binning binning = {.result = result,
+                            .bin_size = FIRST_MEASURE + 2 * result->measures->len,
+                            .first_ns = INT64_MAX,
+                            .functions = functions,
+                            .threads = threads,
+                            .by_function = by_function};
+  add_lane(&binning, functions, "(all other functions)");
+  add_lane(&binning, threads, "(all other threads)");
+  add_function_lanes(&binning);
+  for (unsigned i = 0; i < directories->len; i++) {
+    g_autofree char *process = g_path_get_basename(directories->pdata[i]);
+    binning.process = directories->len > 1 ? process : NULL;
+    trace_read(directories->pdata[i], result, visit_call, &binning);
+    g_free(g_steal_pointer(&binning.thread_key));
+  }
+  if (binning.thread)
+    append_block(page, new_trace(&binning), "trace");
+}

@@ -1,0 +1,45 @@
+# Results for the page's tests.
+
+# Puts the result in sample/ and its source in src/, where --source-dir finds it.
+proc copy_sample {} {
+    file copy [here sample] sample
+    file mkdir src
+    file rename sample/parse.txt src/parse.c
+}
+
+proc make_page {args} {
+    must_run $::PAPIINSTR html -o page.html {*}$args
+    return page.html
+}
+
+proc sample_page {} {
+    copy_sample
+    return [make_page sample -s .]
+}
+
+proc write_rows {path header rows} {
+    write_text $path "$header\n[join $rows \n]\n"
+}
+
+# A result in made/ with these rows of functions.csv, after function, symbol, file and line.
+proc write_result {columns rows} {
+    write_rows made/run.csv key,value format,1
+    write_rows made/functions.csv function,symbol,file,line,$columns [lmap {name cells} $rows {
+        string cat $name,$name,f.c,1,$cells
+    }]
+}
+
+# An interpreter's shape: a dispatch node with CASES chains of four nodes that loop back to it, each
+# of which can also leave.
+proc write_interpreter {cases} {
+    write_result calls {f 1}
+    set nodes {f,f,f.c,1,0,entry,1,1 f,f,f.c,1,1,exit,1,1 f,f,f.c,1,2,block,2,9}
+    set edges {f,f,f.c,1,0,2,next,1}
+    for {set node 3} {$node < 3 + 4 * $cases} {incr node} {
+        lappend nodes f,f,f.c,1,$node,block,$node,1
+        lappend edges f,f,f.c,1,[expr {$node % 4 == 3 ? 2 : $node - 1}],$node,next,1
+        lappend edges f,f,f.c,1,$node,[expr {$node % 4 == 2 ? 2 : 1}],goto,1
+    }
+    write_rows made/nodes.csv function,symbol,file,graph_hash,node,kind,line,count $nodes
+    write_rows made/edges.csv function,symbol,file,graph_hash,from,to,kind,count $edges
+}
