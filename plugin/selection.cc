@@ -128,10 +128,16 @@ site describe(tree function) {
 
 pi_filter_verdict judge(const options &settings, tree function, const site &names,
                         bool declared_only) {
-  const pi_filter_subject subject = {
-      names.name.c_str(),      names.symbol.c_str(),
-      names.signature.c_str(), absolute_file(DECL_SOURCE_LOCATION(function)).c_str(),
-      declared_only,           is_in_system_header(function)};
+  const bool wants_declaration =
+      !names.signature.empty() && pi_filter_uses_declarations(settings.filter);
+  const pi_filter_subject subject = {names.name.c_str(),
+                                     names.symbol.c_str(),
+                                     names.signature.c_str(),
+                                     absolute_file(DECL_SOURCE_LOCATION(function)).c_str(),
+                                     declared_only,
+                                     is_in_system_header(function),
+                                     wants_declaration ? lang_hooks.decl_printable_name(function, 2)
+                                                       : nullptr};
   return pi_filter_decide(settings.filter, &subject);
 }
 

@@ -20,10 +20,12 @@ static void try_rules(const struct pi_rule *rule, void *context) {
 static const struct pi_rule *last_match(const struct pi_rule_index *index,
                                         const struct pi_filter_subject *subject) {
   struct search search = {subject, NULL};
-  const char *texts[] = {subject->name, subject->symbol, subject->signature, subject->file};
+  const char *texts[] = {subject->name, subject->symbol, subject->signature, subject->file,
+                         subject->declaration};
   try_rules(index->keyless, &search);
   for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
-    pi_rule_index_visit(index, texts[i], try_rules, &search);
+    if (texts[i])
+      pi_rule_index_visit(index, texts[i], try_rules, &search);
   return search.last_match;
 }
 

@@ -13,8 +13,14 @@ struct pi_filter *pi_filter_new(struct pi_arena *arena, unsigned profile) {
 void pi_filter_append(struct pi_filter *filter, const struct pi_rule *rule) {
   struct pi_rule *copy = pi_arena_copy(filter->arena, rule, sizeof *rule);
   copy->order = ++filter->rule_count;
+  if (rule->kind == PI_RULE_SIGNATURE || rule->kind == PI_RULE_SCOREP_REGION)
+    filter->uses_declarations = true;
   pi_rule_index_add(rule->kind == PI_RULE_SCOREP_FILE ? &filter->scorep_file_rules : &filter->rules,
                     filter->arena, copy);
+}
+
+bool pi_filter_uses_declarations(const struct pi_filter *filter) {
+  return filter->uses_declarations;
 }
 
 bool pi_filter_add_text(struct pi_filter *filter, char *text, const char *origin,

@@ -17,14 +17,17 @@ struct pi_filter_error {
   char cause[256];
 };
 
-/* No string is null. */
+/* Only `declaration` may be null. */
 struct pi_filter_subject {
   const char *name; /* qualified, without parameters or template arguments */
   const char *symbol;
-  const char *signature; /* may be empty */
+  const char *signature; /* the demangled symbol; empty outside C++ */
   const char *file;      /* absolute */
   bool declared_only;
   bool in_system_header;
+  /* A C++ signature as GCC prints it, which is how users and Score-P write it: with the return
+   * type, and `const char*` where the demangler has `char const*`. */
+  const char *declaration;
 };
 
 struct pi_filter_verdict {
@@ -40,6 +43,8 @@ struct pi_filter_verdict {
 struct pi_filter *pi_filter_new(struct pi_arena *arena, unsigned profile);
 bool pi_filter_add_file(struct pi_filter *filter, const char *path, struct pi_filter_error *error);
 bool pi_filter_add_rule(struct pi_filter *filter, const char *rule, struct pi_filter_error *error);
+/* Whether a subject's `declaration`, which is slow to print, can change a verdict. */
+bool pi_filter_uses_declarations(const struct pi_filter *filter);
 struct pi_filter_verdict pi_filter_decide(const struct pi_filter *filter,
                                           const struct pi_filter_subject *subject);
 

@@ -45,10 +45,9 @@ static bool matches_path_ending(const char *pattern, const char *path) {
   return false;
 }
 
-/* Score-P names a C++ function by its signature, and a C function by its name alone. */
 static bool matches_region(const char *pattern, const struct pi_filter_subject *subject) {
-  bool is_mangled = strcmp(subject->name, subject->symbol) != 0;
-  return glob(pattern, subject->name) || (is_mangled && glob(pattern, subject->signature));
+  return glob(pattern, subject->name) || glob(pattern, subject->signature) ||
+         (subject->declaration && glob(pattern, subject->declaration));
 }
 
 static bool is_only_stars(const char *pattern) {
@@ -74,7 +73,8 @@ bool pi_rule_matches(const struct pi_rule *rule, const struct pi_filter_subject 
   case PI_RULE_GLOBAL_NAME:
     return glob_or_alias(pattern, subject->name);
   case PI_RULE_SIGNATURE:
-    return matches_name(pattern, subject) || matches_signature(pattern, subject->signature);
+    return matches_name(pattern, subject) || matches_signature(pattern, subject->signature) ||
+           (subject->declaration && matches_signature(pattern, subject->declaration));
   case PI_RULE_FILE:
     return matches_path_ending(pattern, subject->file);
   case PI_RULE_SCOREP_REGION:

@@ -32,7 +32,7 @@ struct pi_filter {
   unsigned profile;
   unsigned rule_count;
   unsigned include_count; /* of rules in our format */
-  bool has_scorep_file;
+  bool has_scorep_file, uses_declarations;
   struct pi_rule_index rules, scorep_file_rules;
 };
 

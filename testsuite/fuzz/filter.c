@@ -10,10 +10,11 @@
 static void decide_some(const struct pi_filter *filter, const char *input) {
   const char *line = strndupa(input, strcspn(input, "\n"));
   const struct pi_filter_subject subjects[] = {
-      {"main", "main", "", "/src/main.c", false, false},
-      {"__odp_schedule", "__odp_schedule", "", "/usr/include/odp.h", false, true},
-      {"ns::V::operator[]", "_ZN2ns1VixEi", "int& ns::V::operator[](int)", "/v.h", true, false},
-      {line, line, line, line, false, false},
+      {"main", "main", "", "/src/main.c", false, false, NULL},
+      {"__odp_schedule", "__odp_schedule", "", "/usr/include/odp.h", false, true, NULL},
+      {"ns::V::operator[]", "_ZN2ns1VixEi", "ns::V::operator[](int)", "/v.h", true, false,
+       "int& ns::V::operator[](int)"},
+      {line, line, line, line, false, false, line},
   };
   for (size_t i = 0; i < sizeof subjects / sizeof *subjects; i++) {
     struct pi_filter_verdict verdict = pi_filter_decide(filter, &subjects[i]);

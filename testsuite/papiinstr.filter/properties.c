@@ -27,7 +27,7 @@ bool __wrap_pi_rule_matches(const struct pi_rule *rule, const struct pi_filter_s
 }
 
 static struct pi_filter_verdict decide(const struct pi_filter *filter, const char *name) {
-  return pi_filter_decide(filter, &(struct pi_filter_subject){name, name, "", "/f.c", 0, 0});
+  return pi_filter_decide(filter, &(struct pi_filter_subject){name, name, "", .file = "/f.c"});
 }
 
 static void add_rule(struct pi_filter *filter, const char *rule) {
