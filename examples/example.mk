@@ -17,8 +17,8 @@ PKG_CONFIG := $(if $(BUILD),PKG_CONFIG_PATH='$(BUILD)' )pkg-config
 papiinstr_config = $(or $(shell $(PKG_CONFIG) $(1) papiinstr),\
   $(error papiinstr was not found: run make at the top of its tree, or set PKG_CONFIG_PATH))
 
-PAPIINSTR = $(call papiinstr_config,--variable=bindir)/papiinstr
-PAPIINSTR_PLUGIN = $(call papiinstr_config,--variable=plugin)
+PAPIINSTR = '$(call papiinstr_config,--variable=bindir)/papiinstr'
+PAPIINSTR_PLUGIN = '$(call papiinstr_config,--variable=plugin)'
 PAPIINSTR_FILTERS = $(call papiinstr_config,--variable=filterdir)
 PAPIINSTR_CFLAGS = $(call papiinstr_config,--cflags)
 PAPIINSTR_LIBS = $(call papiinstr_config,--libs)

@@ -1,10 +1,36 @@
-# The pkg-config file for using the build directory in place.
+# make install [PREFIX=DIR] [DESTDIR=DIR], make uninstall and make deb. The work is in packaging/.
 
+PREFIX ?= /usr/local
+DESTDIR ?=
+
+# Paths reach the recipes through the environment, where spaces and quotes need no care.
+install uninstall: export PREFIX := $(PREFIX)
+install uninstall: export DESTDIR := $(DESTDIR)
+PACKAGING_ENVIRONMENT = BUILD='$(BUILD)' GCC='$(GCC)' VERSION=$(VERSION)
+
+.PHONY: install uninstall deb
+
+# What is made here goes to a temporary directory, so that `sudo make install` leaves nothing of
+# root's in $(BUILD). link_plugin quotes its arguments, hence the quotes that undo them.
+install: all $(BUILD)/papiinstr
+	@set -e; export GENERATED=$$(mktemp -d); trap 'rm -r "$$GENERATED"' EXIT; \
+	$(call link_plugin,'"$$GENERATED"'/papiinstr.so,'"$$PREFIX"'/lib/libpapiinstr.so.1); \
+	packaging/man-pages $(BUILD)/papiinstr $(VERSION) "$$GENERATED"; \
+	$(PACKAGING_ENVIRONMENT) packaging/install add
+
+uninstall:
+	@packaging/install remove
+
+deb: all
+	$(RM) -r $(BUILD)/deb
+	$(MAKE) --no-print-directory install PREFIX=/usr DESTDIR=$(BUILD)/deb
+	$(PACKAGING_ENVIRONMENT) packaging/deb $(BUILD)/deb
+
+# For using the build directory in place.
 all: $(BUILD)/papiinstr.pc
 
 $(BUILD)/papiinstr.pc: packaging/papiinstr.pc.in Makefile
 	@mkdir -p $(@D)
-	sed -e 's|@\(bin\|lib\)dir@|$(abspath $(BUILD))|' -e 's|@bindir@|$(abspath $(BUILD))|' \
-	  -e 's|@libdir@|$(abspath $(BUILD))|' -e 's|@includedir@|$(CURDIR)/include|' \
-	  -e 's|@filterdir@|$(CURDIR)/filters|' -e 's|@plugin@|$${libdir}/papiinstr.so|' \
-	  -e 's|@VERSION@|$(VERSION)|' -e 's|@rpath@|-Wl,-rpath,$${libdir}|' $< >$@
+	packaging/fill $< VERSION=$(VERSION) bindir='$(abspath $(BUILD))' libdir='$(abspath $(BUILD))' \
+	  includedir='$(CURDIR)/include' filterdir='$(CURDIR)/filters' \
+	  plugin='$(abspath $(BUILD))/papiinstr.so' rpath='-Wl,-rpath,"$${libdir}"' >$@
