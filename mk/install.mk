@@ -2,6 +2,7 @@
 
 PREFIX ?= /usr/local
 DESTDIR ?=
+DEB_DIR ?= $(BUILD)
 
 # Paths reach the recipes through the environment, where spaces and quotes need no care.
 install uninstall: export PREFIX := $(PREFIX)
@@ -22,9 +23,9 @@ uninstall:
 	@packaging/install remove
 
 deb: all
-	$(RM) -r $(BUILD)/deb
-	$(MAKE) --no-print-directory install PREFIX=/usr DESTDIR=$(BUILD)/deb
-	$(PACKAGING_ENVIRONMENT) packaging/deb $(BUILD)/deb
+	$(RM) -r $(DEB_DIR)/deb-root
+	$(MAKE) --no-print-directory install PREFIX=/usr DESTDIR=$(DEB_DIR)/deb-root
+	$(PACKAGING_ENVIRONMENT) packaging/deb $(DEB_DIR)/deb-root
 
 # For using the build directory in place.
 all: $(BUILD)/papiinstr.pc

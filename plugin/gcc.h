@@ -46,6 +46,7 @@
 #include "gimple-walk.h"
 #include "gimplify.h"
 #include "langhooks.h"
+#include "opts.h"
 #include "stor-layout.h"
 #include "toplev.h"
 #include "tree-cfg.h"

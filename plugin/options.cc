@@ -9,6 +9,21 @@ void out_of_memory() {
   fatal_error(UNKNOWN_LOCATION, "papiinstr: out of memory");
 }
 
+/* GCC cuts one character off a value for each `=` in it, which turns `match=operator==` into
+ * `match=operator`. The command line still has the whole of it. */
+void restore_values(const plugin_name_args &plugin) {
+  const std::string prefix = std::string(plugin.base_name) + "-";
+  int next = 0;
+  for (unsigned i = 0; i < save_decoded_options_count && next < plugin.argc; i++) {
+    const cl_decoded_option &option = save_decoded_options[i];
+    if (option.opt_index != OPT_fplugin_arg_ || std::string_view(option.arg).rfind(prefix, 0) != 0)
+      continue;
+    if (const char *equals = strchr(option.arg, '='))
+      plugin.argv[next].value = xstrdup(equals + 1);
+    next++;
+  }
+}
+
 class parser {
 public:
   explicit parser(const char *plugin_name) : plugin_name(plugin_name) {}
@@ -79,6 +94,7 @@ private:
 } // namespace
 
 std::optional<options> parse_options(const plugin_name_args &plugin) {
+  restore_values(plugin);
   parser arguments(plugin.base_name);
   for (int i = 0; i < plugin.argc; i++)
     arguments.read(plugin.argv[i]);
