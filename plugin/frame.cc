@@ -6,22 +6,7 @@
 namespace papiinstr {
 namespace {
 
-/* __builtin_dwarf_cfa under a name of our own: Fortran has no such built-in, and the name tells a
- * probe's call from the program's, even in the link-time compiler. */
 constexpr const char *frame_function_name = "__builtin_papiinstr_frame";
-
-tree frame_function() {
-  tree name = get_identifier(frame_function_name);
-  if (const cgraph_node *known = cgraph_node::get_for_asmname(name))
-    return known->decl;
-  tree decl = build_fn_decl(frame_function_name, function_type(ptr_type_node, {}));
-  SET_DECL_ASSEMBLER_NAME(decl, name);
-  set_decl_built_in_function(decl, BUILT_IN_NORMAL, BUILT_IN_DWARF_CFA);
-  DECL_IS_NOVOPS(decl) = 1;
-  DECL_ATTRIBUTES(decl) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);
-  cgraph_node::get_create(decl);
-  return decl;
-}
 
 bool reads_frame_address(const gimple *statement) {
   return gimple_call_builtin_p(statement, BUILT_IN_DWARF_CFA) && gimple_call_lhs(statement) &&
@@ -72,10 +57,7 @@ public:
 } // namespace
 
 tree read_frame_address(gimple_seq *code) {
-  gcall *call = gimple_build_call(frame_function(), 0);
-  gimple_call_set_lhs(call, temporary(ptr_type_node));
-  gimple_seq_add_stmt(code, call);
-  return gimple_call_lhs(call);
+  return call_builtin(code, frame_function_name, BUILT_IN_DWARF_CFA);
 }
 
 opt_pass *make_frame_pass() {

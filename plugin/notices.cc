@@ -59,27 +59,6 @@ tree save_first_argument(gcall *call) {
   return saved;
 }
 
-/* A call that returns twice starts its block, which is where the second return comes in. */
-void insert_before_first_return(gcall *call, gimple_seq code) {
-  basic_block block = gimple_bb(call);
-  if (!bb_has_abnormal_pred(block)) {
-    insert_before(call, code);
-    return;
-  }
-  edge first = split_block_after_labels(block);
-  edge way_in = nullptr;
-  for (edge_iterator at = ei_start(block->preds); (way_in = ei_safe_edge(at));) {
-    if ((way_in->flags & (EDGE_ABNORMAL | EDGE_EH)) == EDGE_ABNORMAL &&
-        gimple_call_internal_p(gsi_stmt(gsi_last_bb(way_in->src)), IFN_ABNORMAL_DISPATCHER))
-      redirect_edge_succ(way_in, first->dest);
-    else
-      ei_next(&at);
-  }
-  gimple_stmt_iterator end = gsi_last_bb(block);
-  gsi_insert_seq_after(&end, code, GSI_NEW_STMT);
-  loops_state_set(LOOPS_NEED_FIXUP);
-}
-
 void add_notice(const unit &owner, gcall *call, pi_notice before) {
   if (before == PI_BEFORE_SETJMP) {
     tree mark = create_tmp_reg(uint64_type_node);
@@ -128,6 +107,32 @@ void add_receiver_notices(const unit &owner) {
 
 bool needs_notice(const gcall *call) {
   return notice_for(call).has_value();
+}
+
+bool switches_context(const gcall *call) {
+  const std::optional<pi_notice> notice = notice_for(call);
+  return notice == PI_BEFORE_SETJMP || notice == PI_BEFORE_SWITCH;
+}
+
+/* A call that returns twice starts its block, which is where the second return comes in. */
+void insert_before_first_return(gcall *call, gimple_seq code) {
+  basic_block block = gimple_bb(call);
+  if (!bb_has_abnormal_pred(block)) {
+    insert_before(call, code);
+    return;
+  }
+  edge first = split_block_after_labels(block);
+  edge way_in = nullptr;
+  for (edge_iterator at = ei_start(block->preds); (way_in = ei_safe_edge(at));) {
+    if ((way_in->flags & (EDGE_ABNORMAL | EDGE_EH)) == EDGE_ABNORMAL &&
+        gimple_call_internal_p(gsi_stmt(gsi_last_bb(way_in->src)), IFN_ABNORMAL_DISPATCHER))
+      redirect_edge_succ(way_in, first->dest);
+    else
+      ei_next(&at);
+  }
+  gimple_stmt_iterator end = gsi_last_bb(block);
+  gsi_insert_seq_after(&end, code, GSI_NEW_STMT);
+  loops_state_set(LOOPS_NEED_FIXUP);
 }
 
 void add_notices(const unit &owner, const std::vector<gcall *> &calls) {

@@ -9,6 +9,12 @@ namespace papiinstr {
 
 bool needs_notice(const gcall *call);
 
+/* setjmp, swapcontext and their like. */
+bool switches_context(const gcall *call);
+
+/* `call` returns twice. `code` runs before the call, and not before its second return. */
+void insert_before_first_return(gcall *call, gimple_seq code);
+
 /* For the current function, whose calls are `calls`. */
 void add_notices(const unit &owner, const std::vector<gcall *> &calls);
 

@@ -4,6 +4,8 @@
 #include "plugin/pass.h"
 
 #include "common/profile.h"
+#include "plugin/graph/lowering.h"
+#include "plugin/graph/profile.h"
 #include "plugin/names.h"
 #include "plugin/notices.h"
 #include "plugin/probe.h"
@@ -24,17 +26,6 @@ std::vector<cgraph_node *> functions_with_bodies() {
   }
   std::reverse(functions.begin(), functions.end());
   return functions;
-}
-
-std::vector<gcall *> calls_in_current_function() {
-  std::vector<gcall *> calls;
-  basic_block block = nullptr;
-  FOR_EACH_BB_FN(block, cfun) {
-    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-      if (is_gimple_call(gsi_stmt(at)) && !gimple_call_internal_p(gsi_stmt(at)))
-        calls.push_back(as_a<gcall *>(gsi_stmt(at)));
-  }
-  return calls;
 }
 
 /* Stops GCC from merging or dropping calls of a function that now has an effect. */
@@ -59,8 +50,14 @@ public:
   void run(const std::vector<cgraph_node *> &functions) {
     chosen.note_unseen_calls();
     tail_calls = find_tail_calls(functions);
+    std::unordered_map<cgraph_node *, std::optional<site>> bodies;
     for (cgraph_node *function : functions) {
-      const std::optional<site> body = chosen.body_site(function);
+      const std::optional<site> &body = bodies[function] = chosen.body_site(function);
+      if (body && (body->profile & PI_PROFILE_GRAPH) && !returning)
+        returning.emplace(functions);
+    }
+    for (cgraph_node *function : functions) {
+      const std::optional<site> &body = bodies[function];
       if (!can_hold_code(function))
         continue;
       push_cfun(DECL_STRUCT_FUNCTION(function->decl));
@@ -69,7 +66,9 @@ public:
       repair_current_function();
       pop_cfun();
     }
-    output.define(NULL_TREE, 0);
+    counts.define();
+    output.define(counts.size() ? address_of(counts.variable()) : NULL_TREE, counts.size());
+    hand_over_counters(output, counts, functions);
   }
 
 private:
@@ -90,7 +89,7 @@ private:
         open.push_back(around.at(tail.call));
       if (body_probe)
         open.push_back(*body_probe);
-      if (!open.empty())
+      if (!open.empty() || tail.skipped_probes)
         keep_as_jump(tail, open);
     }
   }
@@ -102,7 +101,22 @@ private:
     /* The definition that a call would reach instead may have no probes. */
     if (DECL_EXTERNAL(function->decl))
       DECL_DISREGARD_INLINE_LIMITS(function->decl) = 1;
-    return probe(output, index);
+    std::optional<probe> around;
+    tree path_key = path_key_for(body.profile);
+    const bool counts_only = body.profile & PI_COUNT_ONLY;
+    if (path_key || ((body.profile & PI_PROFILE_FUNCTION) && !counts_only))
+      around.emplace(output, index, path_key);
+    if (body.profile & PI_PROFILE_GRAPH)
+      add_graph_probes(output, index, counts, *returning, around ? &*around : nullptr,
+                       tail_calls[function]);
+    if ((body.profile & PI_PROFILE_FUNCTION) && counts_only)
+      insert_at_entry(count_calls(index));
+    return around;
+  }
+
+  gimple_seq count_calls(unsigned index) {
+    output.site_at(index).calls_counter = counts.allocate(1);
+    return counts.increment(output.site_at(index).calls_counter);
   }
 
   /* Last call first, so that splitting a block at each moves every statement only once. */
@@ -117,14 +131,19 @@ private:
       const unsigned index = output.add_site(*common);
       output.site_at(index).call_file = recorded_file(gimple_location(call));
       output.site_at(index).call_line = gimple_lineno(call);
-      wrap_call(call, around.try_emplace(call, output, index).first->second);
+      if (common->profile & PI_COUNT_ONLY)
+        insert_before(call, count_calls(index));
+      else
+        wrap_call(call, around.try_emplace(call, output, index).first->second);
     }
     return around;
   }
 
   selection chosen;
   unit output;
+  counters counts;
   tail_call_map tail_calls;
+  std::optional<returning_calls> returning;
 };
 
 const pass_data probe_pass_data = {

@@ -22,6 +22,10 @@ public:
     return token_variable;
   }
 
+  tree key() const {
+    return path_key;
+  }
+
 private:
   gimple_seq leave_with(tree key) const;
 

@@ -166,7 +166,7 @@ gimple *copy_with_new_names(gimple *original, std::unordered_map<tree, tree> &re
 }
 
 gimple_seq close_and_jump(const tail_call &tail, const std::vector<probe> &open) {
-  gimple_seq code = nullptr;
+  gimple_seq code = tail.skipped_probes;
   for (const probe &next : open)
     gimple_seq_add_seq(&code, next.leave());
   gimple_seq_set_location(code, gimple_location(tail.call));
@@ -211,7 +211,7 @@ tail_call_map find_tail_calls(const std::vector<cgraph_node *> &functions) {
 
 void keep_as_jump(const tail_call &tail, const std::vector<probe> &open) {
   gimple_seq test = nullptr;
-  if (must_jump(tail.call))
+  if (must_jump(tail.call) || open.empty())
     test = gimple_build_cond(NE_EXPR, word(1), word(0), NULL_TREE, NULL_TREE);
   else
     test_close_first(&test, open);

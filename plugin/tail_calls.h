@@ -17,6 +17,8 @@ struct tail_call {
   gcall *call;
   /* What the source runs after the call: assignments to locals, and last the return. */
   std::vector<gimple *> rest;
+  /* The graph's probes from the call to the return, which the second copy runs beforehand. */
+  gimple_seq skipped_probes = nullptr;
 };
 
 /* For each function, the tail calls that may be part of a cycle. */
@@ -26,7 +28,7 @@ using tail_call_map = std::unordered_map<cgraph_node *, std::vector<tail_call>>;
 tail_call_map find_tail_calls(const std::vector<cgraph_node *> &functions);
 
 /* Adds the second copy. `open` lists the probes around the call, innermost first; their other
- * code is in place. */
+ * code is in place. With none, only the second copy ever runs. */
 void keep_as_jump(const tail_call &tail, const std::vector<probe> &open);
 
 } // namespace papiinstr

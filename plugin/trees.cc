@@ -46,13 +46,58 @@ void define_variable(tree variable, tree value) {
 }
 
 void define_words(tree variable, uint64_t count) {
-  TREE_TYPE(variable) = build_array_type_nelts(uint64_type_node, std::max<uint64_t>(count, 1));
+  TREE_TYPE(variable) =
+      build_array_type_nelts(TREE_TYPE(TREE_TYPE(variable)), std::max<uint64_t>(count, 1));
   relayout_decl(variable);
   define_variable(variable, NULL_TREE);
 }
 
 tree temporary(tree type) {
   return make_ssa_name(type);
+}
+
+tree load(gimple_seq *code, tree source) {
+  tree value = temporary(TYPE_MAIN_VARIANT(TREE_TYPE(source)));
+  gimple_seq_add_stmt(code, gimple_build_assign(value, source));
+  return value;
+}
+
+tree compute(gimple_seq *code, tree_code operation, tree left, tree right) {
+  if (CONSTANT_CLASS_P(left) && CONSTANT_CLASS_P(right))
+    return fold_binary(operation, TREE_TYPE(left), left, right);
+  tree value = temporary(TREE_TYPE(left));
+  gimple_seq_add_stmt(code, gimple_build_assign(value, operation, left, right));
+  return value;
+}
+
+static tree declare_builtin(const char *name, built_in_function builtin) {
+  if (const cgraph_node *known = cgraph_node::get_for_asmname(get_identifier(name)))
+    return known->decl;
+  tree decl = build_fn_decl(name, function_type(ptr_type_node, {}));
+  SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
+  set_decl_built_in_function(decl, BUILT_IN_NORMAL, builtin);
+  DECL_IS_NOVOPS(decl) = 1;
+  DECL_ATTRIBUTES(decl) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);
+  cgraph_node::get_create(decl);
+  return decl;
+}
+
+tree call_builtin(gimple_seq *code, const char *name, built_in_function builtin) {
+  gcall *call = gimple_build_call(declare_builtin(name, builtin), 0);
+  gimple_call_set_lhs(call, temporary(ptr_type_node));
+  gimple_seq_add_stmt(code, call);
+  return gimple_call_lhs(call);
+}
+
+std::vector<gcall *> calls_in_current_function() {
+  std::vector<gcall *> calls;
+  basic_block block = nullptr;
+  FOR_EACH_BB_FN(block, cfun) {
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      if (is_gimple_call(gsi_stmt(at)) && !gimple_call_internal_p(gsi_stmt(at)))
+        calls.push_back(as_a<gcall *>(gsi_stmt(at)));
+  }
+  return calls;
 }
 
 static gimple_seq located(gimple_seq code, location_t location) {
@@ -88,6 +133,32 @@ basic_block new_block(basic_block after, gimple_seq code) {
   gimple_stmt_iterator at = gsi_start_bb(block);
   gsi_insert_seq_after(&at, code, GSI_NEW_STMT);
   return block;
+}
+
+static basic_block add_arm(edge direct, int flags, gimple_seq code) {
+  basic_block arm = new_block(direct->src, code);
+  remove_bb_from_loops(arm);
+  add_bb_to_loop(arm, direct->src->loop_father);
+  make_edge(direct->src, arm, flags);
+  make_single_succ_edge(arm, direct->dest, EDGE_FALLTHRU);
+  return arm;
+}
+
+basic_block branch_before(gimple *statement, gcond *test, profile_probability chance,
+                          gimple_seq taken, gimple_seq otherwise) {
+  const location_t location = gimple_location(statement);
+  insert_before(statement, test);
+  edge direct = split_block(gimple_bb(test), test);
+  direct->flags = EDGE_FALSE_VALUE;
+  direct->probability = chance.invert();
+  basic_block arm = add_arm(direct, EDGE_TRUE_VALUE, located(taken, location));
+  single_pred_edge(arm)->probability = chance;
+  arm->count = single_pred_edge(arm)->count();
+  if (otherwise) {
+    gimple_stmt_iterator at = gsi_start_bb(split_edge(direct));
+    gsi_insert_seq_after(&at, located(otherwise, location), GSI_NEW_STMT);
+  }
+  return arm;
 }
 
 } // namespace papiinstr

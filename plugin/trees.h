@@ -24,11 +24,24 @@ void define_words(tree variable, uint64_t count);
 /* A register of the current function that is assigned once, close to its uses. */
 tree temporary(tree type);
 
+/* These append a statement to `code` unless it folds away, and return its result. */
+tree load(gimple_seq *code, tree source);
+tree compute(gimple_seq *code, tree_code operation, tree left, tree right);
+/* Calls a built-in that takes nothing and returns an address, under a `name` of our own: Fortran
+ * lacks it, and the name tells our calls from the program's, even in the link-time compiler. */
+tree call_builtin(gimple_seq *code, const char *name, built_in_function builtin);
+
+std::vector<gcall *> calls_in_current_function();
+
 /* These give `code` the location of the place where it goes. */
 void insert_at_entry(gimple_seq code);
 void insert_before(gimple *statement, gimple_seq code);
 /* Where `statement` goes on normally; nowhere if it does not. */
 void insert_after(gimple *statement, gimple_seq code);
+
+/* Puts `if (test) taken else otherwise` before `statement`, and returns the block of `taken`. */
+basic_block branch_before(gimple *statement, gcond *test, profile_probability chance,
+                          gimple_seq taken, gimple_seq otherwise = nullptr);
 
 /* A block that holds `code` and has no edges yet, outside every loop. */
 basic_block new_block(basic_block after, gimple_seq code);

@@ -1,0 +1,55 @@
+/* The unit's inline counters. While GCC optimizes they are one static array that nothing aliases,
+ * like gcov's, so they move into registers and leave loops free to be vectorized. lowering.h then
+ * turns each access into one to the running thread's copy. */
+#ifndef PAPIINSTR_PLUGIN_GRAPH_COUNTERS_H
+#define PAPIINSTR_PLUGIN_GRAPH_COUNTERS_H
+
+#include "plugin/gcc.h"
+
+namespace papiinstr {
+
+/* With link-time optimization the compiler that optimizes may not have the plugin. */
+bool lowers_counters_early();
+
+class counters {
+public:
+  /* Returns the first of `count` new counters. */
+  unsigned allocate(unsigned count);
+  unsigned size() const {
+    return allocated;
+  }
+  /* Null if nothing was allocated. */
+  tree variable() const {
+    return array;
+  }
+  /* No more can be allocated afterwards. */
+  void define();
+
+  /* `index` and `amount` are uint64_t values. */
+  void add(gimple_seq *code, tree index, tree amount) const;
+  gimple_seq increment(unsigned index) const;
+
+  /* A path cache starts at counter `first`, and belongs to `site`. */
+  void add_cache(unsigned first, unsigned site) {
+    site_of_cache[first] = site;
+  }
+  /* Until it is lowered, this is a volatile store of the key to the cache's first counter. */
+  void count_in_cache(gimple_seq *code, unsigned first, tree key) const;
+
+  struct cache {
+    unsigned first, site;
+  };
+  /* The cache, if `statement` comes from count_in_cache. */
+  std::optional<cache> cache_counted_by(const gimple *statement) const;
+
+private:
+  tree element(tree index) const;
+
+  tree array = NULL_TREE;
+  unsigned allocated = 0;
+  std::unordered_map<unsigned, unsigned> site_of_cache;
+};
+
+} // namespace papiinstr
+
+#endif

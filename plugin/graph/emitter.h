@@ -1,0 +1,41 @@
+/* Turns the steps of common/graph/probes.h into GIMPLE. */
+#ifndef PAPIINSTR_PLUGIN_GRAPH_EMITTER_H
+#define PAPIINSTR_PLUGIN_GRAPH_EMITTER_H
+
+#include "plugin/graph/counters.h"
+#include "plugin/unit.h"
+
+#include "common/graph/probes.h"
+
+namespace papiinstr {
+
+/* Belongs to the function that is current when it is made. */
+class step_emitter {
+public:
+  /* `token` and `key` are those of the body's probe, if nodes or paths are measured. */
+  step_emitter(const unit &owner, const counters &all, const pi_layout &layout,
+               unsigned first_counter, tree token, tree key);
+
+  void emit(gimple_seq *code, const pi_steps &steps);
+  /* Adds the branches, once all the code is in the CFG. */
+  void finish();
+
+private:
+  void emit(gimple_seq *code, const pi_step &step);
+  tree path_plus(gimple_seq *code, uint64_t constant) const;
+  void count_path(gimple_seq *code, uint64_t offset) const;
+  void emit_measured(gimple_seq *code, const pi_step &step) const;
+  void leave_loop(gimple_seq *code, const pi_step &step);
+
+  const unit &owner;
+  const counters &all;
+  const pi_layout &layout;
+  unsigned first_counter;
+  tree token, key, path, rounds;
+  /* The code to run before each marker if `rounds` is not zero. */
+  std::vector<std::pair<gimple *, gimple_seq>> settlements;
+};
+
+} // namespace papiinstr
+
+#endif

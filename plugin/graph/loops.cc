@@ -1,0 +1,89 @@
+#include "plugin/graph/loops.h"
+
+namespace papiinstr {
+namespace {
+
+bool block_polls(basic_block block) {
+  for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+    if (polls(gsi_stmt(at)))
+      return true;
+  return false;
+}
+
+gasm *memory_barrier() {
+  vec<tree, va_gc> *clobbers = nullptr;
+  vec_safe_push(clobbers, build_tree_list(NULL_TREE, build_string(sizeof "memory", "memory")));
+  gasm *barrier = gimple_build_asm_vec("", nullptr, nullptr, clobbers, nullptr);
+  gimple_asm_set_volatile(barrier, true);
+  return barrier;
+}
+
+/* `omp simd` and `ivdep` let the vectorizer ignore dependences. Only a fixed counter in the loop's
+ * own blocks is safe then: it becomes a reduction, or stops the vectorizer. */
+void withdraw_independence(basic_block block, tree counter) {
+  const bool is_fixed =
+      TREE_CODE(counter) != ARRAY_REF || TREE_CODE(TREE_OPERAND(counter, 1)) == INTEGER_CST;
+  class loop *around = is_fixed ? loop_outer(block->loop_father) : block->loop_father;
+  for (; around; around = loop_outer(around)) {
+    around->safelen = 0;
+    around->force_vectorize = false;
+  }
+}
+
+} // namespace
+
+bool polls(const gimple *statement) {
+  if (const auto *assembly = dyn_cast<const gasm *>(statement))
+    return gimple_asm_volatile_p(assembly) && gimple_asm_noutputs(assembly);
+  if (gimple_call_builtin_p(statement, BUILT_IN_NORMAL)) {
+    const built_in_function code = DECL_FUNCTION_CODE(gimple_call_fndecl(statement));
+    return code >= BUILT_IN_ATOMIC_LOAD && code <= BUILT_IN_ATOMIC_LOAD_16;
+  }
+  return gimple_assign_single_p(statement) && !gimple_clobber_p(statement) &&
+         TREE_THIS_VOLATILE(gimple_assign_rhs1(statement));
+}
+
+std::vector<basic_block> spinning_loops() {
+  std::vector<bool> has_exit(number_of_loops(cfun));
+  std::vector<bool> polling(number_of_loops(cfun));
+  basic_block block = nullptr;
+  FOR_EACH_BB_FN(block, cfun) {
+    if (loop_outer(block->loop_father) && block_polls(block))
+      polling[block->loop_father->num] = true;
+    for (unsigned i = 0; i < EDGE_COUNT(block->succs); i++)
+      for (const class loop *left = block->loop_father;
+           loop_outer(left) && !flow_bb_inside_loop_p(left, EDGE_SUCC(block, i)->dest);
+           left = loop_outer(left))
+        has_exit[left->num] = true;
+  }
+  std::vector<basic_block> heads;
+  FOR_EACH_BB_FN(block, cfun) {
+    const class loop *around = block->loop_father;
+    if (around->header == block && (polling[around->num] || !has_exit[around->num]))
+      heads.push_back(block);
+  }
+  return heads;
+}
+
+bool guard_counters_in_loops(tree array) {
+  basic_block block = nullptr;
+  FOR_EACH_BB_FN(block, cfun) {
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+      const gimple *statement = gsi_stmt(at);
+      if (is_gimple_assign(statement) && get_base_address(gimple_assign_lhs(statement)) == array)
+        withdraw_independence(block, gimple_assign_lhs(statement));
+    }
+  }
+  bool added = false;
+  for (basic_block head : spinning_loops()) {
+    /* What is entered abnormally must keep its first statement, and has calls anyway. */
+    if (bb_has_abnormal_pred(head))
+      continue;
+    gimple_stmt_iterator at = gsi_after_labels(head);
+    gsi_insert_before(&at, memory_barrier(), GSI_SAME_STMT);
+    added = true;
+  }
+  return added;
+}
+
+} // namespace papiinstr

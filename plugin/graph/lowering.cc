@@ -1,0 +1,220 @@
+#include "plugin/graph/lowering.h"
+
+#include "common/graph/layout.h"
+#include "plugin/graph/loops.h"
+#include "plugin/graph/thread_copy.h"
+#include "plugin/trees.h"
+
+namespace papiinstr {
+namespace {
+
+/* Its trees are variables that the symbol table keeps, so they need no roots. */
+class lowering {
+public:
+  lowering(unit defined, counters allocated)
+      : owner(std::move(defined)), all(std::move(allocated)), copy(owner, all.variable()) {}
+
+  void survey(bool inlined) {
+    copy.survey(inlined);
+  }
+
+  bool guard_loops() const {
+    return copy.has_counters() && guard_counters_in_loops(all.variable());
+  }
+
+  /* Returns whether the current function changed. */
+  bool run() {
+    copy.start_function();
+    accessed = false;
+    move_addresses_out_of_phis();
+    basic_block block = nullptr;
+    FOR_EACH_BB_FN(block, cfun) {
+      rewrite_block(block);
+    }
+    if (!accessed && !copy.vouches())
+      return false;
+    free_dominance_info(CDI_DOMINATORS);
+    free_dominance_info(CDI_POST_DOMINATORS);
+    /* Last first, so that splitting a block at each moves every statement only once. */
+    for (; !lookups.empty(); lookups.pop_back())
+      expand(lookups.back());
+    copy.finish_function();
+    return true;
+  }
+
+private:
+  struct cache_lookup {
+    gimple *marker;
+    counters::cache cache;
+    tree base;
+  };
+
+  bool mentions_counters(tree operand) const {
+    if (operand && TREE_CODE(operand) == ADDR_EXPR)
+      operand = TREE_OPERAND(operand, 0);
+    return operand && get_base_address(operand) == all.variable();
+  }
+
+  void move_addresses_out_of_phis() const {
+    basic_block block = nullptr;
+    FOR_EACH_BB_FN(block, cfun) {
+      for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at))
+        for (unsigned i = 0; i < gimple_phi_num_args(at.phi()); i++) {
+          if (!mentions_counters(gimple_phi_arg_def(at.phi(), i)))
+            continue;
+          gimple_seq code = nullptr;
+          SET_PHI_ARG_DEF(at.phi(), i, load(&code, gimple_phi_arg_def(at.phi(), i)));
+          gsi_insert_seq_on_edge(gimple_phi_arg_edge(at.phi(), i), code);
+        }
+    }
+    gsi_commit_edge_inserts();
+  }
+
+  /* Returns `operand`, which mentions the array, in terms of `base`. */
+  tree rebased(tree operand, tree base, gimple_seq *code) const {
+    operand = unshare_expr(operand);
+    const bool is_address = TREE_CODE(operand) == ADDR_EXPR;
+    tree *inner = is_address ? &TREE_OPERAND(operand, 0) : &operand;
+    while (handled_component_p(*inner))
+      inner = &TREE_OPERAND(*inner, 0);
+    tree type = TREE_TYPE(all.variable());
+    if (*inner == all.variable())
+      *inner = build2(MEM_REF, type, base, build_int_cst(build_pointer_type(TREE_TYPE(type)), 0));
+    else
+      TREE_OPERAND(*inner, 0) = base;
+    if (!is_address)
+      return operand;
+    recompute_tree_invariant_for_addr_expr(operand);
+    return load(code, operand);
+  }
+
+  /* `base` is the copy's address, if the block has it already. */
+  void rewrite(gimple *statement, tree &base) {
+    gimple_seq code = nullptr;
+    const std::optional<counters::cache> cache = all.cache_counted_by(statement);
+    bool changed = false;
+    for (unsigned i = 0; i < gimple_num_ops(statement); i++) {
+      if (!mentions_counters(gimple_op(statement, i)))
+        continue;
+      if (!base)
+        base = copy.address(&code);
+      gimple_set_op(statement, i, rebased(gimple_op(statement, i), base, &code));
+      changed = true;
+    }
+    if (!changed)
+      return;
+    if (gimple_assign_single_p(statement))
+      gimple_assign_set_rhs_code(statement, TREE_CODE(gimple_assign_rhs1(statement)));
+    insert_before(statement, code);
+    update_stmt(statement);
+    if (cache)
+      lookups.push_back({statement, *cache, base});
+    accessed = true;
+  }
+
+  void rewrite_block(basic_block block) {
+    tree base = NULL_TREE;
+    for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at);
+         gsi_next_nondebug(&at)) {
+      rewrite(gsi_stmt(at), base);
+      if (is_gimple_call(gsi_stmt(at)))
+        base = NULL_TREE;
+    }
+  }
+
+  /* if (pair->key != key) path_miss(slot, pair, key); else pair->count++; */
+  void expand(const cache_lookup &lookup) const {
+    tree key = gimple_assign_rhs1(lookup.marker);
+    gimple_seq code = nullptr;
+    tree hash = compute(&code, MULT_EXPR, key, word(PI_PATH_CACHE_MULTIPLIER));
+    tree index = compute(&code, RSHIFT_EXPR, hash, word(64 - PI_PATH_CACHE_BITS));
+    tree row = compute(&code, POINTER_PLUS_EXPR, lookup.base,
+                       compute(&code, MULT_EXPR, index, word(2 * sizeof(uint64_t))));
+    const size_t start = lookup.cache.first * sizeof(uint64_t);
+    tree cached = load(&code, word_at(row, start, uint64_type_node));
+    insert_before(lookup.marker, code);
+
+    gimple_seq miss = nullptr;
+    tree pair = compute(&miss, POINTER_PLUS_EXPR, row, size_int(start));
+    owner.call_hook(&miss, PI_HOOK(path_miss), NULL_TREE,
+                    {owner.slot_address(lookup.cache.site), pair, key});
+    gimple_seq hit = nullptr;
+    tree count = word_at(row, start + sizeof(uint64_t), uint64_type_node);
+    tree sum = compute(&hit, PLUS_EXPR, load(&hit, count), word(1));
+    gimple_seq_add_stmt(&hit, gimple_build_assign(unshare_expr(count), sum));
+    branch_before(lookup.marker, gimple_build_cond(NE_EXPR, cached, key, NULL_TREE, NULL_TREE),
+                  profile_probability::very_unlikely(), miss, hit);
+
+    gimple_stmt_iterator at = gsi_for_stmt(lookup.marker);
+    unlink_stmt_vdef(lookup.marker);
+    gsi_remove(&at, true);
+    release_defs(lookup.marker);
+  }
+
+  const unit owner;
+  const counters all;
+  thread_copy copy;
+  std::vector<cache_lookup> lookups;
+  bool accessed = false;
+};
+
+std::optional<lowering> pending;
+
+/* Runs `step` on each function, if the unit has counters that are not lowered yet. */
+class counter_pass : public gimple_opt_pass {
+public:
+  counter_pass(const char *name, bool (*step)())
+      : gimple_opt_pass(
+            {GIMPLE_PASS, name, OPTGROUP_NONE, TV_NONE, PROP_cfg | PROP_ssa, 0, 0, 0, 0}, g),
+        step(step) {}
+
+  bool gate(function * /*body*/) override {
+    return pending.has_value();
+  }
+
+  unsigned execute(function *body) override {
+    if (!step())
+      return 0;
+    mark_virtual_operands_for_renaming(body);
+    return TODO_update_ssa;
+  }
+
+private:
+  bool (*step)();
+};
+
+} // namespace
+
+void hand_over_counters(const unit &owner, const counters &all,
+                        const std::vector<cgraph_node *> &functions) {
+  if (!all.variable())
+    return;
+  if (!lowers_counters_early()) {
+    pending.emplace(owner, all);
+    return;
+  }
+  lowering now(owner, all);
+  now.survey(false);
+  for (cgraph_node *function : functions) {
+    push_cfun(DECL_STRUCT_FUNCTION(function->decl));
+    now.guard_loops();
+    if (now.run())
+      cgraph_edge::rebuild_edges();
+    pop_cfun();
+  }
+}
+
+void survey_counters(void * /*event*/, void * /*data*/) {
+  if (pending)
+    pending->survey(true);
+}
+
+opt_pass *make_loop_guard_pass() {
+  return new counter_pass("papiinstr-loops", [] { return pending->guard_loops(); });
+}
+
+opt_pass *make_lowering_pass() {
+  return new counter_pass("papiinstr-counters", [] { return pending->run(); });
+}
+
+} // namespace papiinstr

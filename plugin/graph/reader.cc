@@ -1,0 +1,138 @@
+#include "plugin/graph/reader.h"
+
+#include "plugin/graph/entrances.h"
+#include "plugin/graph/loops.h"
+#include "plugin/graph/odds.h"
+
+namespace papiinstr {
+namespace {
+
+uint32_t line_of(location_t location) {
+  return LOCATION_LOCUS(location) > BUILTINS_LOCATION ? LOCATION_LINE(location) : 0;
+}
+
+/* Markers come and go with -g and -O, and must not show. */
+bool is_code(const gimple *statement) {
+  return !is_gimple_debug(statement) && !is_a<const glabel *>(statement) &&
+         !gimple_clobber_p(statement) && gimple_code(statement) != GIMPLE_PREDICT;
+}
+
+pi_edge_kind kind_of(edge way) {
+  if (way->flags & EDGE_EH)
+    return PI_EDGE_EXCEPTION;
+  if (way->flags & (EDGE_TRUE_VALUE | EDGE_FALSE_VALUE))
+    return way->flags & EDGE_TRUE_VALUE ? PI_EDGE_TRUE : PI_EDGE_FALSE;
+  if ((way->flags & EDGE_FALLTHRU) || way->dest->index == EXIT_BLOCK)
+    return PI_EDGE_NEXT;
+  const enum gimple_code code = gimple_code(gsi_stmt(gsi_last_bb(way->src)));
+  return code == GIMPLE_GOTO || code == GIMPLE_ASM ? PI_EDGE_GOTO : PI_EDGE_CASE;
+}
+
+} // namespace
+
+source_graph::source_graph(pi_arena *arena, const returning_calls &calls) : nodes(2) {
+  starts = {ENTRY_BLOCK_PTR_FOR_FN(cfun), EXIT_BLOCK_PTR_FOR_FN(cfun)};
+  owners = {{starts[PI_ENTRY_NODE], PI_ENTRY_NODE}, {starts[PI_EXIT_NODE], PI_EXIT_NODE}};
+  nodes[PI_ENTRY_NODE].line = line_of(DECL_SOURCE_LOCATION(cfun->decl));
+  nodes[PI_EXIT_NODE].line = std::max(nodes[PI_ENTRY_NODE].line, line_of(cfun->function_end_locus));
+  basic_block block = nullptr;
+  FOR_EACH_BB_FN(block, cfun) {
+    if (!is_dispatcher(block))
+      add_node(block, calls);
+  }
+  open_entrances();
+  /* The entry comes first, so its ordinary edge precedes those that resume. */
+  FOR_ALL_BB_FN(block, cfun) {
+    add_edges_from(block);
+  }
+  indexed.nodes = nodes.data();
+  indexed.node_count = nodes.size();
+  indexed.edges = edges.data();
+  indexed.edge_count = edges.size();
+  pi_graph_index(arena, &indexed);
+  fill_in_lines();
+}
+
+void source_graph::add_node(basic_block block, const returning_calls &calls) {
+  pi_node node = {};
+  bool is_first = true;
+  for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+    gimple *statement = gsi_stmt(at);
+    if (!is_code(statement))
+      continue;
+    if (!node.line)
+      node.line = line_of(gimple_location(statement));
+    node.calls = std::max<uint8_t>(node.calls, calls.classify(statement));
+    node.polls |= polls(statement);
+    node.impossible |= is_first && gimple_call_builtin_p(statement, BUILT_IN_UNREACHABLE);
+    is_first = false;
+  }
+  if (!node.line && single_succ_p(block))
+    node.line = line_of(single_succ_edge(block)->goto_locus);
+  if (!node.line && single_succ_p(block) && single_succ(block)->index == EXIT_BLOCK)
+    node.line = nodes[PI_EXIT_NODE].line;
+  owners[block] = nodes.size();
+  nodes.push_back(node);
+  starts.push_back(block);
+}
+
+/* A block that the compiler made up goes by the line of the code that leads to it. */
+void source_graph::fill_in_lines() {
+  for (uint32_t i = 0; i < indexed.node_count; i++) {
+    const uint32_t node = indexed.order[i];
+    for (uint32_t k = 0; !nodes[node].line && k < pi_degree(&indexed.in, node); k++)
+      nodes[node].line = nodes[edges[pi_edge_at(&indexed.in, node, k)].from].line;
+  }
+}
+
+void source_graph::open_entrances() {
+  for (uint32_t node = PI_EXIT_NODE + 1; node < nodes.size(); node++) {
+    basic_block block = starts[node];
+    if (!bb_has_abnormal_pred(block))
+      continue;
+    const entrance opened = open_entrance(block);
+    owners.erase(block);
+    for (basic_block part : opened.parts)
+      owners[part] = node;
+    starts[node] = opened.start;
+    /* The abnormal edge leads to the labels, or to the call that returns twice. */
+    stand_ins[opened.start == block ? opened.parts.front() : block] = {node, opened.stand_in};
+    if (opened.start == block)
+      owners[block] = node;
+  }
+}
+
+void source_graph::add_edges_from(basic_block block) {
+  const auto owner = owners.find(block);
+  if (owner == owners.end() && !is_dispatcher(block))
+    return;
+  for (unsigned i = 0; i < EDGE_COUNT(block->succs); i++) {
+    edge way = EDGE_SUCC(block, i);
+    if (is_dispatcher(way->dest))
+      continue;
+    if (way->flags & EDGE_ABNORMAL) {
+      const auto [node, stand_in] = stand_ins.at(way->dest);
+      if (is_dispatcher(block))
+        add_edge(PI_ENTRY_NODE, node, PI_EDGE_RESUME, stand_in, 0);
+      else
+        add_edge(owner->second, node, PI_EDGE_GOTO, stand_in, guess_odds(way));
+      continue;
+    }
+    const auto target = owners.find(way->dest);
+    if (target != owners.end() && starts[target->second] == way->dest)
+      add_edge(owner->second, target->second, kind_of(way), way, guess_odds(way));
+  }
+}
+
+void source_graph::add_edge(uint32_t from, uint32_t to, pi_edge_kind kind, edge carrier,
+                            unsigned odds) {
+  pi_edge added = {};
+  added.from = from;
+  added.to = to;
+  added.kind = kind;
+  added.odds = odds;
+  edges.push_back(added);
+  carriers.push_back(carrier);
+}
+
+} // namespace papiinstr
