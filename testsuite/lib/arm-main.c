@@ -1,0 +1,14 @@
+/* The command's measuring half, for the emulated guest. */
+#include "cli/command.h"
+
+#include <string.h>
+
+int main(int argc, char **argv) {
+  if (argc > 1 && strcmp(argv[1], "run") == 0)
+    return command_run(argc - 1, argv + 1);
+  if (argc > 1 && strcmp(argv[1], "events") == 0)
+    return command_events(argc - 1, argv + 1);
+  if (argc > 1 && strcmp(argv[1], "info") == 0)
+    return command_info(argc - 1, argv + 1);
+  return 2;
+}
