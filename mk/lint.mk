@@ -22,7 +22,8 @@ tidy/examples/mpi/% tidy/testsuite/%: TIDY_FLAGS += $(call system_includes,mpi-c
 
 .PHONY: lint format lint-format lint-shell lint-tidy
 lint:
-	@$(MAKE) $(IN_PARALLEL) --keep-going --output-sync lint-format lint-shell lint-tidy
+	@$(MAKE) $(IN_PARALLEL) --keep-going --output-sync lint-format lint-shell lint-tidy \
+	  $(if $(filter %.js,$(FILES)),lint-page)
 
 format:
 	clang-format -i $(LINT_CODE)

@@ -6,7 +6,9 @@ struct Ring {
   int push(long number) {
     return static_cast<int>(number);
   }
-  bool operator==(int other) const { return other != 0; }
+  bool operator==(int other) const {
+    return other != 0;
+  }
   int operator[](int index) const {
     return index;
   }
@@ -18,5 +20,6 @@ template <typename T> T twice(T value) {
 
 int main() {
   net::Ring ring;
-  return ring.push("") + ring.push(0L) + (ring == 0) + ring[0] + net::twice(0) + net::twice<short>(0);
+  return ring.push("") + ring.push(0L) + (ring == 0) + ring[0] + net::twice(0) +
+         net::twice<short>(0);
 }
