@@ -2,89 +2,15 @@
 
 #include "plugin/notices.h"
 #include "plugin/selection.h"
+#include "plugin/tail_position.h"
 #include "plugin/trees.h"
 
 namespace papiinstr {
 namespace {
 
-/* Bounds the search from one call, which could otherwise circle in an empty loop. */
-constexpr int most_blocks_after_call = 64;
-
 /* musttail, or a coroutine's symmetric transfer. */
 bool must_jump(gcall *call) {
   return gimple_call_must_tail_p(call) || gimple_call_tail_p(call);
-}
-
-bool does_nothing(const gimple *statement) {
-  const enum gimple_code code = gimple_code(statement);
-  return code == GIMPLE_LABEL || code == GIMPLE_DEBUG || code == GIMPLE_PREDICT ||
-         code == GIMPLE_NOP || gimple_clobber_p(statement) ||
-         gimple_call_internal_p(statement, IFN_ASAN_MARK);
-}
-
-/* Whether an exception from `call` leaves the function with no code run on the way. */
-bool throws_straight_out(gimple *call) {
-  int pad = lookup_stmt_eh_lp(call);
-  while (pad > 0) {
-    tree label = get_eh_landing_pad_from_number(pad)->post_landing_pad;
-    gimple_stmt_iterator at = gsi_start_bb(label_to_block(cfun, label));
-    while (!gsi_end_p(at) && does_nothing(gsi_stmt(at)))
-      gsi_next(&at);
-    if (gsi_end_p(at) || !is_a<gresx *>(gsi_stmt(at)))
-      return false;
-    pad = lookup_stmt_eh_lp(gsi_stmt(at));
-  }
-  return pad == 0;
-}
-
-bool is_local(tree value) {
-  return is_gimple_val(value) ||
-         (auto_var_in_fn_p(value, cfun->decl) && !TREE_THIS_VOLATILE(value));
-}
-
-bool touches_only_locals(const gimple *statement) {
-  if (!is_gimple_assign(statement))
-    return false;
-  for (unsigned i = 0; i < gimple_num_ops(statement); i++)
-    if (!is_local(gimple_op(statement, i)))
-      return false;
-  return true;
-}
-
-/* Empty unless only assignments between locals stand between the call and a return. */
-std::vector<gimple *> straight_way_out(gcall *call) {
-  std::vector<gimple *> rest;
-  gimple_stmt_iterator at = gsi_for_stmt(call);
-  gsi_next(&at);
-  for (int blocks = 0; blocks < most_blocks_after_call; blocks++) {
-    for (; !gsi_end_p(at); gsi_next(&at)) {
-      gimple *statement = gsi_stmt(at);
-      if (does_nothing(statement))
-        continue;
-      rest.push_back(statement);
-      if (is_a<greturn *>(statement))
-        return rest;
-      if (!touches_only_locals(statement))
-        return {};
-    }
-    edge onward = find_fallthru_edge(gsi_bb(at)->succs);
-    if (!onward)
-      break;
-    at = gsi_start_bb(onward->dest);
-  }
-  return {};
-}
-
-bool returns_result_unchanged(const tail_call &tail) {
-  tree result = gimple_call_lhs(tail.call);
-  tree returned = gimple_return_retval(as_a<greturn *>(tail.rest.back()));
-  if (result && TREE_CODE(result) == MEM_REF)
-    result = TREE_OPERAND(result, 0);
-  for (const gimple *statement : tail.rest)
-    if (is_gimple_assign(statement) && gimple_assign_rhs1(statement) == result &&
-        (gimple_assign_single_p(statement) || gimple_assign_cast_p(statement)))
-      result = gimple_assign_lhs(statement);
-  return !returned || returned == result;
 }
 
 /* Null for an indirect call. */
@@ -96,13 +22,15 @@ cgraph_node *callee_of(const gcall *call) {
 void add_if_tail_call(cgraph_node *caller, gcall *call, std::vector<tail_call> &found) {
   if (gimple_call_internal_p(call) || !(flag_optimize_sibling_calls || must_jump(call)))
     return;
-  const tail_call tail = {call, straight_way_out(call)};
-  if (tail.rest.empty() || needs_notice(call))
+  if (needs_notice(call) || !(must_jump(call) || throws_straight_out(call)))
     return;
+  const std::vector<gimple *> rest = straight_way_out(call);
   /* GCC turns `return n * f(n - 1)` into a loop too. */
-  if (must_jump(call) ||
-      (throws_straight_out(call) && (callee_of(call) == caller || returns_result_unchanged(tail))))
-    found.push_back(tail);
+  if (!rest.empty() &&
+      (must_jump(call) || callee_of(call) == caller || returns_result_unchanged(call, rest)))
+    found.push_back({call, rest});
+  else if (is_tested_and_returned(call))
+    found.push_back({call, {gimple_build_return(gimple_call_lhs(call))}, true});
 }
 
 std::vector<tail_call> all_tail_calls(cgraph_node *function) {

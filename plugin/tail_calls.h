@@ -17,6 +17,8 @@ struct tail_call {
   gcall *call;
   /* What the source runs after the call: assignments to locals, and last the return. */
   std::vector<gimple *> rest;
+  /* `rest` then only has the effect of the source, whose way out depends on the result. */
+  bool skips_branches = false;
   /* The graph's probes from the call to the return, which the second copy runs beforehand. */
   gimple_seq skipped_probes = nullptr;
 };
