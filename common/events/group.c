@@ -58,7 +58,7 @@ static void add_members(struct pi_group *group, const struct pi_event_plan *plan
 
 void pi_group_open(struct pi_group *group, const struct pi_event_plan *plan, uint32_t terms,
                    enum pi_scope scope, int which) {
-  *group = (struct pi_group){0};
+  *group = (struct pi_group){.scope = scope};
   /* A hardware leader spares the kernel from moving the group between contexts. */
   uint32_t hardware = pi_terms_of_kind(plan, PI_TERM_HARDWARE);
   add_members(group, plan, terms & hardware, scope, which);
@@ -88,6 +88,9 @@ bool pi_group_read(const struct pi_group *group, uint32_t wanted, uint64_t *tota
   if (!pi_perf_fd_is_ours(&group->members[0]) ||
       !read_leader(group->members[0].number, &reading, sizeof reading) ||
       reading.size != group->size)
+    return false;
+  /* The kernel takes the counters away from a set-id program before they start. */
+  if (group->scope == PI_SCOPE_NEXT_EXEC && reading.enabled_ns == 0)
     return false;
   /* On a hybrid CPU the group is merely idle while the thread is on the other kind of core. */
   if (reading.running_ns < reading.enabled_ns - reading.enabled_ns / 1024)
@@ -156,7 +159,8 @@ static const char *fixed_explanation(int error, const struct pi_term *term) {
   if (error == ENOSYS)
     return "this kernel or sandbox has no perf_event_open";
   if (error == EBUSY)
-    return "another profiler or the NMI watchdog holds the counters; stop it";
+    return "no counter is free; stop other profilers, and on a hybrid CPU keep the program on one "
+           "kind of core with taskset";
   if (error == ENODATA)
     return "it opens but stays at zero, as on an emulated PMU; `papiinstr events` lists what "
            "counts";

@@ -24,11 +24,21 @@ struct plugs {
 static atomic_flag plugs_lock = ATOMIC_FLAG_INIT;
 static struct plugs plugs;
 
+/* PAPI_start resets a software-defined counter for every thread that reads it, so all threads use
+ * one set that is never restarted. A set has one buffer, hence the lock. */
+static atomic_flag shared_lock = ATOMIC_FLAG_INIT;
+static struct pi_papi_set shared_set;
+static pid_t shared_set_starter;
+
+static void lock(atomic_flag *flag) {
+  while (atomic_flag_test_and_set(flag))
+    sched_yield();
+}
+
 static void plug_low_descriptors(void) {
   int first_high = pi_first_high_descriptor();
   first_high = first_high < MOST_PLUGS ? first_high : MOST_PLUGS;
-  while (atomic_flag_test_and_set(&plugs_lock))
-    sched_yield();
+  lock(&plugs_lock);
   plugs.count = plugs.vacancy_count = 0;
   int original = open("/", O_PATH | O_CLOEXEC);
   for (int number = original; number >= 0; number = fcntl(original, F_DUPFD_CLOEXEC, 0)) {
@@ -66,44 +76,63 @@ static void destroy_set(const struct pi_papi *papi, struct pi_papi_set *set) {
   papi->destroy_eventset(&set->handle);
 }
 
-static void start_set(struct pi_papi_sets *sets, const struct pi_event_plan *plan, uint32_t terms) {
-  struct pi_papi_set set = {PAPI_NULL, 0};
+/* The result has no terms if it is not running. */
+static struct pi_papi_set start_set(struct pi_papi_sets *sets, const struct pi_event_plan *plan,
+                                    uint32_t terms) {
+  struct pi_papi_set set = {.handle = PAPI_NULL};
   if (!succeeded(sets, sets->papi->create_eventset(&set.handle)))
-    return;
+    return set;
   for (unsigned term = 0; term < plan->term_count; term++)
     if (terms >> term & 1 &&
         succeeded(sets, sets->papi->add_named_event(set.handle, plan->terms[term].papi_name)))
       set.terms |= 1U << term;
-  if (set.terms && succeeded(sets, sets->papi->start(set.handle))) {
-    sets->sets[sets->set_count++] = set;
-    sets->terms |= set.terms;
-  } else {
+  if (!set.terms || !succeeded(sets, sets->papi->start(set.handle))) {
     destroy_set(sets->papi, &set);
+    set.terms = 0;
   }
+  return set;
+}
+
+static struct pi_papi_set join_shared_set(struct pi_papi_sets *sets,
+                                          const struct pi_event_plan *plan, uint32_t terms) {
+  lock(&shared_lock);
+  if (!shared_set.terms) {
+    shared_set = start_set(sets, plan, terms);
+    shared_set.is_shared = true;
+    shared_set_starter = gettid();
+  }
+  struct pi_papi_set set = shared_set;
+  atomic_flag_clear(&shared_lock);
+  return set;
 }
 
 static void start_component(struct pi_papi_sets *sets, const struct pi_event_plan *plan,
-                            uint32_t terms, int component) {
-  const PAPI_component_info_t *info = sets->papi->get_component_info(component);
+                            uint32_t terms, bool is_trial) {
+  const PAPI_component_info_t *info =
+      sets->papi->get_component_info(plan->terms[__builtin_ctz(terms)].component);
+  bool is_sde = info && strcmp(info->name, "sde") == 0;
   bool opens_descriptors = info && strstr(info->name, "perf_event");
   if (opens_descriptors)
     plug_low_descriptors();
-  start_set(sets, plan, terms);
+  struct pi_papi_set set =
+      is_sde && !is_trial ? join_shared_set(sets, plan, terms) : start_set(sets, plan, terms);
   if (opens_descriptors)
     unplug_and_adopt(sets);
-  if (info && strcmp(info->name, "sde") == 0)
-    sets->silent = terms & sets->terms;
+  if (set.terms)
+    sets->sets[sets->set_count++] = set;
+  sets->terms |= set.terms;
+  sets->silent |= is_sde ? set.terms : 0;
 }
 
-void pi_papi_sets_open(struct pi_papi_sets *sets, const struct pi_event_plan *plan,
-                       uint32_t terms) {
+void pi_papi_sets_open(struct pi_papi_sets *sets, const struct pi_event_plan *plan, uint32_t terms,
+                       bool is_trial) {
   *sets = (struct pi_papi_sets){.papi = terms ? pi_papi() : NULL};
   while (terms && sets->papi) {
     int component = plan->terms[__builtin_ctz(terms)].component;
     uint32_t same = 0;
     for (unsigned term = 0; term < plan->term_count; term++)
       same |= (uint32_t)(plan->terms[term].component == component) << term;
-    start_component(sets, plan, terms & same, component);
+    start_component(sets, plan, terms & same, is_trial);
     terms &= ~same;
   }
 }
@@ -132,7 +161,12 @@ uint32_t pi_papi_sets_read(struct pi_papi_sets *sets, uint64_t *totals) {
   uint32_t done = 0;
   for (const struct pi_papi_set *set = sets->sets; set < sets->sets + sets->set_count; set++) {
     long long values[PI_MAX_TERMS];
-    if (sets->papi->read(set->handle, values) == PAPI_OK) {
+    if (set->is_shared)
+      lock(&shared_lock);
+    int status = sets->papi->read(set->handle, values);
+    if (set->is_shared)
+      atomic_flag_clear(&shared_lock);
+    if (status == PAPI_OK) {
       store_values(sets, set->terms, values, totals);
       done |= set->terms;
     }
@@ -151,10 +185,12 @@ void pi_papi_sets_close(struct pi_papi_sets *sets) {
   if (sets->set_count && descriptors_intact(sets)) {
     for (unsigned i = 0; i < sets->set_count; i++) {
       long long values[PI_MAX_TERMS];
+      if (sets->sets[i].is_shared)
+        continue;
       sets->papi->stop(sets->sets[i].handle, values);
       destroy_set(sets->papi, &sets->sets[i]);
     }
-    if (gettid() != getpid())
+    if (gettid() != getpid() && gettid() != shared_set_starter)
       sets->papi->unregister_thread();
   }
   forget(sets);
@@ -162,6 +198,8 @@ void pi_papi_sets_close(struct pi_papi_sets *sets) {
 
 void pi_papi_sets_abandon(struct pi_papi_sets *sets) {
   atomic_flag_clear(&plugs_lock);
+  atomic_flag_clear(&shared_lock);
+  shared_set.terms = 0;
   if (sets->set_count)
     pi_library_after_fork();
   forget(sets);

@@ -14,12 +14,14 @@ struct pi_papi_sets {
   struct pi_papi_set {
     int handle;
     uint32_t terms;
+    bool is_shared;
   } sets[PI_MAX_TERMS];
   struct pi_perf_fd fds[2 * PI_MAX_TERMS]; /* those that PAPI opened */
 };
 
-/* Starts as many of `terms` as it can. */
-void pi_papi_sets_open(struct pi_papi_sets *sets, const struct pi_event_plan *plan, uint32_t terms);
+/* Starts as many of `terms` as it can. Unless it is a trial, they are the same in every call. */
+void pi_papi_sets_open(struct pi_papi_sets *sets, const struct pi_event_plan *plan, uint32_t terms,
+                       bool is_trial);
 /* Stores totals, and returns a bit for each. */
 uint32_t pi_papi_sets_read(struct pi_papi_sets *sets, uint64_t *totals);
 void pi_papi_sets_close(struct pi_papi_sets *sets);

@@ -88,7 +88,7 @@ static int try_group(const struct pi_event_plan *plan, uint32_t terms, uint32_t 
 static int try_sets(const struct pi_event_plan *plan, uint32_t terms, uint32_t moving) {
   struct pi_papi_sets sets;
   uint64_t totals[PI_MAX_TERMS] = {0};
-  pi_papi_sets_open(&sets, plan, terms);
+  pi_papi_sets_open(&sets, plan, terms, true);
   int error = sets.error;
   do_some_work();
   if (!error && pi_papi_sets_read(&sets, totals) != terms)

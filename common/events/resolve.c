@@ -172,6 +172,9 @@ static bool resolve_undefined_preset(const struct pi_papi *papi, struct pi_resol
   if (knows_this_cpu(papi))
     return FAIL(reason, "PAPI does not define it for this CPU; " SEE_EVENTS);
   generic = pi_generic_nearest_to(resolution->name);
+  if (!generic && papi && strstr(papi->get_component_info(0)->disabled_reason, "paranoid"))
+    return FAIL(reason, "PAPI has no presets while kernel.perf_event_paranoid is above 2; run "
+                        "`sudo sysctl kernel.perf_event_paranoid=2`");
   if (!generic)
     return FAIL(reason, "the installed PAPI does not know this CPU, and no generic event means the "
                         "same; use a newer PAPI, a perf:: event or a raw code such as r00c0");

@@ -156,7 +156,7 @@ void pi_counters_open(struct pi_counters *counters) {
     return;
   uint32_t switches = pi_terms_of_kind(&plan, PI_TERM_SWITCHES);
   uint32_t in_sets = pi_terms_of_kind(&plan, PI_TERM_PAPI);
-  pi_papi_sets_open(&counters->sets, &plan, in_sets);
+  pi_papi_sets_open(&counters->sets, &plan, in_sets, false);
   open_rings(counters, switches | pi_terms_of_kind(&plan, PI_TERM_FAULTS));
   open_group(counters, counters->unmapped & ~switches & ~in_sets);
   counters->by_rusage = counters->unmapped & switches;

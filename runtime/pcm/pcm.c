@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 char *PCM_CONFIG, *PCM_OUT;
 
@@ -18,14 +19,15 @@ struct counts {
   int64_t terms[PI_MAX_TERMS];
 };
 
-static const char not_open[] = "PCM_initPerformanceMonitor was not called, or failed";
+static const char not_open[] =
+    "PCM_initPerformanceMonitor was not called in this process, or failed";
 static const char not_started[] = "PCM_start was not called";
 static const char not_stopped[] = "PCM_stop was not called";
 static const char lost[] =
     "the counters were closed, or were off the PMU (another profiler, or a hybrid CPU)";
 
 static char *own_config, *own_out;
-static bool is_open;
+static pid_t opener; /* 0 while closed. A forked child would read its parent's counters. */
 static struct pi_pcm_rows rows;
 static struct pi_pcm_scope scope;
 static struct counts at_start, last_pair = {.missing = not_open}, sums = {.missing = not_open};
@@ -65,7 +67,7 @@ static void choose_rows(void) {
 static void open_counters(enum pi_pcm_extent extent) {
   pi_pcm_scope_close(&scope);
   int error = pi_pcm_scope_open(&scope, &rows.plan, extent);
-  is_open = !error;
+  opener = error ? 0 : getpid();
   if (error) {
     char reason[PI_REASON_SIZE];
     pi_explain_perf_error(error, NULL, reason);
@@ -75,8 +77,8 @@ static void open_counters(enum pi_pcm_extent extent) {
   /* A first pair takes the page faults of these functions. */
   PCM_start();
   PCM_stop();
-  at_start.missing = is_open ? not_started : not_open;
-  last_pair.missing = is_open ? not_stopped : not_open;
+  at_start.missing = opener ? not_started : not_open;
+  last_pair.missing = opener ? not_stopped : not_open;
 }
 
 void papiinstr_pcm_init(const char *pcmcfg, const char *pcmout, int per_core, int per_socket) {
@@ -97,7 +99,7 @@ void(PCM_initPerformanceMonitor)(const char *pcmcfg, const char *pcmout) {
 
 static void take_snapshot(struct counts *counts) {
   int saved_errno = errno;
-  if (is_open)
+  if (opener == getpid())
     counts->missing = pi_pcm_scope_read(&scope, counts->terms) ? NULL : lost;
   else
     counts->missing = not_open;
@@ -165,7 +167,7 @@ void PCM_log(char *msg) {
 
 void PCM_cleanup(void) {
   pi_pcm_scope_close(&scope);
-  is_open = false;
+  opener = 0;
   set_path(&PCM_CONFIG, &own_config, NULL);
   set_path(&PCM_OUT, &own_out, NULL);
 }

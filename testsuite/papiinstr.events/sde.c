@@ -3,6 +3,7 @@
 #include <sde_lib.h>
 
 static _Thread_local long long packets;
+static long long starts;
 
 static long long read_packets(void *unused) {
   (void)unused;
@@ -24,6 +25,8 @@ int main(void) {
   int mode = PAPI_SDE_RO | PAPI_SDE_DELTA;
   papi_sde_register_counter_cb(library, "packets", mode, PAPI_SDE_long_long, read_packets, NULL);
   papi_sde_register_counter_cb(library, "in, or out", mode, PAPI_SDE_long_long, read_packets, NULL);
+  papi_sde_register_counter(library, "starts", mode, PAPI_SDE_long_long, &starts);
+  starts += 5;
   pthread_t thread;
   pthread_create(&thread, NULL, run_thread, NULL);
   run_thread(NULL);
