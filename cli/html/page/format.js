@@ -22,6 +22,14 @@ function scaled(value, units) {
 const formatTime = value =>
     value === null ? NOT_MEASURED : scaled(value, [' ns', ' µs', ' ms', ' s']);
 
+/**
+ * @param {number} ns a round time
+ * @returns {string}
+ */
+function formatTick(ns) {
+  return formatTime(ns).replace(/[\d.]+/, digits => String(Number(digits)));
+}
+
 const GROUPED = new Intl.NumberFormat('en-US', {maximumFractionDigits: 0});
 
 /** @type {Format} */

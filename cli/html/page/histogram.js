@@ -97,7 +97,7 @@ function drawHistogram(buckets, marks) {
   const axis = timeTicks(from, to).flatMap(
       ns =>
           [svg('line', {class: 'rule', x1: x(ns), x2: x(ns), y1: top, y2: floor + 3}),
-           svg('text', {x: x(ns), y: height - 3, 'text-anchor': 'middle'}, [formatTime(ns)]),
+           svg('text', {x: x(ns), y: height - 3, 'text-anchor': 'middle'}, [formatTick(ns)]),
   ]);
   const markers = marks.flatMap(
       ({name, value}, index) =>

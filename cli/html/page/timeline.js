@@ -56,7 +56,7 @@ function timeAxis(span) {
       'div', {class: 'axis'},
       range(Math.ceil(span / step - 0.4))
           .map(tick => html('span', {style: `left:${tick * step / span * 100}%`}, [
-                 formatTime(tick * step)
+                 formatTick(tick * step)
                ])));
 }
 
