@@ -18,3 +18,5 @@ $(PAGE_BUILD)/shell.o: PART_CFLAGS += -Wa,-I$(PAGE_BUILD) -fno-lto
 lint-page:
 	@clang-format --dry-run --Werror $(PAGE_SCRIPTS)
 	@tsc --allowJs --checkJs --noEmit --strict --target es2022 $(PAGE_SCRIPTS)
+
+tidy/testsuite/papiinstr.html/%: TIDY_FLAGS += $(CLI_CFLAGS)

@@ -80,7 +80,7 @@ class FlowPanes {
     this.source.open(functions.file[owner], [functions.line[owner], ...graph.nodes.line]);
     this.paths.element.hidden = graph.paths.id.length === 0;
     this.paths.setColumns(pathColumns(graph.paths), 1);
-    this.paths.setRows(range(graph.paths.id.length));
+    this.paths.element.style.height = `${(graph.paths.id.length + 2) * ROW_HEIGHT}px`;
     this.draw(readBlock(`layout-${index}`));
     const choices = colourings(graph), labels = choices.map(choice => choice.label);
     const kept = Math.max(0, labels.indexOf(this.colourLabel));
@@ -119,6 +119,7 @@ class FlowPanes {
   /** @returns {void} */
   clear() {
     this.node = -1;
+    this.paths.setRows(range(this.graph.paths.id.length));
     this.paths.select(-1);
     this.source.grid.select(-1);
     this.source.light([]);
@@ -158,7 +159,11 @@ class FlowPanes {
     this.drawing?.mark(node);
     this.viewport.reveal(this.drawing?.nodes[node]);
     this.source.grid.select(this.graph.nodes.line[node] || -1);
-    setChildren(this.status, this.describe(node));
+    const {id, nodes} = this.graph.paths, word = ` ${this.graph.nodes.id[node]} `;
+    this.paths.setRows(range(id.length).filter(path => ` ${nodes[path]} `.includes(word)));
+    const passing =
+        `On ${formatExact(this.paths.rows.length)} of ${counted(id.length, 'path')}; Esc lists all`;
+    setChildren(this.status, [...this.describe(node), id.length > 0 && passing]);
   }
 
   /**
