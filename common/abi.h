@@ -22,7 +22,7 @@ struct pi_token {
   /* Non-zero if a tail call has to be a jump, with this call closed first: the function is deep
    * in recursion, or is not being measured. */
   uint64_t close_first;
-  /* Non-zero if the call is not being measured. */
+  /* 1 if the call is not being measured; otherwise the runtime's. */
   uint64_t inert;
 };
 

@@ -1,0 +1,48 @@
+# libpapiinstr.so and .a, for the machine that $(GCC) targets.
+
+RUNTIME_SOURCES := $(wildcard runtime/*.c runtime/*/*.c) $(COMMON_SOURCES)
+RUNTIME_SONAME := libpapiinstr.so.1
+TARGET_TRIPLE = $(shell $(GCC) -dumpmachine)
+TARGET_OBJCOPY = $(shell $(GCC) -print-prog-name=objcopy)
+TARGET_INCLUDES = $(if $(SYSROOT),$(addprefix -idirafter $(SYSROOT)/,usr/include \
+  usr/include/$(TARGET_TRIPLE) include))
+
+# Initial-exec TLS is one load, where the default model would be a call that may allocate.
+# A stack protector in the probes would be paid for on every call, and vector loads of values that
+# were just stored one by one would stall.
+TARGET_COMPILE = $(GCC) -std=c11 -fPIC -fvisibility=hidden -ftls-model=initial-exec \
+  -ffunction-sections -fdata-sections $(PROJECT_CPPFLAGS) $(TARGET_INCLUDES) $(C_WARNINGS) \
+  $(CPPFLAGS) $(CFLAGS) $(RUNTIME_CFLAGS) -fno-stack-protector -fno-tree-vectorize
+
+$(BUILD)/target/shared/%.o: %.c
+	@mkdir -p $(@D)
+	$(TARGET_COMPILE) -c $< -o $@
+
+$(BUILD)/target/static/%.o: %.c
+	@mkdir -p $(@D)
+	$(TARGET_COMPILE) -DPI_STATIC_RUNTIME -c $< -o $@
+
+# -z now: lazy binding would run the dynamic linker inside probes and signal handlers.
+# -z nodelete: the results must outlive the library that loaded us.
+$(BUILD)/$(RUNTIME_SONAME): $(RUNTIME_SOURCES:%.c=$(BUILD)/target/shared/%.o)
+	$(GCC) -shared -Wl,-soname,$(RUNTIME_SONAME),-z,now,-z,nodelete,-z,defs,--gc-sections \
+	  $(LDFLAGS) $(RUNTIME_CFLAGS) $^ -Wl,--as-needed -ldl -lpthread -o $@
+
+$(BUILD)/libpapiinstr.so: $(BUILD)/$(RUNTIME_SONAME)
+	ln -sf $(RUNTIME_SONAME) $@
+
+# Only sources that ask differ between the two libraries. The archive is one object, so that its
+# internal names can be made local and never meet the program's.
+STATIC_ONLY := $(shell grep -l PI_STATIC_RUNTIME $(RUNTIME_SOURCES))
+STATIC_OBJECTS := $(STATIC_ONLY:%.c=$(BUILD)/target/static/%.o) \
+  $(patsubst %.c,$(BUILD)/target/shared/%.o,$(filter-out $(STATIC_ONLY),$(RUNTIME_SOURCES)))
+
+$(BUILD)/libpapiinstr.a: $(STATIC_OBJECTS)
+	$(GCC) -r -nostdlib $^ -o $(BUILD)/target/papiinstr.o
+	$(TARGET_OBJCOPY) --localize-hidden $(BUILD)/target/papiinstr.o
+	$(RM) $@
+	$(AR) rcs $@ $(BUILD)/target/papiinstr.o
+
+.PHONY: runtime
+runtime: $(BUILD)/libpapiinstr.so $(BUILD)/libpapiinstr.a
+all: runtime

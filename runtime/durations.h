@@ -1,0 +1,57 @@
+/* The distribution of one function's durations on one thread. */
+#ifndef PAPIINSTR_RUNTIME_DURATIONS_H
+#define PAPIINSTR_RUNTIME_DURATIONS_H
+
+#include "runtime/clock.h"
+#include "runtime/table.h"
+
+/* Buckets exist only from the shortest duration to the longest. So one comparison tells a probe
+ * that it has no new minimum, no new maximum and a bucket to count in. All zeros is empty. */
+struct pi_durations {
+  uint64_t shortest; /* in the unit of pi_time() */
+  uint64_t span;     /* the longest is shortest + span - 1 */
+  uint64_t *buckets; /* for bucket numbers from `first` */
+  uint32_t first, count;
+};
+
+enum {
+  /* 16 buckets for each power of two put a bucket's middle within 3.2% of all that it holds. */
+  PI_BUCKET_BITS = 4
+};
+
+/* Fixed when measuring starts, so that a duration always falls in the same bucket. */
+PI_SHARED uint64_t pi_bucket_scale;
+
+PI_INLINE uint64_t pi_bucket_of(uint64_t duration) {
+  uint64_t ns = pi_scale_to_ns(pi_bucket_scale, duration);
+  uint64_t shift = (uint64_t)(63 ^ __builtin_clzll(ns | 1 << PI_BUCKET_BITS)) - PI_BUCKET_BITS;
+  return (shift << PI_BUCKET_BITS) + (ns >> shift);
+}
+
+uint64_t pi_bucket_low_ns(uint64_t bucket);
+
+/* With the probes' cost taken off, noise can make a single duration negative. */
+PI_INLINE uint64_t pi_duration(uint64_t elapsed) {
+  return (int64_t)elapsed < 0 ? 0 : elapsed;
+}
+
+PI_INLINE bool pi_durations_cover(const struct pi_durations *durations, uint64_t duration) {
+  return duration - durations->shortest < durations->span;
+}
+
+/* The duration must be covered. */
+PI_INLINE void pi_durations_count(struct pi_durations *durations, uint64_t duration,
+                                  uint64_t weight) {
+  durations->buckets[pi_bucket_of(duration) - durations->first] += weight;
+}
+
+/* For any duration. It is left out if memory runs out. */
+void pi_durations_add(struct pi_durations *durations, struct pi_arena *arena, uint64_t duration,
+                      uint64_t weight);
+void pi_durations_merge(struct pi_durations *into, struct pi_arena *arena,
+                        const struct pi_durations *from);
+
+/* The middle of the bucket that holds this percentile. There is at least one duration. */
+uint64_t pi_durations_percentile_ns(const struct pi_durations *durations, unsigned percent);
+
+#endif

@@ -1,0 +1,108 @@
+#include "runtime/output/results.h"
+
+#include "runtime/message.h"
+#include "runtime/options.h"
+#include "runtime/output/files.h"
+#include "runtime/output/tables.h"
+#include "runtime/probes/frames.h"
+#include "runtime/process/process.h"
+
+#include <errno.h>
+#include <setjmp.h>
+
+static const struct table {
+  const char *name;
+  void (*write)(struct pi_csv *csv, struct pi_results *results);
+  unsigned needs; /* a pi_profile bit, for a file that not every run has */
+} tables[] = {
+    {"functions.csv", pi_write_functions, 0},
+    {"sites.csv", pi_write_sites, 0},
+    {"callpaths.csv", pi_write_callpaths, 0},
+    {"histograms.csv", pi_write_histograms, 0},
+    {"nodes.csv", pi_write_nodes, PI_PROFILE_NODE},
+    {"edges.csv", pi_write_edges, PI_PROFILE_EDGE},
+    {"paths.csv", pi_write_paths, PI_PROFILE_PATH},
+    {"run.csv", pi_write_run, 0},
+};
+
+/* All guarded by the lock. They are not on the stack, which may be a small one. */
+static struct pi_results results;
+static struct pi_file file;
+static bool file_is_open;
+static jmp_buf out_of_memory;
+
+static void give_up(void) {
+  longjmp(out_of_memory, 1);
+}
+
+static bool write_table(const struct table *table, const char *directory) {
+  file_is_open = true;
+  if (pi_file_open(&file, directory, table->name, PI_CREATE_HIDDEN))
+    table->write(&file.csv, &results);
+  file_is_open = false;
+  return pi_file_close(&file, PI_REPLACE);
+}
+
+static void add_notes(enum pi_occasion occasion) {
+  const struct pi_snapshot *snapshot = &results.snapshot;
+  if (snapshot->bare_calls)
+    pi_note("some calls were counted but not measured, because they came before the runtime was "
+            "ready or interrupted a probe; callpaths.csv has them under [unmeasured]");
+  if (snapshot->inline_sums.units.count && (snapshot->others_running || occasion == PI_KILLED))
+    pi_note("inline counts may lag a little, because code was running when they were read");
+}
+
+static void write_all(enum pi_occasion occasion) {
+  bool ending = occasion != PI_STILL_RUNNING;
+  pi_snapshot_take(&results.snapshot, ending);
+  pi_rank_functions(&results);
+  results.graphs = pi_collect_graphs(&results.snapshot);
+  bool counted = results.snapshot.calls || results.graphs.reached;
+  bool has_rows = counted || results.snapshot.functions.count;
+  /* A child that only execs, as under a shell, has nothing to tell. */
+  if (pi_process.forked && !(occasion == PI_HANDING_OVER ? counted : has_rows))
+    return;
+  if (!has_rows && ending)
+    pi_warn("no instrumented site was reached%s",
+            pi_options.filter ? ", or PAPIINSTR_FILTER switched all of them off" : "");
+  add_notes(occasion);
+  const char *directory = pi_run_directory();
+  bool whole = directory != NULL;
+  for (size_t i = 0; directory && i < sizeof tables / sizeof *tables; i++)
+    if (!tables[i].needs || (tables[i].needs & results.graphs.profiles))
+      whole &= write_table(&tables[i], directory);
+  if (whole && ending && !pi_options.quiet && pi_first_time(&pi_process.said_where))
+    pi_say("results are in %s", directory);
+}
+
+static void write_with_care(enum pi_occasion occasion, const char *ended) {
+  results = (struct pi_results){
+      .snapshot = {.arena.exhausted = give_up, .scratch.exhausted = give_up}, .ended = ended};
+  if (setjmp(out_of_memory) == 0) {
+    write_all(occasion);
+  } else {
+    pi_snapshot_let_go();
+    file.csv.error_number = ENOMEM;
+    if (file_is_open)
+      pi_file_close(&file, PI_KEEP_NAME);
+    file_is_open = false;
+    pi_warn("out of memory while writing results; some files are missing");
+  }
+  pi_arena_release(&results.snapshot.arena);
+  pi_arena_release(&results.snapshot.scratch);
+}
+
+void pi_write_results(enum pi_occasion occasion, const char *ended) {
+  if (!pi_process_is_ours())
+    return;
+  struct pi_interlude interlude;
+  pi_interlude_begin(&interlude);
+  bool ending = occasion != PI_STILL_RUNNING;
+  if (pi_sites.newest && (ending || !pi_process.finished))
+    write_with_care(occasion, ended);
+  else if (!pi_sites.newest && ending && !pi_process.forked)
+    pi_warn("no site was compiled in: no function matched the filter; "
+            "-fplugin-arg-papiinstr-explain shows why");
+  pi_process.finished |= occasion == PI_EXITING;
+  pi_interlude_end(&interlude);
+}

@@ -1,0 +1,38 @@
+/* The figures of one row of results, while they are added up. */
+#ifndef PAPIINSTR_RUNTIME_OUTPUT_SUMS_H
+#define PAPIINSTR_RUNTIME_OUTPUT_SUMS_H
+
+#include "runtime/records.h"
+
+enum pi_side {
+  PI_INCLUSIVE,
+  PI_SELF,
+  PI_SIDES
+};
+
+enum pi_part {
+  PI_VALUE,
+  PI_VARIANCE, /* these two only under sampling; see pi_estimate */
+  PI_SLACK,
+  PI_PARTS
+};
+
+/* All zeros is a row with no calls and nothing measured. */
+struct pi_sums {
+  uint64_t calls;
+  uint32_t lost_terms; /* bit i: term i did not count on a thread that adds to this row */
+  pi_wide *figures;    /* null if nothing was measured */
+};
+
+/* The figures, made if need be, of one side and part: one for each measure. */
+pi_wide *pi_sums_figures(struct pi_sums *sums, struct pi_arena *arena, enum pi_side side,
+                         enum pi_part part);
+const pi_wide *pi_sums_read(const struct pi_sums *sums, enum pi_side side, enum pi_part part);
+
+void pi_sums_add(struct pi_sums *into, struct pi_arena *arena, const struct pi_sums *from);
+void pi_sums_add_side(struct pi_sums *into, enum pi_side into_side, struct pi_arena *arena,
+                      const struct pi_sums *from, enum pi_side from_side);
+void pi_sums_add_figure(struct pi_sums *into, struct pi_arena *arena, unsigned measure,
+                        struct pi_figure figure);
+
+#endif

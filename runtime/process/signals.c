@@ -1,0 +1,139 @@
+#include "runtime/process/signals.h"
+
+#include "runtime/probes/frames.h"
+#include "runtime/process/process.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+  /* The program's own SA_ONSTACK handlers run on it too. Only what is used is ever mapped in. */
+  SIGNAL_STACK_SIZE = 256 << 10
+};
+
+#define SIGNAL(name) [name] = "signal " #name
+static const char *const endings[NSIG] = {
+    SIGNAL(SIGHUP),  SIGNAL(SIGINT),  SIGNAL(SIGQUIT), SIGNAL(SIGILL),  SIGNAL(SIGTRAP),
+    SIGNAL(SIGABRT), SIGNAL(SIGBUS),  SIGNAL(SIGFPE),  SIGNAL(SIGUSR1), SIGNAL(SIGSEGV),
+    SIGNAL(SIGUSR2), SIGNAL(SIGPIPE), SIGNAL(SIGALRM), SIGNAL(SIGTERM), SIGNAL(SIGXCPU),
+    SIGNAL(SIGXFSZ), SIGNAL(SIGSYS),
+};
+
+static bool started;
+/* The program's actions that we stand in for: the default, or a handler with SA_RESETHAND. */
+static struct sigaction replaced[NSIG];
+
+static void on_fatal_signal(int number, siginfo_t *info, void *context);
+
+static bool concerns_us(int number) {
+  return __atomic_load_n(&started, __ATOMIC_RELAXED) && number > 0 && number < NSIG && endings[number];
+}
+
+static bool has_handler(int number, void (*handler)(int, siginfo_t *, void *)) {
+  struct sigaction action;
+  return sigaction(number, NULL, &action) == 0 && action.sa_sigaction == handler;
+}
+
+bool pi_signal_is_watched(int number) {
+  return has_handler(number, on_fatal_signal);
+}
+
+static void die(int number, siginfo_t *info) {
+  sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+  /* With the original details, so that a core dump shows the faulting address. */
+  if (syscall(SYS_rt_tgsigqueueinfo, getpid(), syscall(SYS_gettid), number, info) != 0)
+    raise(number);
+  sigset_t only;
+  sigemptyset(&only);
+  sigaddset(&only, number);
+  pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+}
+
+static void on_fatal_signal(int number, siginfo_t *info, void *context) {
+  (void)context;
+  /* A handler that chains to the one it replaced would have found no handler to call. */
+  if (!pi_signal_is_watched(number))
+    return;
+  if (!pi_process_is_ours()) {
+    die(number, info);
+    return;
+  }
+  /* The lock is kept to the end, so that no other thread can finish an exit in the meantime. */
+  struct pi_interlude interlude;
+  pi_interlude_begin(&interlude);
+  pi_write_results(PI_KILLED, endings[number]);
+  die(number, info);
+  pi_interlude_end(&interlude);
+}
+
+/* The kernel has just restored the default action, and such handlers often raise the signal again. */
+static void on_one_shot_signal(int number, siginfo_t *info, void *context) {
+  struct sigaction action = replaced[number];
+  pi_signal_watch(number);
+  if (action.sa_flags & SA_SIGINFO)
+    action.sa_sigaction(number, info, context);
+  else
+    action.sa_handler(number);
+}
+
+void pi_signal_watch(int number) {
+  int error_number = errno;
+  struct sigaction action;
+  /* Process 1 is not killed by signals with the default action. */
+  if (concerns_us(number) && pi_process.id != 1 && sigaction(number, NULL, &action) == 0) {
+    struct sigaction ours = action;
+    if (action.sa_handler == SIG_DFL) {
+      ours = (struct sigaction){.sa_sigaction = on_fatal_signal, .sa_flags = SA_ONSTACK};
+      sigfillset(&ours.sa_mask);
+    } else if (action.sa_handler != SIG_IGN && (action.sa_flags & SA_RESETHAND)) {
+      ours.sa_sigaction = on_one_shot_signal;
+    }
+    if (ours.sa_handler != action.sa_handler && pi_process_is_ours()) {
+      replaced[number] = action;
+      ours.sa_flags |= SA_SIGINFO;
+      sigaction(number, &ours, NULL);
+    }
+  }
+  errno = error_number;
+}
+
+void pi_signal_step_aside(int number) {
+  if (concerns_us(number) &&
+      (has_handler(number, on_fatal_signal) || has_handler(number, on_one_shot_signal)))
+    sigaction(number, &replaced[number], NULL);
+}
+
+void pi_signals_start(void) {
+  __atomic_store_n(&started, true, __ATOMIC_RELAXED);
+  for (int number = 1; number < NSIG; number++)
+    pi_signal_watch(number);
+  /* This thread may overflow its stack before it reaches a probe. */
+  pi_signal_stack_install();
+}
+
+void *pi_signal_stack_install(void) {
+  stack_t stack;
+  if (sigaltstack(NULL, &stack) != 0 || !(stack.ss_flags & SS_DISABLE))
+    return NULL;
+  void *memory = mmap(NULL, SIGNAL_STACK_SIZE, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+  if (memory == MAP_FAILED)
+    return NULL;
+  sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = SIGNAL_STACK_SIZE}, NULL);
+  return memory;
+}
+
+void pi_signal_stack_remove(void *memory) {
+  stack_t stack;
+  if (!memory || sigaltstack(NULL, &stack) != 0)
+    return;
+  if (stack.ss_sp != memory || sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) == 0)
+    munmap(memory, SIGNAL_STACK_SIZE);
+}
+
+bool pi_on_signal_stack(void) {
+  stack_t stack;
+  return sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_ONSTACK);
+}

@@ -1,0 +1,21 @@
+/* Writes the results when a signal is about to kill the process. Our handler stands only where the
+ * program left the default action, and then kills the process with the same signal. */
+#ifndef PAPIINSTR_RUNTIME_PROCESS_SIGNALS_H
+#define PAPIINSTR_RUNTIME_PROCESS_SIGNALS_H
+
+#include <signal.h>
+#include <stdbool.h>
+
+void pi_signals_start(void);
+
+/* Around the program's own signal and sigaction calls, so that it sees its action and never ours. */
+void pi_signal_step_aside(int number);
+void pi_signal_watch(int number);
+bool pi_signal_is_watched(int number);
+
+/* A handler for stack overflow needs another stack. Null if the thread has one of its own. */
+void *pi_signal_stack_install(void);
+void pi_signal_stack_remove(void *memory);
+bool pi_on_signal_stack(void);
+
+#endif

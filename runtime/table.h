@@ -1,0 +1,74 @@
+/* The runtime's one hash table: entries found by an owner and a number. It only grows. */
+#ifndef PAPIINSTR_RUNTIME_TABLE_H
+#define PAPIINSTR_RUNTIME_TABLE_H
+
+#include "common/arena.h"
+#include "runtime/machine.h"
+
+#include <stdbool.h>
+
+/* The first member of whatever a table holds. */
+struct pi_entry {
+  const void *owner; /* never null */
+  uint64_t key;
+  struct pi_entry *older; /* the entry added before this one */
+};
+
+/* Open addressing, at most a quarter full, so that a probe's lookup nearly always ends at the
+ * first cell. Free cells point to pi_no_entry, which saves that lookup a test for null. */
+struct pi_table {
+  struct pi_entry **cells;
+  unsigned shift;
+  size_t mask, count;
+  struct pi_entry *newest;
+};
+
+PI_SHARED struct pi_entry pi_no_entry;
+PI_SHARED struct pi_entry *pi_no_cells[2];
+#define PI_EMPTY_TABLE                                                                             \
+  { .cells = pi_no_cells, .shift = 63, .mask = 1 }
+
+PI_INLINE size_t pi_table_home(const struct pi_table *table, const void *owner, uint64_t key) {
+  /* The shift keeps two pointers from nearby memory from cancelling each other. */
+  return (key + ((uint64_t)(uintptr_t)owner << 22)) * UINT64_C(0x9e3779b97f4a7c15) >> table->shift;
+}
+
+PI_INLINE void *pi_table_find(const struct pi_table *table, const void *owner, uint64_t key) {
+  size_t cell = pi_table_home(table, owner, key);
+  struct pi_entry *entry = table->cells[cell];
+  while (PI_UNLIKELY(entry->owner != owner || entry->key != key)) {
+    if (entry == &pi_no_entry)
+      return NULL;
+    cell = (cell + 1) & table->mask;
+    entry = table->cells[cell];
+  }
+  if (!entry)
+    __builtin_unreachable();
+  return entry;
+}
+
+/* Adds `entry`, whose owner and key are set and new to the table. False if memory ran out. */
+bool pi_table_add(struct pi_table *table, struct pi_arena *arena, struct pi_entry *entry);
+
+/* Finds the entry, or adds a zeroed one of `size` bytes. Null if memory ran out. */
+void *pi_table_get(struct pi_table *table, struct pi_arena *arena, const void *owner, uint64_t key,
+                   size_t size);
+
+/* An entry that is found by an owner and a text. */
+struct pi_named {
+  struct pi_entry entry;
+  const char *text;
+};
+
+void *pi_table_find_named(const struct pi_table *table, const void *owner, const char *text);
+/* As pi_table_get. `text` must outlive the table. */
+void *pi_table_get_named(struct pi_table *table, struct pi_arena *arena, const void *owner,
+                         const char *text, size_t size);
+
+/* Memory whose pages are already mapped, so that a probe that uses it later takes no fault. */
+void *pi_alloc_touched(struct pi_arena *arena, size_t size);
+
+#define PI_FOR_EACH(type, item, table)                                                             \
+  for (type *item = (type *)(table)->newest; item; item = (type *)((struct pi_entry *)item)->older)
+
+#endif
