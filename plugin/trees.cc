@@ -56,6 +56,12 @@ tree temporary(tree type) {
   return make_ssa_name(type);
 }
 
+tree volatile_local(tree type) {
+  tree local = create_tmp_var(build_qualified_type(type, TYPE_QUAL_VOLATILE));
+  TREE_THIS_VOLATILE(local) = TREE_SIDE_EFFECTS(local) = 1;
+  return local;
+}
+
 tree load(gimple_seq *code, tree source) {
   tree value = temporary(TYPE_MAIN_VARIANT(TREE_TYPE(source)));
   gimple_seq_add_stmt(code, gimple_build_assign(value, source));

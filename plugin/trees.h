@@ -23,6 +23,7 @@ void define_words(tree variable, uint64_t count);
 
 /* A register of the current function that is assigned once, close to its uses. */
 tree temporary(tree type);
+tree volatile_local(tree type);
 
 /* These append a statement to `code` unless it folds away, and return its result. */
 tree load(gimple_seq *code, tree source);

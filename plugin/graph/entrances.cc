@@ -33,8 +33,7 @@ entrance open_at_labels(basic_block block, gimple *receiver) {
 /*     called = 1; setjmp(); first = called; called = 0; if (!first) { stand-in }
  * The flag is volatile, so the second return finds what the first left in it. */
 entrance open_after_setjmp(basic_block block, gcall *call) {
-  tree called = create_tmp_var(build_qualified_type(uint64_type_node, TYPE_QUAL_VOLATILE));
-  TREE_THIS_VOLATILE(called) = TREE_SIDE_EFFECTS(called) = 1;
+  tree called = volatile_local(uint64_type_node);
   insert_before_first_return(call, gimple_build_assign(called, word(1)));
 
   const bool ends_block = stmt_ends_bb_p(call);

@@ -49,6 +49,40 @@ std::vector<gcall *> calls_that_switch() {
   return calls;
 }
 
+void spill_around(basic_block block, tree value) {
+  basic_block join = single_succ(block);
+  tree merged = duplicate_ssa_name(value, nullptr);
+  gphi *merge = create_phi_node(merged, join);
+  /* Not replace_uses_by: it also folds, and nothing would clean up after that. */
+  gimple *user = nullptr;
+  imm_use_iterator users;
+  FOR_EACH_IMM_USE_STMT(user, users, value) {
+    use_operand_p use = nullptr;
+    FOR_EACH_IMM_USE_ON_STMT(use, users) {
+      SET_USE(use, merged);
+    }
+  }
+
+  tree slot = volatile_local(TREE_TYPE(value));
+  insert_before(gsi_stmt(gsi_start_bb(block)), gimple_build_assign(slot, value));
+  gimple_seq code = nullptr;
+  tree restored = load(&code, slot);
+  insert_after(gsi_stmt(gsi_last_bb(block)), code);
+  for (unsigned i = 0; i < EDGE_COUNT(join->preds); i++)
+    add_phi_arg(merge, EDGE_PRED(join, i)->src == block ? restored : value, EDGE_PRED(join, i),
+                UNKNOWN_LOCATION);
+}
+
+/* Keeps the parameters in memory during the rare call in `block`. The register allocator would
+ * keep them in saved registers, and every call of the function would pay for saving those. */
+void spill_parameters_around(basic_block block) {
+  for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter; parameter = DECL_CHAIN(parameter)) {
+    tree value = is_gimple_reg(parameter) ? ssa_default_def(cfun, parameter) : NULL_TREE;
+    if (value && !has_zero_uses(value) && !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(value))
+      spill_around(block, value);
+  }
+}
+
 gcond *test_for_null(tree_code comparison, tree value) {
   return gimple_build_cond(comparison, value, build_zero_cst(TREE_TYPE(value)), NULL_TREE,
                            NULL_TREE);
@@ -137,7 +171,8 @@ void thread_copy::look_up_in_table(gimple *marker) const {
   branch_before(marker, test_for_null(NE_EXPR, offset), profile_probability::very_likely(), code);
 }
 
-void thread_copy::fetch_at(gimple *marker) const {
+/* Returns the block that asks the runtime. */
+basic_block thread_copy::fetch_at(gimple *marker) const {
   gimple_seq rare = nullptr;
   tree found = looked_up;
   if (looked_up) {
@@ -150,7 +185,8 @@ void thread_copy::fetch_at(gimple *marker) const {
     tree copy = ask_runtime(&rare, own_address);
     gimple_seq_add_stmt(&rare, gimple_build_assign(is_attached, copy));
   }
-  branch_before(marker, test_for_null(EQ_EXPR, found), profile_probability::very_unlikely(), rare);
+  return branch_before(marker, test_for_null(EQ_EXPR, found), profile_probability::very_unlikely(),
+                       rare);
 }
 
 void thread_copy::finish_function() const {
@@ -164,7 +200,9 @@ void thread_copy::finish_function() const {
   if (looked_up || !vouched_for.count(DECL_UID(cfun->decl))) {
     gimple *marker = gimple_build_nop();
     insert_at_entry(marker);
-    fetch_at(marker);
+    basic_block rare = fetch_at(marker);
+    if (optimize && gimple_in_ssa_p(cfun))
+      spill_parameters_around(rare);
   }
 }
 

@@ -33,7 +33,7 @@ public:
 
 private:
   bool callers_vouch_for(cgraph_node *function) const;
-  void fetch_at(gimple *marker) const;
+  basic_block fetch_at(gimple *marker) const;
   tree ask_runtime(gimple_seq *code, tree target) const;
   void look_up_in_table(gimple *marker) const;
 
