@@ -8,6 +8,10 @@ int command_run(int argc, char **argv);
 int command_events(int argc, char **argv);
 int command_info(int argc, char **argv);
 int command_html(int argc, char **argv);
+int command_report(int argc, char **argv);
 int command_merge(int argc, char **argv);
+int command_diff(int argc, char **argv);
+int command_export(int argc, char **argv);
+int command_suggest(int argc, char **argv);
 
 #endif

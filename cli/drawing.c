@@ -26,10 +26,13 @@ static char *as_label(const char *text) {
   return g_string_free(label, FALSE);
 }
 
-static Agraph_t *new_drawing(const char *name, const char *title) {
-  Agraph_t *drawing = agopen((char *)name, Agdirected, NULL);
+static void set_title(Agraph_t *drawing, const char *title) {
   g_autofree char *label = as_label(title);
   set(drawing, "label", "%s", label);
+}
+
+static Agraph_t *new_drawing(const char *name) {
+  Agraph_t *drawing = agopen((char *)name, Agdirected, NULL);
   set(drawing, "labelloc", "t");
   for (int kind = AGRAPH; kind <= AGEDGE; kind++)
     agattr(drawing, kind, "fontname", "Helvetica");
@@ -40,8 +43,13 @@ static Agraph_t *new_drawing(const char *name, const char *title) {
   return drawing;
 }
 
+/* Keeps the names in one cluster apart from those in the others. */
+static const char *prefix_of(Agraph_t *drawing) {
+  return drawing == agroot(drawing) ? "" : agnameof(drawing);
+}
+
 static Agnode_t *node_of(Agraph_t *drawing, int64_t number) {
-  g_autofree char *name = g_strdup_printf("n%" PRId64, number);
+  g_autofree char *name = g_strdup_printf("%sn%" PRId64, prefix_of(drawing), number);
   Agnode_t *node = agnode(drawing, name, 1);
   set(node, "id", "%s", name);
   return node;
@@ -80,7 +88,7 @@ static Agedge_t *connect(Agraph_t *drawing, int64_t from, int64_t to, int64_t co
                          int64_t largest) {
   Agedge_t *edge = agedge(drawing, node_of(drawing, from), node_of(drawing, to), NULL, 1);
   g_autofree char *label = text_count(value_as_real(count));
-  set(edge, "id", "e%" PRId64 "-%" PRId64, from, to);
+  set(edge, "id", "%se%" PRId64 "-%" PRId64, prefix_of(drawing), from, to);
   set(edge, "label", " %s", label);
   set(edge, "penwidth", "%.2f", 1 + 3 * share(count, largest));
   if (count == 0)
@@ -137,21 +145,37 @@ static void draw_path_edges(Agraph_t *drawing, const struct path *path) {
   }
 }
 
-Agraph_t *draw_control_flow(const struct result *result, const struct graph *graph, int measure) {
+static void draw_function(Agraph_t *drawing, const struct result *result, const struct graph *graph,
+                          int measure) {
   const struct function *function = graph->function;
   g_autofree char *title = function->graphs->next
                                ? g_strdup_printf("%s, graph %s", function->label, graph->hash)
                                : g_strdup(function->label);
-  Agraph_t *drawing = new_drawing("control_flow", title);
+  set_title(drawing, title);
   draw_nodes(drawing, result, graph, measure);
   draw_edges(drawing, graph);
   for (unsigned i = 0; i < graph->paths->len && graph->edges->len == 0; i++)
     draw_path_edges(drawing, graph->paths->pdata[i]);
+}
+
+Agraph_t *draw_control_flow(const struct result *result, const struct graph *graph, int measure) {
+  Agraph_t *drawing = new_drawing("control_flow");
+  draw_function(drawing, result, graph, measure);
+  return drawing;
+}
+
+Agraph_t *draw_control_flows(const struct result *result, const GPtrArray *graphs, int measure) {
+  Agraph_t *drawing = new_drawing("control_flow");
+  for (unsigned i = 0; i < graphs->len; i++) {
+    g_autofree char *name = g_strdup_printf("cluster%u", i);
+    draw_function(agsubg(drawing, name, 1), result, graphs->pdata[i], measure);
+  }
   return drawing;
 }
 
 Agraph_t *draw_call_graph(const struct result *result, int measure) {
-  Agraph_t *drawing = new_drawing("calls", result_fact(result, "command"));
+  Agraph_t *drawing = new_drawing("calls");
+  set_title(drawing, result_fact(result, "command"));
   int64_t largest = 0;
   for (unsigned i = 0; i < result->functions->len; i++)
     largest =

@@ -11,6 +11,9 @@
  * `id` is "eFROM-TO". Without edge rows, the edges are those of the paths that ran. */
 Agraph_t *draw_control_flow(const struct result *result, const struct graph *graph, int measure);
 
+/* Several of them, an array of struct graph, as clusters of one drawing. */
+Agraph_t *draw_control_flows(const struct result *result, const GPtrArray *graphs, int measure);
+
 /* Who calls whom, shaded likewise. Needs LOAD_CALLPATHS. */
 Agraph_t *draw_call_graph(const struct result *result, int measure);
 

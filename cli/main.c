@@ -17,7 +17,11 @@ static const struct command commands[] = {
     {"run", command_run, "count a whole program and its calipers"},
     {"events", command_events, "what counts on this machine, and why the rest does not"},
     {"info", command_info, "facts about the CPU and an executable"},
+    {"report", command_report, "show the costliest functions, calls and paths"},
     {"merge", command_merge, "sum runs or MPI ranks into one result"},
+    {"diff", command_diff, "show what changed between two results"},
+    {"export", command_export, "write folded stacks, callgrind, Chrome trace or dot"},
+    {"suggest", command_suggest, "write a filter that drops the shortest functions"},
     {"html", command_html, "write one page with charts, the flame graph and control flow"},
 };
 
@@ -65,7 +69,7 @@ __attribute__((visibility("default"))) const char *argp_program_version =
     "papiinstr " PAPIINSTR_VERSION;
 
 int main(int argc, char **argv) {
-  argp_err_exit_status = 2;
+  argp_err_exit_status = EXIT_USAGE;
   struct choice choice = choose_command(argc, argv);
   g_autofree char *title = g_strconcat("papiinstr ", choice.command->name, NULL);
   argv[choice.position] = title;

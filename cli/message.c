@@ -52,3 +52,11 @@ void die(const char *format, ...) {
   va_end(arguments);
   exit(EXIT_FAILURE);
 }
+
+void die_of_usage(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  say_list(format, arguments);
+  va_end(arguments);
+  exit(EXIT_USAGE);
+}

@@ -4,10 +4,14 @@
 
 #include <stdint.h>
 
-/* Both write one line, in which control characters from users' files are made harmless. */
+#define EXIT_USAGE 2
+
+/* Each writes one line, in which control characters from users' files are made harmless. */
 __attribute__((format(printf, 1, 2))) void say(const char *format, ...);
 /* Exits with status 1. */
 __attribute__((format(printf, 1, 2), noreturn)) void die(const char *format, ...);
+/* Exits with EXIT_USAGE. */
+__attribute__((format(printf, 1, 2), noreturn)) void die_of_usage(const char *format, ...);
 
 /* Shows "ACTIVITY 42%" on a terminal, once the command has run long enough to be noticed. It reads
  * the clock, so call it for each file or block and not for each row. */

@@ -48,6 +48,22 @@ char *text_shorten(const char *text, size_t width) {
   return g_strdup_printf("%.*s..%s", (int)(head_end - text), text, tail);
 }
 
+char *text_place(const char *file, int64_t line) {
+  const char *slash = strrchr(file, '/');
+  const char *name = slash ? slash + 1 : file;
+  return *name && line > 0 ? g_strdup_printf("%s:%" G_GINT64_FORMAT, name, line) : g_strdup(name);
+}
+
+char *text_route(const char *start, const char *lines, const char *end) {
+  GString *route = g_string_new(NULL);
+  if (*start && strcmp(start, "entry") != 0)
+    g_string_append_printf(route, "(%s) ", start);
+  g_string_append(route, lines);
+  if (*end && strcmp(end, "exit") != 0)
+    g_string_append_printf(route, " (%s)", end);
+  return g_string_free(route, FALSE);
+}
+
 static char *scaled(double value, const char *const *units) {
   if (isnan(value))
     return g_strdup("-");

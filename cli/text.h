@@ -3,6 +3,7 @@
 #define PAPIINSTR_CLI_TEXT_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* Valid UTF-8 on one line: control characters become escapes such as \x1b. */
 char *text_printable(const char *text);
@@ -10,6 +11,11 @@ char *text_printable(const char *text);
 size_t text_width(const char *text);
 /* Printable text cut to `width` columns by replacing its middle with "..". */
 char *text_shorten(const char *text, size_t width);
+
+/* "name.c:12", without the directory; empty if there is no file. */
+char *text_place(const char *file, int64_t line);
+/* A path's lines, with how it starts and ends unless at the entry and the exit: "(loop) 4 5". */
+char *text_route(const char *start, const char *lines, const char *end);
 
 /* Three significant digits and a unit: "1.25 ms". NaN, which stands for not measured, is "-". */
 char *text_duration(double nanoseconds);

@@ -16,14 +16,23 @@ double result_probe_cost(const struct result *result, const char *side, const ch
   return *value ? g_ascii_strtod(value, NULL) : NAN;
 }
 
+double result_probe_ns(const struct result *result) {
+  return result_probe_cost(result, "inner", "time_ns") +
+         result_probe_cost(result, "outer", "time_ns");
+}
+
+double function_call_ns(const struct result *result, const struct function *function) {
+  int64_t time = cost_value(&function->cost, result_measure(result, "time_ns"), INCLUSIVE);
+  if (time == MISSING || function->cost.count == 0)
+    return NAN;
+  double mean = (double)time / (double)function->cost.count;
+  double inner = result_probe_cost(result, "inner", "time_ns");
+  bool raw = g_ascii_strcasecmp(result_fact(result, "compensated"), "no") == 0;
+  return raw && !isnan(inner) ? fmax(mean - inner, 0) : mean;
+}
+
 bool function_too_short(const struct result *result, const struct function *function) {
-  double time =
-      value_as_real(cost_value(&function->cost, result_measure(result, "time_ns"), INCLUSIVE));
-  double calls = (double)function->cost.count;
-  /* A recursive function's time is that of its outermost calls, which is the time of all. */
-  if (g_ascii_strcasecmp(result_fact(result, "compensated"), "no") == 0)
-    time -= calls * result_probe_cost(result, "inner", "time_ns");
-  return calls > 0 && time < calls * result_probe_cost(result, "outer", "time_ns");
+  return function_call_ns(result, function) < result_probe_ns(result);
 }
 
 struct callpath *callpath_next(const struct callpath *callpath) {

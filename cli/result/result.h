@@ -54,6 +54,7 @@ struct callpath {
 };
 
 struct node {
+  struct graph *graph;
   int64_t number, line;
   const char *kind;
   struct cost cost;
@@ -133,6 +134,10 @@ void result_set_fact(struct result *result, const char *key, const char *value);
 void result_add_note(struct result *result, const char *note);
 /* What one call's probes add to a measure; `side` is "inner" or "outer". NaN if unknown. */
 double result_probe_cost(const struct result *result, const char *side, const char *measure);
+/* All the time that one call's probes take. NaN if unknown. */
+double result_probe_ns(const struct result *result);
+/* An average call's inclusive time without its own probes. NaN if it has no time or no calls. */
+double function_call_ns(const struct result *result, const struct function *function);
 /* Whether an average call is shorter than its own probes, so that its time cannot be trusted. */
 bool function_too_short(const struct result *result, const struct function *function);
 

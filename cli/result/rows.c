@@ -167,11 +167,11 @@ static struct graph *graph_of(struct reader *reader, const struct sheet *sheet,
 }
 
 static void read_node(struct reader *reader, const struct sheet *sheet, struct function *function) {
-  struct node wanted = {.number = number(reader, sheet, 1),
+  struct node wanted = {.graph = graph_of(reader, sheet, function),
+                        .number = number(reader, sheet, 1),
                         .kind = text(reader, sheet, 2),
                         .line = line(reader, sheet, 3)};
-  struct graph *graph = graph_of(reader, sheet, function);
-  add_row(reader, sheet, &store_node(reader->result, graph, &wanted)->cost);
+  add_row(reader, sheet, &store_node(reader->result, &wanted)->cost);
 }
 
 static void read_edge(struct reader *reader, const struct sheet *sheet, struct function *function) {

@@ -235,7 +235,8 @@ struct graph *store_graph(struct result *result, struct function *function, cons
   return *link;
 }
 
-struct node *store_node(struct result *result, struct graph *graph, const struct node *wanted) {
+struct node *store_node(struct result *result, const struct node *wanted) {
+  const struct graph *graph = wanted->graph;
   struct key key = {{WORD(graph->nodes), (uint64_t)wanted->number}};
   return find_or_add(result, &key, graph->nodes, wanted, sizeof *wanted);
 }

@@ -19,7 +19,7 @@ struct graph *store_graph(struct result *result, struct function *function, cons
 
 /* `wanted` has everything but its cost, and its text comes from store_text. */
 struct site *store_site(struct result *result, const struct site *wanted);
-struct node *store_node(struct result *result, struct graph *graph, const struct node *wanted);
+struct node *store_node(struct result *result, const struct node *wanted);
 struct edge *store_edge(struct result *result, struct graph *graph, const struct edge *wanted);
 struct path *store_path(struct result *result, const struct path *wanted);
 

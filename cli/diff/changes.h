@@ -1,0 +1,41 @@
+/* What differs between two results. */
+#ifndef PAPIINSTR_CLI_DIFF_CHANGES_H
+#define PAPIINSTR_CLI_DIFF_CHANGES_H
+
+#include "cli/result/result.h"
+
+enum side {
+  OLD,
+  NEW,
+  SIDE_COUNT,
+};
+
+struct comparison {
+  struct result *results[SIDE_COUNT];
+  int measures[SIDE_COUNT];
+  enum scope scope;
+};
+
+/* A function, or a path through one. Where it is absent, its count and value are 0. */
+struct change {
+  const struct function *functions[SIDE_COUNT]; /* null where the function is absent */
+  const struct path *path;                      /* the newer one; null for a function */
+  bool present[SIDE_COUNT];
+  double counts[SIDE_COUNT];
+  double values[SIDE_COUNT]; /* NaN if not measured */
+  double squared_error;
+  bool graph_changed;
+};
+
+const struct function *change_function(const struct change *change);
+double change_growth(const struct change *change);
+void change_add(struct change *change, const struct comparison *comparison, enum side side,
+                const struct cost *cost);
+
+/* Arrays of struct change, the largest first. Those that did not change are included. */
+GArray *changes_of_functions(const struct comparison *comparison);
+/* Also sets graph_changed in `functions`. */
+GArray *changes_of_paths(const struct comparison *comparison, GArray *functions);
+void changes_sort(GArray *changes);
+
+#endif

@@ -1,0 +1,209 @@
+/* papiinstr diff */
+#include "cli/command.h"
+#include "cli/diff/print.h"
+#include "cli/message.h"
+#include "cli/options.h"
+#include "cli/result/columns.h"
+#include "cli/terminal.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct request {
+  char *paths[SIDE_COUNT];
+  const char *measure;
+  bool inclusive;
+  GPtrArray *patterns;
+  unsigned top;
+  double fail_above; /* NaN if there is no gate */
+  double noise_floor;
+};
+
+enum {
+  OPTION_FAIL_ABOVE = 0x100,
+  OPTION_NOISE_FLOOR,
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state) {
+  struct request *request = state->input;
+  switch (key) {
+  case 'm':
+    request->measure = argument;
+    return 0;
+  case 'i':
+    request->inclusive = true;
+    return 0;
+  case 'f':
+    g_ptr_array_add(request->patterns, argument);
+    return 0;
+  case 'n':
+    request->top = option_count(state, argument);
+    return 0;
+  case OPTION_FAIL_ABOVE:
+    request->fail_above = option_real(state, argument, "%");
+    return 0;
+  case OPTION_NOISE_FLOOR:
+    request->noise_floor = option_real(state, argument, "%");
+    return 0;
+  case ARGP_KEY_ARG:
+    if (state->arg_num < SIDE_COUNT)
+      request->paths[state->arg_num] = argument;
+    return 0;
+  case ARGP_KEY_END:
+    if (state->arg_num != SIDE_COUNT)
+      argp_error(state, "name two results, the old and the new");
+    return 0;
+  default:
+    return ARGP_ERR_UNKNOWN;
+  }
+}
+
+static const struct argp_option options[] = {
+    {"measure", 'm', "NAME", 0, "time (the default), calls or an event", 0},
+    {"inclusive", 'i', NULL, 0, "Compare figures with callees, not self figures", 0},
+    {"filter", 'f', "PATTERN", 0, FILTER_HELP, 0},
+    {"top", 'n', "N", 0, "Rows in each table; 0 is all. Default: 20", 0},
+    {"fail-above", OPTION_FAIL_ABOVE, "PERCENT", 0,
+     "Exit with 1 if the total, or a function in both results, grew by more", 0},
+    {"noise-floor", OPTION_NOISE_FLOOR, "PERCENT", 0,
+     "A function fails only if its growth is this much of the old total. Default: 1", 0},
+    {0}};
+
+static const struct argp parser = {
+    .options = options,
+    .parser = parse_option,
+    .args_doc = "OLD NEW",
+    .doc = "Show what changed, by function and by path, the largest change first.\v"
+           "OLD and NEW are results, or directories of results, which are summed.",
+    .children = terminal_options};
+
+static struct comparison load(const struct request *request) {
+  struct comparison comparison = {.scope = request->inclusive ? INCLUSIVE : SELF};
+  for (enum side side = OLD; side < SIDE_COUNT; side++) {
+    g_autoptr(GPtrArray) directories = result_find(&request->paths[side], 1);
+    struct result *result = comparison.results[side] = result_load(directories, LOAD_GRAPHS);
+    comparison.measures[side] = option_measure(result, request->measure);
+    if (!measure_has_figures(result, comparison.measures[side]))
+      die("%s has no figures for %s", request->paths[side],
+          measure_name(result, comparison.measures[side]));
+  }
+  if ((comparison.measures[OLD] == MEASURE_COUNT) != (comparison.measures[NEW] == MEASURE_COUNT))
+    die("only one of the results has times; compare their calls with --measure calls");
+  return comparison;
+}
+
+static void keep_picked(GArray *changes, const GPtrArray *patterns) {
+  unsigned kept = 0;
+  for (unsigned i = 0; i < changes->len; i++) {
+    struct change change = g_array_index(changes, struct change, i);
+    if (patterns_pick(patterns, change_function(&change)))
+      g_array_index(changes, struct change, kept++) = change;
+  }
+  if (kept == 0)
+    die("no function that ran matches the filter");
+  g_array_set_size(changes, kept);
+}
+
+/* Of self figures, which alone can be added. Sets how many functions had to be left out. */
+static struct change total_of(struct comparison comparison, const GArray *functions,
+                              unsigned *unmeasured) {
+  comparison.scope = SELF;
+  struct change total = {.present = {true, true}};
+  for (unsigned i = 0; i < functions->len; i++) {
+    const struct change *change = &g_array_index(functions, struct change, i);
+    struct change sum = total;
+    for (enum side side = OLD; side < SIDE_COUNT; side++)
+      if (change->present[side])
+        change_add(&sum, &comparison, side, &change->functions[side]->cost);
+    if (isnan(change_growth(&sum)))
+      ++*unmeasured;
+    else
+      total = sum;
+  }
+  return total;
+}
+
+static void print_unlike_conditions(const struct comparison *comparison) {
+  const struct result *old = comparison->results[OLD], *new = comparison->results[NEW];
+  if (old->processes != new->processes)
+    terminal_line(STYLE_BAD,
+                  "The old result sums %" G_GINT64_FORMAT " and the new %" G_GINT64_FORMAT
+                  " processes.",
+                  old->processes, new->processes);
+  const char *const keys[] = {"cpu", "compensated", "ended"};
+  for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+    if (strcmp(result_fact(old, keys[i]), result_fact(new, keys[i])) != 0)
+      terminal_line(STYLE_BAD, "The runs differ in '%s': %s, then %s.", keys[i],
+                    result_fact(old, keys[i]), result_fact(new, keys[i]));
+}
+
+static void print_changed_graphs(const GArray *functions, unsigned top) {
+  unsigned count = 0;
+  for (unsigned i = 0; i < functions->len; i++) {
+    const struct change *change = &g_array_index(functions, struct change, i);
+    if (change->graph_changed && (count++ < top || top == 0))
+      terminal_line(STYLE_PLAIN, "The graph of %s changed; its paths are matched by their lines.",
+                    change_function(change)->label);
+  }
+  if (top != 0 && count > top)
+    terminal_line(STYLE_PLAIN, "In all, %u graphs changed.", count);
+}
+
+/* Growth that sampling errors can explain does not count. */
+static bool fails(const struct change *change, const char *name, const char *column,
+                  double percent) {
+  double certain = change_growth(change) - sqrt(change->squared_error);
+  if (!(100 * certain > percent * change->values[OLD]))
+    return false;
+  g_autofree char *text = change_text(change, column);
+  say("%s grew by more than %g%%: %s %s", name, percent, column, text);
+  return true;
+}
+
+static bool passes_gate(const struct request *request, const GArray *functions,
+                        const struct change *total, const char *column) {
+  fflush(stdout);
+  bool failed = fails(total, "the total", column, request->fail_above);
+  for (unsigned i = 0; i < functions->len; i++) {
+    const struct change *change = &g_array_index(functions, struct change, i);
+    if (change->present[OLD] &&
+        100 * change_growth(change) >= request->noise_floor * total->values[OLD])
+      failed |= fails(change, change_function(change)->label, column, request->fail_above);
+  }
+  return !failed;
+}
+
+static bool compare(const struct request *request, const struct comparison *comparison) {
+  int measure = comparison->measures[NEW];
+  const char *name = measure_name(comparison->results[NEW], measure);
+  g_autofree char *column =
+      column_name("", measure == MEASURE_COUNT ? INCLUSIVE : comparison->scope, name);
+  g_autoptr(GArray) functions = changes_of_functions(comparison);
+  keep_picked(functions, request->patterns);
+  g_autoptr(GArray) paths = changes_of_paths(comparison, functions);
+  unsigned unmeasured = 0;
+  struct change total = total_of(*comparison, functions, &unmeasured);
+  if (unmeasured == functions->len)
+    die("no function has a figure for %s in both results", name);
+  g_autofree char *summary = change_text(&total, column);
+  terminal_line(STYLE_BOLD, "Total %s: %s", name, summary);
+  if (unmeasured > 0)
+    terminal_line(STYLE_BAD, "Functions that lack this figure are not compared: %u.", unmeasured);
+  print_unlike_conditions(comparison);
+  print_changed_graphs(functions, request->top);
+  print_changes(functions, "Functions", column, request->top);
+  print_changes(paths, "Paths", column, request->top);
+  return isnan(request->fail_above) || passes_gate(request, functions, &total, column);
+}
+
+int command_diff(int argc, char **argv) {
+  g_autoptr(GPtrArray) patterns = g_ptr_array_new();
+  struct request request = {.patterns = patterns, .top = 20, .fail_above = NAN, .noise_floor = 1};
+  argp_parse(&parser, argc, argv, 0, NULL, &request);
+  struct comparison comparison = load(&request);
+  bool passed = compare(&request, &comparison);
+  result_free(comparison.results[OLD]);
+  result_free(comparison.results[NEW]);
+  return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,131 @@
+/* Changes as tables. */
+#include "cli/diff/print.h"
+
+#include "cli/table.h"
+#include "cli/text.h"
+
+#include <math.h>
+#include <string.h>
+
+static char *relative_text(const struct change *change, const double *values) {
+  if (change->present[OLD] != change->present[NEW])
+    return g_strdup(change->present[NEW] ? "new" : "gone");
+  if (isnan(values[OLD] + values[NEW]))
+    return g_strdup("-");
+  if (values[OLD] == values[NEW])
+    return g_strdup("same");
+  if (values[OLD] == 0)
+    return g_strdup("from 0");
+  return g_strdup_printf("%+.1f%%", 100 * (values[NEW] - values[OLD]) / values[OLD]);
+}
+
+char *change_text(const struct change *change, const char *column) {
+  g_autofree char *old = text_figure(column, change->values[OLD]);
+  g_autofree char *new = text_figure(column, change->values[NEW]);
+  g_autofree char *relative = relative_text(change, change->values);
+  return g_strdup_printf("%s -> %s (%s)", old, new, relative);
+}
+
+static void add_sides(struct table *table, const struct change *change, const double *values,
+                      const char *column) {
+  for (enum side side = OLD; side < SIDE_COUNT; side++)
+    table_add_cell(table, STYLE_PLAIN,
+                   text_figure(column, change->present[side] ? values[side] : NAN));
+}
+
+static void add_growth(struct table *table, const struct change *change, const double *values,
+                       const char *column, double error) {
+  double growth = values[NEW] - values[OLD];
+  enum style style = growth > error ? STYLE_BAD : growth < -error ? STYLE_GOOD : STYLE_PLAIN;
+  g_autofree char *size = text_figure(column, growth);
+  table_add_cell(table, style, g_strconcat(growth > 0 ? "+" : "", size, NULL));
+  table_add_cell(table, style, relative_text(change, values));
+}
+
+struct layout {
+  const char *column;
+  bool of_paths, has_values, has_errors;
+};
+
+static void add_columns(struct table *table, const struct layout *layout) {
+  const char *counts = layout->of_paths ? "count" : "calls";
+  const char *group = layout->has_values ? layout->column : counts;
+  table_add_column(table, (struct table_column){group, "old", NEED_MUCH, false});
+  table_add_column(table, (struct table_column){group, "new", NEED_MUCH, false});
+  table_add_column(table, (struct table_column){group, "change", NEED_ALWAYS, false});
+  table_add_column(table, (struct table_column){group, "%", NEED_ALWAYS, false});
+  if (layout->has_errors)
+    table_add_column(table, (struct table_column){group, "+-", NEED_MUCH, false});
+  if (layout->has_values) {
+    enum need need = layout->of_paths ? NEED_MOST : NEED_SOME;
+    table_add_column(table, (struct table_column){counts, "old", need, false});
+    table_add_column(table, (struct table_column){counts, "new", need, false});
+  }
+  table_add_column(table, (struct table_column){NULL, "function", NEED_ALWAYS, true});
+  if (layout->of_paths)
+    table_add_column(table, (struct table_column){NULL, "lines", NEED_ALWAYS, true});
+}
+
+static void add_row(struct table *table, const struct layout *layout, const struct change *change) {
+  const char *label = change_function(change)->label;
+  double error = sqrt(change->squared_error);
+  if (layout->has_values) {
+    add_sides(table, change, change->values, layout->column);
+    add_growth(table, change, change->values, layout->column, error);
+  }
+  if (layout->has_errors)
+    table_add_cell(table, STYLE_PLAIN, text_figure(layout->column, error));
+  add_sides(table, change, change->counts, "count");
+  if (!layout->has_values)
+    add_growth(table, change, change->counts, "count", 0);
+  const struct path *path = change->path;
+  table_add_cell(table, STYLE_PLAIN,
+                 path ? g_strdup_printf("%s #%s", label, path->number) : g_strdup(label));
+  if (path)
+    table_add_cell(table, STYLE_FAINT, text_route(path->start, path->lines, path->end));
+}
+
+static void print_table(const GPtrArray *rows, unsigned top, const char *title,
+                        const char *column) {
+  unsigned shown = top ? MIN(top, rows->len) : rows->len;
+  struct layout layout = {.column = column};
+  for (unsigned i = 0; i < shown; i++) {
+    const struct change *change = rows->pdata[i];
+    layout.of_paths = change->path != NULL;
+    layout.has_values |= !isnan(change_growth(change)) && strcmp(column, "calls") != 0;
+    layout.has_errors |= !isnan(change_growth(change)) && change->squared_error > 0;
+  }
+  putchar('\n');
+  if (shown < rows->len)
+    terminal_line(STYLE_BOLD, "%s: %u of %u", title, shown, rows->len);
+  else
+    terminal_line(STYLE_BOLD, "%s", title);
+  struct table *table = table_new();
+  add_columns(table, &layout);
+  for (unsigned i = 0; i < shown; i++)
+    add_row(table, &layout, rows->pdata[i]);
+  table_finish(table);
+}
+
+void print_changes(const GArray *changes, const char *title, const char *column, unsigned top) {
+  g_autoptr(GPtrArray) differing = g_ptr_array_new();
+  g_autoptr(GPtrArray) one_sided_below_top = g_ptr_array_new();
+  for (unsigned i = 0; i < changes->len; i++) {
+    struct change *change = &g_array_index(changes, struct change, i);
+    bool one_sided = change->present[OLD] != change->present[NEW];
+    if (one_sided && top != 0 && differing->len >= top)
+      g_ptr_array_add(one_sided_below_top, change);
+    if (one_sided || fabs(change_growth(change)) > 0 || change->counts[OLD] != change->counts[NEW])
+      g_ptr_array_add(differing, change);
+  }
+  g_autofree char *changed = g_strconcat(title, " that changed", NULL);
+  g_autofree char *further = g_strconcat(title, " further down that are new or gone", NULL);
+  if (differing->len > 0) {
+    print_table(differing, top, changed, column);
+  } else if (changes->len > 0) {
+    putchar('\n');
+    terminal_line(STYLE_BOLD, "%s: none", changed);
+  }
+  if (one_sided_below_top->len > 0)
+    print_table(one_sided_below_top, top, further, column);
+}

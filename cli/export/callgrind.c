@@ -1,0 +1,109 @@
+/* Valgrind's callgrind format: self figures for each function, inclusive ones for each call. */
+#include "cli/export/formats.h"
+
+#include "cli/calls.h"
+#include "cli/message.h"
+#include "cli/options.h"
+#include "cli/text.h"
+
+#include <inttypes.h>
+
+struct writer {
+  const struct result *result;
+  GArray *measures; /* of int */
+  bool *named;      /* for each function */
+  int64_t *totals;
+};
+
+static bool is_complete(const struct result *result, int measure) {
+  for (unsigned i = 0; i < result->functions->len; i++) {
+    const struct function *function = result->functions->pdata[i];
+    if (cost_value(&function->cost, measure, SELF) == MISSING)
+      return false;
+  }
+  return true;
+}
+
+static GArray *choose_measures(const struct result *result) {
+  GArray *measures = g_array_new(FALSE, FALSE, sizeof(int));
+  for (int measure = 0; measure < (int)result->measures->len; measure++) {
+    if (!measure_has_figures(result, measure))
+      continue;
+    g_array_append_val(measures, measure);
+    if (!is_complete(result, measure))
+      say("some functions have no figure for %s, which this format can only show as 0",
+          measure_name(result, measure));
+  }
+  if (measures->len == 0)
+    g_array_append_vals(measures, &(int){MEASURE_COUNT}, 1);
+  return measures;
+}
+
+static void print_header(const struct writer *writer) {
+  g_autofree char *command = text_printable(result_fact(writer->result, "command"));
+  printf("# callgrind format\nversion: 1\ncreator: papiinstr %s\ncmd: %s\npositions: line\nevents:",
+         PAPIINSTR_VERSION, command);
+  for (unsigned i = 0; i < writer->measures->len; i++) {
+    g_autofree char *name =
+        g_strdup(measure_name(writer->result, g_array_index(writer->measures, int, i)));
+    printf(" %s", g_strcanon(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_'));
+  }
+  putchar('\n');
+}
+
+/* Names always follow a number, so that one which starts with "(" is not taken for a number. */
+static void print_place(struct writer *writer, const char *file_key, const char *function_key,
+                        const struct function *function) {
+  unsigned id = function->index + 1;
+  if (writer->named[function->index]) {
+    printf("%s=(%u)\n%s=(%u)\n", file_key, id, function_key, id);
+    return;
+  }
+  writer->named[function->index] = true;
+  g_autofree char *file = text_printable(*function->file ? function->file : "???");
+  g_autofree char *name = text_printable(*function->label ? function->label : "???");
+  printf("%s=(%u) %s\n%s=(%u) %s\n", file_key, id, file, function_key, id, name);
+}
+
+static void print_figures(struct writer *writer, int64_t line, const struct cost *cost,
+                          enum scope scope) {
+  printf("%" PRId64, line);
+  for (unsigned i = 0; i < writer->measures->len; i++) {
+    int64_t value = MAX(measure_value(cost, g_array_index(writer->measures, int, i), scope), 0);
+    printf(" %" PRId64, value);
+    if (scope == SELF)
+      writer->totals[i] = value_sum(writer->totals[i], value);
+  }
+  putchar('\n');
+}
+
+/* A forked child has chains that it never called, and 0 calls would end the record. */
+static void print_call(struct writer *writer, const struct call *call) {
+  print_place(writer, "cfi", "cfn", call->callee);
+  printf("calls=%" PRId64 " %" PRId64 "\n", MAX(call->cost.count, 1), call->callee->line);
+  print_figures(writer, call->caller->line, &call->cost, INCLUSIVE);
+}
+
+void export_callgrind(const GPtrArray *directories, const struct export_options *options) {
+  (void)options;
+  struct result *result = result_load(directories, LOAD_CALLPATHS);
+  g_autoptr(GArray) measures = choose_measures(result);
+  g_autoptr(GArray) calls = calls_of(result);
+  g_autofree bool *named = g_new0(bool, result->functions->len);
+  g_autofree int64_t *totals = g_new0(int64_t, measures->len);
+  struct writer writer = {result, measures, named, totals};
+  print_header(&writer);
+  for (unsigned i = 0, next = 0; i < result->functions->len; i++) {
+    const struct function *function = result->functions->pdata[i];
+    putchar('\n');
+    print_place(&writer, "fl", "fn", function);
+    print_figures(&writer, function->line, &function->cost, SELF);
+    while (next < calls->len && g_array_index(calls, struct call, next).caller == function)
+      print_call(&writer, &g_array_index(calls, struct call, next++));
+  }
+  fputs("\ntotals:", stdout);
+  for (unsigned i = 0; i < measures->len; i++)
+    printf(" %" PRId64, totals[i]);
+  putchar('\n');
+  result_free(result);
+}

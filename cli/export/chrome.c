@@ -1,0 +1,144 @@
+/* Chrome's trace event format. It is streamed: json-c encodes each distinct string once, and the
+ * events, which are otherwise only numbers, are printed around those. */
+#include "cli/export/formats.h"
+
+#include "cli/message.h"
+#include "cli/result/facts.h"
+#include "cli/result/trace.h"
+
+#include <inttypes.h>
+#include <json.h>
+#include <stdio.h>
+#include <string.h>
+
+/* When the calls so far at one depth had all ended. */
+struct level {
+  int64_t depth, end_ns;
+};
+
+struct writer {
+  const struct result *result;
+  GHashTable *encoded;
+  GPtrArray *keys; /* for each measure */
+  int64_t origin_ns;
+  unsigned process, thread;
+  char *thread_label;
+  GArray *levels;
+};
+
+static const char *encode(struct writer *writer, const char *text) {
+  char *encoded = g_hash_table_lookup(writer->encoded, text);
+  if (!encoded) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    json_object *string = json_object_new_string(valid);
+    encoded = g_strdup(json_object_to_json_string(string));
+    json_object_put(string);
+    g_hash_table_insert(writer->encoded, g_strdup(text), encoded);
+  }
+  return encoded;
+}
+
+static void print_name(struct writer *writer, const char *kind, const char *name) {
+  printf("{\"ph\":\"M\",\"name\":\"%s\",\"pid\":%u,\"tid\":%u,\"args\":{\"name\":%s}}", kind,
+         writer->process, writer->thread, encode(writer, name));
+}
+
+static void start_thread(struct writer *writer, const char *thread) {
+  g_free(writer->thread_label);
+  writer->thread_label = g_strdup(thread);
+  writer->thread++;
+  g_array_set_size(writer->levels, 0);
+  const char *given = "";
+  for (unsigned i = 0; i < writer->result->sites->len && !*given; i++) {
+    const struct site *site = writer->result->sites->pdata[i];
+    given = strcmp(site->thread, thread) == 0 ? site->thread_name : "";
+  }
+  g_autofree char *name = g_strdup_printf("thread %s %s", thread, given);
+  fputs(",\n", stdout);
+  print_name(writer, "thread_name", g_strchomp(name));
+}
+
+/* With the probes' cost taken out of its time, a call may seem to end before its last callee, and
+ * viewers drop slices that do not nest. So it is drawn until then; its arguments have its time. */
+static int64_t drawn_end(GArray *levels, const struct trace_call *call) {
+  struct level level = {call->depth, value_sum(call->timestamp_ns, MAX(call->time_ns, 0))};
+  for (; levels->len > 0; g_array_set_size(levels, levels->len - 1)) {
+    const struct level *last = &g_array_index(levels, struct level, levels->len - 1);
+    if (last->depth < call->depth)
+      break;
+    if (last->depth > call->depth)
+      level.end_ns = MAX(level.end_ns, last->end_ns);
+  }
+  g_array_append_val(levels, level);
+  return level.end_ns;
+}
+
+static void print_call(const struct trace_call *call, void *context) {
+  struct writer *writer = context;
+  if (g_strcmp0(writer->thread_label, call->thread) != 0)
+    start_thread(writer, call->thread);
+  int64_t start = call->timestamp_ns - writer->origin_ns;
+  int64_t duration = drawn_end(writer->levels, call) - call->timestamp_ns;
+  printf(",\n{\"ph\":\"X\",\"name\":%s,\"pid\":%u,\"tid\":%u,\"ts\":%s%" PRId64 ".%03d,"
+         "\"dur\":%" PRId64 ".%03d,\"args\":{",
+         encode(writer, call->function), writer->process, writer->thread, start < 0 ? "-" : "",
+         ABS(start) / 1000, (int)(ABS(start) % 1000), duration / 1000, (int)(duration % 1000));
+  const char *separator = "";
+  for (unsigned i = 0; i < writer->keys->len; i++)
+    if (call->values[i] != MISSING) {
+      printf("%s%s:%" PRId64, separator, (char *)writer->keys->pdata[i], call->values[i]);
+      separator = ",";
+    }
+  fputs("}}", stdout);
+}
+
+static void print_process(struct writer *writer, const char *directory) {
+  struct result *result = result_load_one(directory, LOAD_SITES);
+  g_autoptr(GPtrArray) keys = g_ptr_array_new();
+  for (unsigned i = 0; i < result->measures->len; i++)
+    g_ptr_array_add(keys, (char *)encode(writer, result->measures->pdata[i]));
+  writer->result = result;
+  writer->keys = keys;
+  const char *rank = result_fact(result, "rank");
+  g_autofree char *name =
+      g_strdup_printf("%s (%s %s)", result_fact(result, "command"), *rank ? "rank" : "pid",
+                      *rank ? rank : result_fact(result, "pid"));
+  fputs(writer->process++ ? ",\n" : "\n", stdout);
+  print_name(writer, "process_name", name);
+  trace_read(directory, result, print_call, writer);
+  g_clear_pointer(&writer->thread_label, g_free);
+  result_free(result);
+}
+
+/* Times count from the first start, as a double cannot hold nanoseconds since 1970. */
+static int64_t earliest_start(const GPtrArray *directories) {
+  int64_t earliest = INT64_MAX;
+  for (unsigned i = 0; i < directories->len; i++) {
+    struct result *facts = facts_read(directories->pdata[i]);
+    int64_t start = g_ascii_strtoll(result_fact(facts, "start_ns"), NULL, 10);
+    earliest = CLAMP(start, 0, earliest);
+    result_free(facts);
+  }
+  return earliest;
+}
+
+void export_chrome(const GPtrArray *directories, const struct export_options *options) {
+  (void)options;
+  g_autoptr(GPtrArray) traced = g_ptr_array_new();
+  for (unsigned i = 0; i < directories->len; i++)
+    if (trace_exists(directories->pdata[i]))
+      g_ptr_array_add(traced, directories->pdata[i]);
+  if (traced->len == 0)
+    die("%s has no trace; run with PAPIINSTR_TRACE=1, and export the run itself, not a merged sum",
+        (char *)directories->pdata[0]);
+  if (traced->len < directories->len)
+    say("results without a trace are left out: %u", directories->len - traced->len);
+  g_autoptr(GHashTable) encoded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+  g_autoptr(GArray) levels = g_array_new(FALSE, FALSE, sizeof(struct level));
+  struct writer writer = {
+      .encoded = encoded, .levels = levels, .origin_ns = earliest_start(traced)};
+  fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", stdout);
+  for (unsigned i = 0; i < traced->len; i++)
+    print_process(&writer, traced->pdata[i]);
+  fputs("\n]}\n", stdout);
+}

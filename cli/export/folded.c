@@ -1,0 +1,52 @@
+/* Folded stacks: "main;parse;next 1200", each chain with its self figure. */
+#include "cli/export/formats.h"
+
+#include "cli/message.h"
+#include "cli/options.h"
+#include "cli/text.h"
+
+#include <inttypes.h>
+
+static void append_frame(GString *stack, const struct function *function) {
+  g_autofree char *name = text_printable(function->label);
+  g_string_append_printf(stack, "%s%s", stack->len ? ";" : "", g_strdelimit(name, ";", ':'));
+}
+
+/* Returns 1 if the figure is missing. */
+static unsigned print_stack(const GString *stack, int64_t value) {
+  if (value > 0)
+    printf("%s %" PRId64 "\n", stack->str, value);
+  return value == MISSING;
+}
+
+/* `in_tree` is set for each function that is on a chain. */
+static unsigned print_chains(const struct result *result, int measure, bool *in_tree) {
+  g_autoptr(GString) stack = g_string_new(NULL);
+  g_autofree size_t *lengths = g_new0(size_t, result->callpaths->len + 1);
+  unsigned missing = 0;
+  for (const struct callpath *row = result->first_root; row; row = callpath_next(row)) {
+    append_frame(g_string_truncate(stack, lengths[row->depth]), row->function);
+    lengths[row->depth + 1] = stack->len;
+    in_tree[row->function->index] = true;
+    missing += print_stack(stack, measure_value(&row->cost, measure, SELF));
+  }
+  return missing;
+}
+
+void export_folded(const GPtrArray *directories, const struct export_options *options) {
+  struct result *result = result_load(directories, LOAD_CALLPATHS);
+  int measure = option_measure(result, options->measure);
+  g_autofree bool *in_tree = g_new0(bool, result->functions->len);
+  unsigned missing = print_chains(result, measure, in_tree);
+  g_autoptr(GString) stack = g_string_new(NULL);
+  for (unsigned i = 0; i < result->functions->len; i++) {
+    const struct function *function = result->functions->pdata[i];
+    if (in_tree[i])
+      continue;
+    append_frame(g_string_truncate(stack, 0), function);
+    missing += print_stack(stack, measure_value(&function->cost, measure, SELF));
+  }
+  if (missing > 0)
+    say("stacks without a figure for %s are left out: %u", measure_name(result, measure), missing);
+  result_free(result);
+}

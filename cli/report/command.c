@@ -1,0 +1,234 @@
+/* papiinstr report */
+#include "cli/command.h"
+#include "cli/message.h"
+#include "cli/options.h"
+#include "cli/report/views.h"
+#include "cli/result/facts.h"
+#include "cli/text.h"
+
+#include <string.h>
+
+enum view_bit {
+  VIEW_FUNCTIONS = 1,
+  VIEW_TREE = 2,
+  VIEW_PATHS = 4,
+  VIEW_NODES = 8,
+  VIEW_SITES = 16,
+  VIEW_THREADS = 32,
+};
+
+static const struct view {
+  const char *name;
+  enum view_bit bit;
+  unsigned parts;
+  bool (*print)(const struct result *result, const struct report_options *options);
+} views[] = {
+    {"functions", VIEW_FUNCTIONS, 0, view_functions},
+    {"threads", VIEW_THREADS, LOAD_SITES, view_threads},
+    {"sites", VIEW_SITES, LOAD_SITES, view_sites},
+    {"tree", VIEW_TREE, LOAD_CALLPATHS, view_tree},
+    {"paths", VIEW_PATHS, LOAD_GRAPHS, view_paths},
+    {"nodes", VIEW_NODES, LOAD_GRAPHS, view_nodes},
+};
+
+struct request {
+  struct report_options options;
+  unsigned views; /* 0 for the default */
+  bool by_rank;
+};
+
+enum {
+  OPTION_SHOW = 0x100,
+  OPTION_BY,
+  OPTION_SOURCE,
+};
+
+static unsigned option_views(const struct argp_state *state, const char *list) {
+  g_auto(GStrv) names = g_strsplit(list, ",", -1);
+  unsigned bits = 0;
+  for (char **name = names; *name; name++) {
+    size_t i = 0;
+    while (i < G_N_ELEMENTS(views) && strcmp(views[i].name, *name) != 0)
+      i++;
+    if (i == G_N_ELEMENTS(views))
+      argp_error(state, "'%s' is not functions, threads, sites, tree, paths or nodes", *name);
+    else
+      bits |= views[i].bit;
+  }
+  return bits;
+}
+
+static error_t parse_option(int key, char *argument, struct argp_state *state) {
+  struct request *request = state->input;
+  switch (key) {
+  case 'n':
+    request->options.top = option_count(state, argument);
+    return 0;
+  case 's':
+    request->options.sort = argument;
+    return 0;
+  case 'r':
+    request->options.reverse = true;
+    return 0;
+  case 'c':
+    request->options.columns = argument;
+    return 0;
+  case 'f':
+    g_ptr_array_add(request->options.patterns, argument);
+    return 0;
+  case OPTION_SOURCE:
+    request->options.sourced_paths = option_count(state, argument);
+    return 0;
+  case OPTION_SHOW:
+    request->views |= option_views(state, argument);
+    return 0;
+  case OPTION_BY:
+    if (strcmp(argument, "thread") == 0)
+      request->views |= VIEW_THREADS;
+    else if (strcmp(argument, "rank") == 0)
+      request->by_rank = true;
+    else
+      argp_error(state, "--by takes thread or rank");
+    return 0;
+  default:
+    return ARGP_ERR_UNKNOWN;
+  }
+}
+
+static const struct argp_option options[] = {
+    {"top", 'n', "N", 0, "Rows in each table; 0 is all. Default: 20", 0},
+    {"sort", 's', "COLUMN", 0, "Largest first. Default: self_time", 0},
+    {"reverse", 'r', NULL, 0, "Sort the other way", 0},
+    {"columns", 'c', "LIST", 0, "Show these columns, comma-separated", 0},
+    {"filter", 'f', "PATTERN", 0, FILTER_HELP, 0},
+    {"show", OPTION_SHOW, "LIST", 0, "Any of functions, threads, sites, tree, paths and nodes", 0},
+    {"by", OPTION_BY, "thread|rank", 0, "A table for each thread, or for each process", 0},
+    {"source", OPTION_SOURCE, "N", 0, "Print the source of the first N paths. Default: 3", 0},
+    {0}};
+
+static const struct argp parser = {
+    .options = options,
+    .parser = parse_option,
+    .args_doc = "[PATH]...",
+    .doc = "Show the costliest functions, the call tree and the hottest paths.\v" PATH_HELP "\n\n"
+           "A COLUMN is one of functions.csv, such as calls, time, self_PAPI_L2_DCM or p99; a "
+           "measure with /call or % after it; self_EVENT/ki for misses in a thousand "
+           "instructions; ipc; or branch_miss_rate.",
+    .children = terminal_options};
+
+static void append_fact(GString *text, const struct result *result, const char *key,
+                        const char *lead) {
+  const char *value = result_fact(result, key);
+  if (*value && strcmp(value, "mixed") != 0)
+    g_string_append_printf(text, ", %s %s", lead, value);
+}
+
+static void print_run(const struct result *result, const char *source) {
+  const char *command = result_fact(result, "command");
+  terminal_line(STYLE_BOLD, "%s", strcmp(command, "mixed") == 0 ? "several commands" : command);
+  g_autoptr(GString) text = g_string_new(source);
+  if (result->processes > 1)
+    g_string_append_printf(text, ", sum of %" G_GINT64_FORMAT " processes", result->processes);
+  else
+    append_fact(text, result, "rank", "rank");
+  append_fact(text, result, "host", "on");
+  if (*result_fact(result, "elapsed_ns")) {
+    g_autofree char *elapsed = text_duration(g_ascii_strtod(result_fact(result, "elapsed_ns"), 0));
+    g_string_append_printf(text, ", %s %s", result->processes > 1 ? "the longest ran" : "ran",
+                           elapsed);
+  }
+  terminal_line(STYLE_PLAIN, "%s", text->str);
+}
+
+static void print_caveats(const struct result *result) {
+  const char *ended = result_fact(result, "ended");
+  if (strcmp(ended, "running") == 0)
+    terminal_line(STYLE_BAD, "The process was still running when this was written.");
+  else if (strcmp(ended, "mixed") == 0)
+    terminal_line(STYLE_BAD, "The processes did not all end in the same way.");
+  else if (*ended && strcmp(ended, "exit 0") != 0)
+    terminal_line(STYLE_BAD, "Ended by %s.", ended);
+  if (result->sampled)
+    terminal_line(STYLE_PLAIN, "Sampled: calls are exact; other figures are within their +-.");
+  if (*result_fact(result, "compensated") && strcmp(result_fact(result, "compensated"), "yes") != 0)
+    terminal_line(STYLE_PLAIN, "Figures include the probes' own cost.");
+  for (unsigned i = 0; i < result->notes->len; i++)
+    terminal_line(STYLE_PLAIN, "Note: %s", (char *)result->notes->pdata[i]);
+}
+
+static unsigned chosen_views(const struct request *request) {
+  if (request->views)
+    return request->views;
+  return request->by_rank ? VIEW_FUNCTIONS : VIEW_FUNCTIONS | VIEW_TREE | VIEW_PATHS;
+}
+
+/* Returns whether there was any row to show. */
+static bool report(const struct request *request, const GPtrArray *directories) {
+  /* One directory has its percentiles already, and its histograms are its largest file. */
+  unsigned parts = directories->len > 1 ? LOAD_HISTOGRAMS : 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
+    parts |= chosen_views(request) & views[i].bit ? views[i].parts : 0;
+  struct result *result = result_load(directories, parts);
+  listing_check_options(result, &request->options);
+  g_autofree char *several = g_strdup_printf("%u results", directories->len);
+  print_run(result, directories->len == 1 ? directories->pdata[0] : several);
+  print_caveats(result);
+  unsigned printed = 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
+    if (chosen_views(request) & views[i].bit && views[i].print(result, &request->options))
+      printed |= views[i].bit;
+  if (!request->views && !(printed & VIEW_PATHS) && view_nodes(result, &request->options))
+    printed |= VIEW_NODES;
+  result_free(result);
+  return printed != 0;
+}
+
+struct process {
+  int64_t rank;
+  char *directory;
+};
+
+static int by_rank(gconstpointer first, gconstpointer second) {
+  const struct process *a = first, *b = second;
+  return (a->rank > b->rank) - (a->rank < b->rank);
+}
+
+static bool report_each_rank(const struct request *request, const GPtrArray *directories) {
+  g_autoptr(GArray) processes = g_array_new(FALSE, FALSE, sizeof(struct process));
+  for (unsigned i = 0; i < directories->len; i++) {
+    struct process process = {.directory = directories->pdata[i]};
+    struct result *facts = facts_read(process.directory);
+    if (facts->processes > 1)
+      die("%s is a sum and cannot be split by rank; name the results it was merged from",
+          process.directory);
+    process.rank = g_ascii_strtoll(result_fact(facts, "rank"), NULL, 10);
+    g_array_append_val(processes, process);
+    result_free(facts);
+  }
+  g_array_sort(processes, by_rank);
+  bool printed = false;
+  for (unsigned i = 0; i < processes->len; i++) {
+    g_autoptr(GPtrArray) one = g_ptr_array_new();
+    g_ptr_array_add(one, g_array_index(processes, struct process, i).directory);
+    if (i > 0)
+      putchar('\n');
+    printed |= report(request, one);
+  }
+  return printed;
+}
+
+int command_report(int argc, char **argv) {
+  g_autoptr(GPtrArray) patterns = g_ptr_array_new();
+  struct request request = {.options = {.patterns = patterns, .top = 20, .sourced_paths = 3}};
+  int first_path;
+  argp_parse(&parser, argc, argv, 0, &first_path, &request);
+  g_autoptr(GPtrArray) directories = result_find(argv + first_path, (size_t)(argc - first_path));
+  if ((request.by_rank ? report_each_rank : report)(&request, directories))
+    return 0;
+  fflush(stdout);
+  if (patterns->len > 0)
+    die("no function that ran matches the filter");
+  die("%s", request.views ? "the results have no rows of that kind; paths and nodes need "
+                            "profile=path or profile=node, and a tree needs timed calls"
+                          : "no instrumented function or region ran");
+}

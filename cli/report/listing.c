@@ -1,0 +1,189 @@
+#include "cli/report/listing.h"
+
+#include "cli/options.h"
+#include "cli/text.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool sorts_by(const struct listing *listing, const char *column) {
+  return listing->options->sort && g_ascii_strcasecmp(listing->options->sort, column) == 0;
+}
+
+static bool sorts_by_place(const struct listing *listing) {
+  return sorts_by(listing, "file") || sorts_by(listing, "line");
+}
+
+static const struct metric *sort_metric(const struct listing *listing) {
+  if (sorts_by(listing, "function") || sorts_by(listing, "symbol") || sorts_by_place(listing))
+    return NULL;
+  if (listing->options->sort)
+    return metric_named(listing->metrics, listing->options->sort);
+  if (option_measure(listing->result, NULL) == MEASURE_COUNT)
+    return metric_named(listing->metrics, "calls");
+  return metric_named(listing->metrics, listing->kind->inclusive ? "time_ns" : "self_time_ns");
+}
+
+struct listing listing_new(const struct result *result, const struct report_options *options,
+                           const struct listing_kind *kind) {
+  struct listing listing = {.result = result,
+                            .options = options,
+                            .kind = kind,
+                            .metrics = metrics_of(result),
+                            .lines = g_array_new(FALSE, FALSE, sizeof(struct line))};
+  listing.sort = sort_metric(&listing);
+  return listing;
+}
+
+bool listing_clear(struct listing *listing) {
+  g_ptr_array_unref(listing->metrics);
+  g_array_unref(listing->lines);
+  return listing->offered > 0;
+}
+
+void listing_offer(struct listing *listing, const struct function *function,
+                   const struct cost *cost, const void *item) {
+  if (!patterns_pick(listing->options->patterns, function))
+    return;
+  struct line line = {.function = function, .cost = cost, .item = item};
+  g_array_append_val(listing->lines, line);
+  listing->offered++;
+}
+
+static int compare_names(const struct listing *listing, const struct function *a,
+                         const struct function *b) {
+  if (!sorts_by_place(listing))
+    return sorts_by(listing, "symbol") ? strcmp(a->symbol, b->symbol) : strcmp(a->label, b->label);
+  int order = strcmp(a->file, b->file);
+  return order ? order : (a->line > b->line) - (a->line < b->line);
+}
+
+/* Lines without a value come last in either direction; counts break ties. */
+static int compare_lines(gconstpointer first, gconstpointer second, gpointer context) {
+  const struct listing *listing = context;
+  const struct line *a = first, *b = second;
+  if (!isnan(a->key) != !isnan(b->key))
+    return isnan(a->key) ? 1 : -1;
+  int order = listing->sort ? (a->key < b->key) - (a->key > b->key)
+                            : compare_names(listing, a->function, b->function);
+  if (order == 0)
+    order = (a->cost->count < b->cost->count) - (a->cost->count > b->cost->count);
+  return listing->options->reverse ? -order : order;
+}
+
+static struct line *line_at(const struct listing *listing, unsigned index) {
+  return &g_array_index(listing->lines, struct line, index);
+}
+
+void listing_sort(struct listing *listing) {
+  for (unsigned i = 0; i < listing->lines->len && listing->sort; i++)
+    line_at(listing, i)->key = metric_value(listing->sort, line_at(listing, i));
+  g_array_sort_with_data(listing->lines, compare_lines, listing);
+}
+
+void listing_keep_top(struct listing *listing) {
+  listing_sort(listing);
+  if (listing->options->top != 0 && listing->lines->len > listing->options->top)
+    g_array_set_size(listing->lines, listing->options->top);
+}
+
+static bool has_values(const struct listing *listing, const struct metric *metric) {
+  for (unsigned i = 0; i < listing->lines->len; i++)
+    if (!isnan(metric_value(metric, line_at(listing, i))))
+      return true;
+  return false;
+}
+
+static bool shows_by_default(const struct listing *listing, const struct metric *metric) {
+  bool share_of_calls = metric->formula == FORMULA_SHARE && metric->measure == MEASURE_COUNT;
+  if (share_of_calls && listing->kind->count_heading)
+    return false;
+  return (metric->shown || metric == listing->sort) && has_values(listing, metric);
+}
+
+static GPtrArray *chosen_metrics(const struct listing *listing) {
+  GPtrArray *chosen = g_ptr_array_new();
+  if (listing->options->columns) {
+    g_auto(GStrv) names = g_strsplit(listing->options->columns, ",", -1);
+    for (char **name = names; *name; name++)
+      g_ptr_array_add(chosen, (void *)metric_named(listing->metrics, g_strstrip(*name)));
+    return chosen;
+  }
+  for (unsigned i = 0; i < listing->metrics->len; i++)
+    if (shows_by_default(listing, listing->metrics->pdata[i]))
+      g_ptr_array_add(chosen, listing->metrics->pdata[i]);
+  return chosen;
+}
+
+static struct table_column column_for(const struct listing *listing, const struct metric *metric) {
+  struct table_column column = metric->column;
+  if (metric == listing->sort || listing->options->columns)
+    column.need = NEED_ALWAYS;
+  if (listing->kind->count_heading && strcmp(column.heading, "calls") == 0)
+    column.heading = listing->kind->count_heading;
+  if (listing->kind->each_heading && strcmp(column.heading, "/call") == 0)
+    column.heading = listing->kind->each_heading;
+  return column;
+}
+
+/* Returns whether the line is marked as too short. */
+static bool add_line(struct table *table, const struct listing *listing, const GPtrArray *metrics,
+                     const struct line *line) {
+  const struct listing_kind *kind = listing->kind;
+  bool too_short = !kind->count_heading && function_too_short(listing->result, line->function);
+  for (unsigned i = 0; i < metrics->len; i++)
+    table_add_cell(table, too_short ? STYLE_FAINT : STYLE_PLAIN,
+                   metric_text(metrics->pdata[i], line));
+  g_autofree char *name = kind->name ? kind->name(line) : g_strdup(line->function->label);
+  table_add_cell(table, STYLE_PLAIN, g_strconcat(name, too_short ? " ~" : "", NULL));
+  if (kind->detail)
+    table_add_cell(table, STYLE_FAINT, kind->detail(line));
+  return too_short;
+}
+
+static void print_title(const struct listing *listing, const char *subject) {
+  const char *order = listing->sort ? listing->sort->name : listing->options->sort;
+  if (listing->sort && !has_values(listing, listing->sort))
+    order = "count";
+  putchar('\n');
+  if (listing->lines->len < listing->offered)
+    terminal_line(STYLE_BOLD, "%s%s by %s: %u of %u", listing->kind->title, subject, order,
+                  listing->lines->len, listing->offered);
+  else
+    terminal_line(STYLE_BOLD, "%s%s by %s", listing->kind->title, subject, order);
+}
+
+void listing_print(const struct listing *listing, const char *subject) {
+  if (listing->lines->len == 0)
+    return;
+  const struct listing_kind *kind = listing->kind;
+  g_autoptr(GPtrArray) metrics = chosen_metrics(listing);
+  struct table *table = table_new();
+  for (unsigned i = 0; i < metrics->len; i++)
+    table_add_column(table, column_for(listing, metrics->pdata[i]));
+  table_add_column(table, (struct table_column){NULL, "function", NEED_ALWAYS, true});
+  if (kind->detail)
+    table_add_column(table,
+                     (struct table_column){NULL, kind->detail_heading, kind->detail_need, true});
+  bool any_too_short = false;
+  for (unsigned i = 0; i < listing->lines->len; i++)
+    any_too_short |= add_line(table, listing, metrics, line_at(listing, i));
+  print_title(listing, subject);
+  table_finish(table);
+  if (any_too_short) {
+    g_autofree char *probes = text_duration(result_probe_ns(listing->result));
+    terminal_line(STYLE_FAINT, "~ too short to trust: a call takes less than its probes' %s.",
+                  probes);
+  }
+}
+
+bool listing_finish(struct listing *listing, const char *subject) {
+  listing_print(listing, subject);
+  return listing_clear(listing);
+}
+
+void listing_check_options(const struct result *result, const struct report_options *options) {
+  struct listing listing = listing_new(result, options, &(struct listing_kind){0});
+  g_ptr_array_unref(chosen_metrics(&listing));
+  listing_clear(&listing);
+}

@@ -1,0 +1,53 @@
+/* Sorts lines, keeps the first few and prints them with their metrics. */
+#ifndef PAPIINSTR_CLI_REPORT_LISTING_H
+#define PAPIINSTR_CLI_REPORT_LISTING_H
+
+#include "cli/report/metric.h"
+
+struct report_options {
+  GPtrArray *patterns;
+  const char *sort, *columns; /* null for the defaults */
+  bool reverse;
+  unsigned top; /* 0 for all */
+  unsigned sourced_paths;
+};
+
+/* What sets one of the report's tables apart. */
+struct listing_kind {
+  const char *title;
+  const char *count_heading, *each_heading; /* where a line is not about calls */
+  bool inclusive;                           /* sorted by inclusive figures unless told */
+  const char *detail_heading;
+  enum need detail_need;
+  char *(*detail)(const struct line *line); /* may be null */
+  char *(*name)(const struct line *line);   /* null for the function's label */
+};
+
+struct listing {
+  const struct result *result;
+  const struct report_options *options;
+  const struct listing_kind *kind;
+  GPtrArray *metrics;
+  const struct metric *sort; /* null when sorting by name or file */
+  GArray *lines;             /* of struct line */
+  unsigned offered;
+};
+
+/* Wrong usage if the options name a column that the result does not have. */
+void listing_check_options(const struct result *result, const struct report_options *options);
+
+struct listing listing_new(const struct result *result, const struct report_options *options,
+                           const struct listing_kind *kind);
+/* Adds a line if the options' patterns pick its function. */
+void listing_offer(struct listing *listing, const struct function *function,
+                   const struct cost *cost, const void *item);
+void listing_sort(struct listing *listing);
+void listing_keep_top(struct listing *listing);
+/* Prints nothing if there are no lines. `subject` follows the title and may be empty. */
+void listing_print(const struct listing *listing, const char *subject);
+/* Frees the listing and returns whether it had lines. */
+bool listing_clear(struct listing *listing);
+/* Prints, then clears. */
+bool listing_finish(struct listing *listing, const char *subject);
+
+#endif

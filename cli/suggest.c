@@ -1,0 +1,192 @@
+/* papiinstr suggest */
+#include "cli/command.h"
+#include "cli/message.h"
+#include "cli/options.h"
+#include "cli/result/store.h"
+#include "cli/text.h"
+#include "common/filter/filter.h"
+
+#include <math.h>
+#include <string.h>
+
+/* By default a function goes if its probes add more than a quarter to its time. */
+#define PROBE_MULTIPLE 4
+
+struct request {
+  double shorter_than_ns; /* NaN for the default */
+  unsigned min_calls;
+};
+
+struct suggestion {
+  const struct function *function;
+  char *rule;
+  const char *obstacle; /* why the rule is not used; null if it is */
+};
+
+static error_t parse_option(int key, char *argument, struct argp_state *state) {
+  struct request *request = state->input;
+  if (key == 't')
+    request->shorter_than_ns = option_real(state, argument, "ns");
+  else if (key == 'c')
+    request->min_calls = option_count(state, argument);
+  else
+    return ARGP_ERR_UNKNOWN;
+  return 0;
+}
+
+static const struct argp_option options[] = {
+    {"shorter-than", 't', "NS", 0,
+     "Drop functions whose average call is shorter. Default: four times a call's probes", 0},
+    {"min-calls", 'c', "N", 0, "Keep functions with fewer calls. Default: 1000", 0},
+    {0}};
+
+static const struct argp parser = {
+    .options = options,
+    .parser = parse_option,
+    .args_doc = "[PATH]...",
+    .doc = "Write a filter that drops functions too short to measure.\v" PATH_HELP};
+
+/* A rule by symbol tells overloads apart. `::` keeps a C name from matching a method as well. */
+static char *rule_for(const struct function *function) {
+  GString *rule = g_string_new(strcmp(function->name, function->symbol) == 0 ? "!::" : "!");
+  for (const char *at = function->symbol; *at; at = g_utf8_next_char(at)) {
+    gunichar character = g_utf8_get_char(at);
+    if (character == ' ')
+      g_string_append(rule, "[ ]");
+    else if (!g_unichar_isgraph(character))
+      g_string_append_c(rule, '*'); /* a filter file cannot hold it */
+    else if (g_ascii_ispunct(*at) && !strchr("_.", *at))
+      g_string_append_printf(rule, "\\%c", *at);
+    else
+      g_string_append_unichar(rule, character);
+  }
+  return g_string_free(rule, FALSE);
+}
+
+static struct suggestion *suggestion_at(const GArray *suggestions, unsigned index) {
+  return &g_array_index(suggestions, struct suggestion, index);
+}
+
+static void clear_suggestion(gpointer suggestion) {
+  g_free(((struct suggestion *)suggestion)->rule);
+}
+
+static int most_calls_first(gconstpointer first, gconstpointer second) {
+  int64_t a = ((const struct suggestion *)first)->function->cost.count;
+  int64_t b = ((const struct suggestion *)second)->function->cost.count;
+  return (a < b) - (a > b);
+}
+
+/* Withdraws each rule that would also drop one of `wanted`, such as a static function's namesake.
+ * The filter's own code decides. Returns whether it withdrew any. */
+static bool withdraw_harmful_rules(const struct result *result, GArray *suggestions,
+                                   const GPtrArray *wanted) {
+  struct pi_arena arena = {.exhausted = store_arena(result)->exhausted};
+  struct pi_filter *filter = pi_filter_new(&arena, 0);
+  for (unsigned i = 0; i < suggestions->len; i++) {
+    struct suggestion *suggestion = suggestion_at(suggestions, i);
+    struct pi_filter_error error;
+    if (!suggestion->obstacle && !pi_filter_add_rule(filter, suggestion->rule, &error))
+      suggestion->obstacle = "no rule can name it";
+  }
+  g_autoptr(GHashTable) harmful = g_hash_table_new(g_str_hash, g_str_equal);
+  for (unsigned i = 0; i < wanted->len; i++) {
+    const struct function *function = wanted->pdata[i];
+    struct pi_filter_subject subject = {.name = function->name,
+                                        .symbol = function->symbol,
+                                        .signature = "",
+                                        .file = function->file};
+    struct pi_filter_verdict verdict = pi_filter_decide(filter, &subject);
+    if (!verdict.selected && verdict.rule)
+      g_hash_table_add(harmful, (char *)verdict.rule);
+  }
+  bool withdrew = false;
+  for (unsigned i = 0; i < suggestions->len; i++) {
+    struct suggestion *suggestion = suggestion_at(suggestions, i);
+    if (!suggestion->obstacle && g_hash_table_contains(harmful, suggestion->rule)) {
+      suggestion->obstacle = "its rule would also drop a namesake that is worth measuring";
+      withdrew = true;
+    }
+  }
+  pi_arena_release(&arena);
+  return withdrew;
+}
+
+static GArray *suggest(const struct result *result, const struct request *request) {
+  GArray *suggestions = g_array_new(FALSE, FALSE, sizeof(struct suggestion));
+  g_array_set_clear_func(suggestions, clear_suggestion);
+  g_autoptr(GPtrArray) wanted = g_ptr_array_new();
+  for (unsigned i = 0; i < result->functions->len; i++) {
+    struct function *function = result->functions->pdata[i];
+    if (!(function_call_ns(result, function) < request->shorter_than_ns)) {
+      g_ptr_array_add(wanted, function);
+    } else if (function->cost.count >= request->min_calls) {
+      struct suggestion suggestion = {.function = function, .rule = rule_for(function)};
+      g_array_append_val(suggestions, suggestion);
+    }
+  }
+  g_array_sort(suggestions, most_calls_first);
+  while (withdraw_harmful_rules(result, suggestions, wanted))
+    continue;
+  return suggestions;
+}
+
+static void print_saving(const struct result *result, const GArray *suggestions) {
+  double all_calls = 0, dropped_calls = 0;
+  unsigned dropped = 0;
+  for (unsigned i = 0; i < result->functions->len; i++) {
+    const struct function *function = result->functions->pdata[i];
+    if (!isnan(function_call_ns(result, function)))
+      all_calls += (double)function->cost.count;
+  }
+  for (unsigned i = 0; i < suggestions->len; i++)
+    if (!suggestion_at(suggestions, i)->obstacle) {
+      dropped++;
+      dropped_calls += (double)suggestion_at(suggestions, i)->function->cost.count;
+    }
+  if (dropped == 0) {
+    puts("# There is none to drop.");
+    return;
+  }
+  g_autofree char *saved = text_duration(dropped_calls * result_probe_ns(result));
+  g_autofree char *all = text_duration(all_calls * result_probe_ns(result));
+  printf("# Dropping %u of %u functions saves %.1f%% of the overhead: about %s of %s%s.\n", dropped,
+         result->functions->len, 100 * dropped_calls / all_calls, saved, all,
+         result->sampled ? " without sampling" : "");
+  puts("# Append this to your filter and rebuild, or name it in PAPIINSTR_FILTER.");
+}
+
+static void print_suggestion(const struct result *result, const struct suggestion *suggestion) {
+  const struct function *function = suggestion->function;
+  g_autofree char *label = text_printable(function->label);
+  g_autofree char *calls = text_count((double)function->cost.count);
+  g_autofree char *each = text_duration(function_call_ns(result, function));
+  if (suggestion->obstacle)
+    printf("# %s (%s calls of %s) stays: %s\n", label, calls, each, suggestion->obstacle);
+  else
+    printf("%-32s # %s: %s calls of %s\n", suggestion->rule, label, calls, each);
+}
+
+int command_suggest(int argc, char **argv) {
+  struct request request = {.shorter_than_ns = NAN, .min_calls = 1000};
+  int first_path;
+  argp_parse(&parser, argc, argv, 0, &first_path, &request);
+  g_autoptr(GPtrArray) directories = result_find(argv + first_path, (size_t)(argc - first_path));
+  struct result *result = result_load(directories, 0);
+  if (option_measure(result, NULL) == MEASURE_COUNT)
+    die("the results have no times, so nothing says which functions are short; a count-only "
+        "build has no probes to drop");
+  if (isnan(result_probe_ns(result)))
+    die("run.csv does not say what a probe costs (probe_inner:time_ns, probe_outer:time_ns)");
+  if (isnan(request.shorter_than_ns))
+    request.shorter_than_ns = PROBE_MULTIPLE * result_probe_ns(result);
+  g_autoptr(GArray) suggestions = suggest(result, &request);
+  g_autofree char *limit = text_duration(request.shorter_than_ns);
+  printf("# Functions with at least %u calls of less than %s on average.\n", request.min_calls,
+         limit);
+  print_saving(result, suggestions);
+  for (unsigned i = 0; i < suggestions->len; i++)
+    print_suggestion(result, suggestion_at(suggestions, i));
+  result_free(result);
+  return 0;
+}

@@ -1,0 +1,26 @@
+/* Standard output's width and colours. */
+#ifndef PAPIINSTR_CLI_TERMINAL_H
+#define PAPIINSTR_CLI_TERMINAL_H
+
+#include <argp.h>
+#include <stddef.h>
+
+enum style {
+  STYLE_PLAIN,
+  STYLE_BOLD,
+  STYLE_FAINT,
+  STYLE_BAD,
+  STYLE_GOOD,
+};
+
+/* --width and --color, as children for a subcommand's parser. */
+extern const struct argp_child terminal_options[];
+
+/* SIZE_MAX if there is no limit. */
+size_t terminal_width(void);
+/* `text` is printable. */
+void terminal_put(enum style style, const char *text);
+/* One line, made printable and wrapped to the width. */
+__attribute__((format(printf, 2, 3))) void terminal_line(enum style style, const char *format, ...);
+
+#endif

@@ -1,0 +1,164 @@
+/* synthetic-results DIRECTORY FUNCTIONS RANKS TRACED_CALLS
+ *
+ * Writes made-up results, the same each time, for timing the papiinstr command:
+ *   synthetic-results wide 100000 1 0       report
+ *   synthetic-results ranks 2000 1000 0     merge
+ *   synthetic-results traced 100 1 10000000 export --format chrome
+ * Each function has two events, one site, one call path and four histogram buckets. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define MEASURES "time_ns,real_cycles,PAPI_BR_CN,PAPI_L2_DCM"
+#define BOTH_MEASURES MEASURES ",self_time_ns,self_real_cycles,self_PAPI_BR_CN,self_PAPI_L2_DCM"
+#define START_NS 1700000000000000000L
+#define BUCKETS 4
+#define CALLEES 4
+
+struct function {
+  char name[32], file[48];
+  long calls, low_ns, self_ns, time_ns;
+};
+
+static void fail(const char *what) {
+  fprintf(stderr, "synthetic-results: %s: %s\n", what, strerror(errno));
+  exit(1);
+}
+
+static FILE *create(const char *directory, const char *name, const char *header) {
+  char path[4200];
+  snprintf(path, sizeof path, "%s/%s", directory, name);
+  FILE *file = fopen(path, "w");
+  if (!file)
+    fail(path);
+  fprintf(file, "%s\n", header);
+  return file;
+}
+
+static void finish(FILE *file) {
+  if (ferror(file) || fclose(file) != 0)
+    fail("write");
+}
+
+static long caller_of(long index) {
+  return (index - 1) / CALLEES;
+}
+
+static void invent(struct function *functions, long count, long rank) {
+  for (long i = 0; i < count; i++) {
+    struct function *function = &functions[i];
+    snprintf(function->name, sizeof function->name, "solve_%ld", i);
+    snprintf(function->file, sizeof function->file, "/src/app/unit_%ld.c", i / 20);
+    function->calls = BUCKETS * (1 + (i * 7919 + rank * 31) % 997);
+    function->low_ns = 32L << ((i + rank % 2) % 12);
+    function->time_ns = function->self_ns = function->calls * (function->low_ns * 9 / 8);
+  }
+  for (long i = count - 1; i > 0; i--)
+    functions[caller_of(i)].time_ns += functions[i].time_ns;
+}
+
+static void put_measures(FILE *file, long time_ns) {
+  fprintf(file, ",%ld,%ld,%ld,%ld", time_ns, time_ns * 3, time_ns / 4, time_ns / 512);
+}
+
+static void put_cost(FILE *file, const struct function *function) {
+  fprintf(file, ",%ld", function->calls);
+  put_measures(file, function->time_ns);
+  put_measures(file, function->self_ns);
+}
+
+static void put_chain(FILE *file, const struct function *functions, long index) {
+  if (index > 0) {
+    put_chain(file, functions, caller_of(index));
+    putc(';', file);
+  }
+  fputs(functions[index].name, file);
+}
+
+static void write_profile(const char *directory, const struct function *all, long count) {
+  FILE *functions =
+      create(directory, "functions.csv",
+             "function,symbol,file,line,calls," BOTH_MEASURES ",min_ns,p50_ns,p99_ns,max_ns");
+  FILE *sites = create(directory, "sites.csv",
+                       "function,symbol,kind,file,line,thread,thread_name,calls," BOTH_MEASURES
+                       ",function_file");
+  FILE *callpaths = create(directory, "callpaths.csv",
+                           "callpath,calls," BOTH_MEASURES ",id,parent,function,symbol,file");
+  FILE *buckets = create(directory, "histograms.csv", "function,symbol,file,low_ns,high_ns,count");
+  for (long i = 0; i < count; i++) {
+    const char *name = all[i].name, *file = all[i].file;
+    long line = 10 + i % 20 * 30, low = all[i].low_ns, step = low / 16;
+    fprintf(functions, "%s,%s,%s,%ld", name, name, file, line);
+    put_cost(functions, &all[i]);
+    fprintf(functions, ",%ld,%ld,%ld,%ld\n", low, low + step, low + 3 * step, low + 4 * step - 1);
+    fprintf(sites, "%s,%s,body,%s,%ld,0,app", name, name, file, line);
+    put_cost(sites, &all[i]);
+    fprintf(sites, ",%s\n", file);
+    put_chain(callpaths, all, i);
+    put_cost(callpaths, &all[i]);
+    /* Ids start at 1, and a precision of 0 prints the root's parent, 0, as nothing. */
+    fprintf(callpaths, ",%ld,%.0ld,%s,%s,%s\n", i + 1, i ? caller_of(i) + 1 : 0, name, name, file);
+    for (long bucket = 0; bucket < BUCKETS; bucket++, low += step)
+      fprintf(buckets, "%s,%s,%s,%ld,%ld,%ld\n", name, name, file, low, low + step,
+              all[i].calls / BUCKETS);
+  }
+  finish(functions);
+  finish(sites);
+  finish(callpaths);
+  finish(buckets);
+}
+
+/* Pairs of a callee and its caller, in the order of return. */
+static void write_trace(const char *directory, const struct function *all, long count, long calls) {
+  FILE *file = create(directory, "trace-0.csv", "timestamp_ns,function,depth," MEASURES);
+  for (long call = 0; call < calls; call++) {
+    long depth = call % 2 == 0;
+    fprintf(file, "%ld,%s,%ld", START_NS + call / 2 * 1000 + depth * 100, all[call % count].name,
+            depth);
+    put_measures(file, depth ? 600 : 900);
+    putc('\n', file);
+  }
+  finish(file);
+}
+
+static void write_facts(const char *directory, long rank, long elapsed_ns) {
+  FILE *file = create(directory, "run.csv", "key,value");
+  fprintf(file,
+          "format,1\ncommand,./app\nhost,node\npid,%ld\nrank,%ld\nstart_ns,%ld\nelapsed_ns,%ld\n"
+          "timer_hz,3000000000\nthreads,1\nevents,\"PAPI_BR_CN,PAPI_L2_DCM\"\ncompensated,yes\n"
+          "probe_inner:time_ns,10.0\nprobe_outer:time_ns,15.0\nended,exit 0\n",
+          1000 + rank, rank, START_NS, elapsed_ns);
+  finish(file);
+}
+
+static void make_directory(const char *path) {
+  if (mkdir(path, 0777) != 0 && errno != EEXIST)
+    fail(path);
+}
+
+int main(int argc, char **argv) {
+  long count = argc == 5 ? strtol(argv[2], NULL, 10) : 0;
+  if (count <= 0) {
+    fputs("usage: synthetic-results DIRECTORY FUNCTIONS RANKS TRACED_CALLS\n", stderr);
+    return 2;
+  }
+  long ranks = strtol(argv[3], NULL, 10), traced_calls = strtol(argv[4], NULL, 10);
+  struct function *functions = calloc((size_t)count, sizeof *functions);
+  if (!functions)
+    fail("calloc");
+  make_directory(argv[1]);
+  for (long rank = 0; rank < ranks; rank++) {
+    char directory[4096];
+    snprintf(directory, sizeof directory, "%s/app-rank%ld", argv[1], rank);
+    make_directory(directory);
+    invent(functions, count, rank);
+    write_profile(directory, functions, count);
+    if (traced_calls > 0)
+      write_trace(directory, functions, count, traced_calls);
+    write_facts(directory, rank, functions[0].time_ns);
+  }
+  free(functions);
+  return 0;
+}
