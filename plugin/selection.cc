@@ -83,10 +83,17 @@ cgraph_node *written_in(cgraph_node *function) {
   return function;
 }
 
+/* gfortran's `main` only starts the library and calls the program. */
+bool is_compiler_made(tree function) {
+  if (lang_GNU_Fortran() && symbol_name(function) == "main")
+    return true;
+  return DECL_ARTIFICIAL(function) && !DECL_LAMBDA_FUNCTION_P(function);
+}
+
 const char *why_no_body_probe(cgraph_node *function, tree source) {
   if (const char *reason = why_no_code(function))
     return reason;
-  if (DECL_ARTIFICIAL(source) && !DECL_LAMBDA_FUNCTION_P(source))
+  if (is_compiler_made(source))
     return "the compiler made it";
   return why_never_measured(source);
 }
