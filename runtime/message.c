@@ -21,6 +21,8 @@ static struct pi_arena arena;
 static struct pi_note *notes;
 
 void pi_messages_start(void) {
+  if (c_locale)
+    return;
   fstat(STDERR_FILENO, &first_stderr);
   c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
 }

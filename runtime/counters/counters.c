@@ -172,6 +172,16 @@ void pi_counters_open(struct pi_counters *counters) {
     report_failed_thread(counters);
 }
 
+const char *pi_counters_why_lost(const struct pi_event *event) {
+  if (strncmp(event->name, "sde:::", strlen("sde:::")) == 0)
+    return "the program had not registered it; check its spelling and letter case";
+  if (!(event->terms &
+        (pi_terms_of_kind(&plan, PI_TERM_HARDWARE) | pi_terms_of_kind(&plan, PI_TERM_PAPI))))
+    return "a thread could not open it, or the program closed its descriptor";
+  return "it could not be read throughout; stop other profilers, keep the program on one kind of "
+         "core if the CPU is hybrid, and leave its descriptor open";
+}
+
 /* Afterwards every term reads as a constant, in the shape that the set then has. */
 static void forget_mappings(struct pi_counters *counters) {
   counters->pmc_count = counters->mapped_count = counters->by_rusage = counters->live_in_sets = 0;

@@ -52,6 +52,9 @@ void pi_counters_close(struct pi_counters *counters);
 /* In a forked child, for each open set of the parent's: frees it and leaves the parent counting. */
 void pi_counters_abandon(struct pi_counters *counters);
 
+/* What can make the event stop counting in a thread, with the cure. */
+const char *pi_counters_why_lost(const struct pi_event *event);
+
 /* The slow paths of pi_counters_read. */
 void pi_counters_read_unmapped(struct pi_counters *counters, uint64_t *totals);
 __attribute__((cold)) uint64_t pi_counters_read_idle_pmc(struct pi_counters *counters,

@@ -1,5 +1,6 @@
 #include "runtime/output/results.h"
 
+#include "runtime/measuring.h"
 #include "runtime/message.h"
 #include "runtime/options.h"
 #include "runtime/output/files.h"
@@ -43,8 +44,22 @@ static bool write_table(const struct table *table, const char *directory) {
   return pi_file_close(&file, PI_REPLACE);
 }
 
+static void warn_of_lost_events(const struct pi_snapshot *snapshot) {
+  uint32_t lost = 0;
+  PI_FOR_EACH(const struct pi_function_row, row, &snapshot->functions) {
+    lost |= row->sums.lost_terms;
+  }
+  const struct pi_event_plan *plan = pi_measuring.plan;
+  for (unsigned i = 0; plan && i < plan->event_count; i++)
+    if (plan->events[i].terms & lost)
+      pi_warn("%s has empty cells: %s", plan->events[i].name,
+              pi_counters_why_lost(&plan->events[i]));
+}
+
 static void add_notes(enum pi_occasion occasion) {
   const struct pi_snapshot *snapshot = &results.snapshot;
+  if (occasion != PI_STILL_RUNNING)
+    warn_of_lost_events(snapshot);
   if (snapshot->bare_calls)
     pi_note("some calls were counted but not measured, because they came before the runtime was "
             "ready or interrupted a probe; callpaths.csv has them under [unmeasured]");

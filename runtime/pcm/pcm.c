@@ -84,6 +84,7 @@ static void open_counters(enum pi_pcm_extent extent) {
 void papiinstr_pcm_init(const char *pcmcfg, const char *pcmout, int per_core, int per_socket) {
   struct pi_guard guard;
   pi_lock(&guard);
+  pi_messages_start();
   if (pcmcfg)
     set_path(&PCM_CONFIG, &own_config, pcmcfg);
   if (pcmout)
@@ -125,6 +126,7 @@ void PCM_accumulate(void) {
 
 /* What cannot go to PCM_OUT goes to standard error rather than nowhere. */
 static FILE *open_output(void) {
+  pi_messages_start();
   FILE *out = PCM_OUT ? fopen(PCM_OUT, "ae") : stdout;
   if (!out)
     pi_say("cannot append to %s: %s", PCM_OUT, pi_error_text(errno));
@@ -141,6 +143,7 @@ static void print_counts(const struct counts *counts) {
                                         [PI_PCM_SOCKET] = "socket0",
                                         [PI_PCM_SYSTEM] = "system",
                                         [PI_PCM_PROCESS] = "process"};
+  pi_messages_start();
   if (counts->missing) {
     pi_say("PCM has no counts to print: %s", counts->missing);
     return;
