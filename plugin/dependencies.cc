@@ -25,6 +25,9 @@ void add_for_c_family(void * /*event*/, void *settings) {
 }
 
 void add_for_fortran(void * /*event*/, void *settings) {
+  /* Without -M there may be no preprocessor to tell. */
+  if (!gfc_cpp_makedep())
+    return;
   for (const char *path : static_cast<options *>(settings)->filter_files)
     gfc_cpp_add_dep(path, false);
 }

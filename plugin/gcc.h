@@ -63,6 +63,7 @@
  * in the linked plugin, and null in a compiler for another language. */
 extern cpp_reader *parse_in __attribute__((weak));
 extern void deps_add_dep(class mkdeps *, const char *) __attribute__((weak));
+extern bool gfc_cpp_makedep() __attribute__((weak));
 extern void gfc_cpp_add_dep(const char *, bool) __attribute__((weak));
 
 namespace papiinstr {

@@ -113,6 +113,9 @@ std::vector<gimple *> straight_way_out(gcall *call) {
   for (int blocks = 0; blocks < most_blocks_after_call; blocks++) {
     for (; !gsi_end_p(at); gsi_next(&at)) {
       gimple *statement = gsi_stmt(at);
+      /* A way out on which a variable's life does not end makes -Wdangling-pointer see a fault. */
+      if (gimple_clobber_p(statement) && DECL_P(gimple_assign_lhs(statement)))
+        rest.push_back(statement);
       if (does_nothing(statement))
         continue;
       rest.push_back(statement);
