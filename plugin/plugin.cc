@@ -74,7 +74,7 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
   register_callback(name, PLUGIN_START_UNIT, start_unit, nullptr);
   insert_pass(name, make_probe_pass(*settings), "*free_lang_data");
   register_callback(name, PLUGIN_ALL_IPA_PASSES_END, survey_counters, nullptr);
-  insert_pass(name, make_loop_guard_pass(), "laddress");
+  insert_pass(name, make_loop_pass(), "laddress");
   insert_pass(name, make_lowering_pass(), "optimized");
   return 0;
 }

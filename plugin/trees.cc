@@ -95,14 +95,20 @@ tree call_builtin(gimple_seq *code, const char *name, built_in_function builtin)
   return gimple_call_lhs(call);
 }
 
-std::vector<gcall *> calls_in_current_function() {
-  std::vector<gcall *> calls;
+void for_each_statement(const std::function<void(gimple *)> &visit) {
   basic_block block = nullptr;
   FOR_EACH_BB_FN(block, cfun) {
     for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-      if (is_gimple_call(gsi_stmt(at)) && !gimple_call_internal_p(gsi_stmt(at)))
-        calls.push_back(as_a<gcall *>(gsi_stmt(at)));
+      visit(gsi_stmt(at));
   }
+}
+
+std::vector<gcall *> calls_in_current_function() {
+  std::vector<gcall *> calls;
+  for_each_statement([&](gimple *statement) {
+    if (is_gimple_call(statement) && !gimple_call_internal_p(statement))
+      calls.push_back(as_a<gcall *>(statement));
+  });
   return calls;
 }
 

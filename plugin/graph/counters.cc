@@ -32,13 +32,10 @@ void counters::define() {
     define_words(array, allocated);
 }
 
-tree counters::element(tree index) const {
-  return build4(ARRAY_REF, TREE_TYPE(TREE_TYPE(array)), array, index, NULL_TREE, NULL_TREE);
-}
-
 void counters::add(gimple_seq *code, tree index, tree amount) const {
-  tree sum = compute(code, PLUS_EXPR, load(code, element(index)), amount);
-  gimple_seq_add_stmt(code, gimple_build_assign(element(index), sum));
+  tree marker = build4(ARRAY_REF, TREE_TYPE(TREE_TYPE(array)), array, index, NULL_TREE, NULL_TREE);
+  TREE_THIS_VOLATILE(marker) = TREE_SIDE_EFFECTS(marker) = 1;
+  gimple_seq_add_stmt(code, gimple_build_assign(marker, amount));
 }
 
 gimple_seq counters::increment(unsigned index) const {
@@ -48,19 +45,46 @@ gimple_seq counters::increment(unsigned index) const {
 }
 
 void counters::count_in_cache(gimple_seq *code, unsigned first, tree key) const {
-  tree marker = element(word(first));
-  TREE_THIS_VOLATILE(marker) = TREE_SIDE_EFFECTS(marker) = 1;
-  gimple_seq_add_stmt(code, gimple_build_assign(marker, key));
+  add(code, word(first), key);
+}
+
+bool counters::is_marker(const gimple *statement) const {
+  return gimple_assign_single_p(statement) && TREE_THIS_VOLATILE(gimple_assign_lhs(statement)) &&
+         get_base_address(gimple_assign_lhs(statement)) == array;
 }
 
 std::optional<counters::cache> counters::cache_counted_by(const gimple *statement) const {
-  if (!gimple_assign_single_p(statement) || !TREE_THIS_VOLATILE(gimple_assign_lhs(statement)))
-    return std::nullopt;
   poly_int64 offset = 0;
-  if (get_addr_base_and_unit_offset(gimple_assign_lhs(statement), &offset) != array)
+  if (!is_marker(statement) ||
+      !get_addr_base_and_unit_offset(gimple_assign_lhs(statement), &offset))
     return std::nullopt;
-  const unsigned first = offset.coeffs[0] / sizeof(uint64_t);
-  return cache{first, site_of_cache.at(first)};
+  const auto found = site_of_cache.find(offset.coeffs[0] / sizeof(uint64_t));
+  if (found == site_of_cache.end())
+    return std::nullopt;
+  return cache{found->first, found->second};
+}
+
+static void spell_out(gimple *marker) {
+  tree counter = unshare_expr(gimple_assign_lhs(marker));
+  TREE_THIS_VOLATILE(counter) = TREE_SIDE_EFFECTS(counter) = 0;
+  gimple_seq code = nullptr;
+  tree before = load(&code, unshare_expr(counter));
+  gimple_assign_set_rhs1(marker, compute(&code, PLUS_EXPR, before, gimple_assign_rhs1(marker)));
+  gimple_assign_set_rhs_code(marker, SSA_NAME);
+  gimple_assign_set_lhs(marker, counter);
+  insert_before(marker, code);
+  update_stmt(marker);
+}
+
+bool counters::spell_out_additions(const std::function<bool(basic_block)> &chosen) const {
+  bool found = false;
+  for_each_statement([&](gimple *statement) {
+    if (is_marker(statement) && !cache_counted_by(statement) && chosen(gimple_bb(statement))) {
+      spell_out(statement);
+      found = true;
+    }
+  });
+  return found;
 }
 
 } // namespace papiinstr

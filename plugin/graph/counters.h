@@ -1,6 +1,10 @@
-/* The unit's inline counters. While GCC optimizes they are one static array that nothing aliases,
- * like gcov's, so they move into registers and leave loops free to be vectorized. lowering.h then
- * turns each access into one to the running thread's copy. */
+/* The unit's inline counters: one static array that nothing aliases. An addition takes three forms.
+ *
+ * 1. At first it is a marker, a volatile store of the amount. That weighs a third of a load, an add
+ *    and a store, so GCC inlines much as it would without the counters.
+ * 2. In loops it is spelled out before they are optimized. Like gcov's, the counters then move into
+ *    registers and leave the loops free to be vectorized.
+ * 3. Last, lowering.h spells out the rest and redirects them all to the running thread's copy. */
 #ifndef PAPIINSTR_PLUGIN_GRAPH_COUNTERS_H
 #define PAPIINSTR_PLUGIN_GRAPH_COUNTERS_H
 
@@ -29,11 +33,14 @@ public:
   void add(gimple_seq *code, tree index, tree amount) const;
   gimple_seq increment(unsigned index) const;
 
+  /* For the current function. Returns whether the `chosen` blocks had any. */
+  bool spell_out_additions(const std::function<bool(basic_block)> &chosen) const;
+
   /* A path cache starts at counter `first`, and belongs to `site`. */
   void add_cache(unsigned first, unsigned site) {
     site_of_cache[first] = site;
   }
-  /* Until it is lowered, this is a volatile store of the key to the cache's first counter. */
+  /* Until it is lowered, this is a marker that stores the key to the cache's first counter. */
   void count_in_cache(gimple_seq *code, unsigned first, tree key) const;
 
   struct cache {
@@ -43,7 +50,7 @@ public:
   std::optional<cache> cache_counted_by(const gimple *statement) const;
 
 private:
-  tree element(tree index) const;
+  bool is_marker(const gimple *statement) const;
 
   tree array = NULL_TREE;
   unsigned allocated = 0;

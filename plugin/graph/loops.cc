@@ -1,5 +1,7 @@
 #include "plugin/graph/loops.h"
 
+#include "plugin/trees.h"
+
 namespace papiinstr {
 namespace {
 
@@ -8,6 +10,20 @@ bool block_polls(basic_block block) {
     if (polls(gsi_stmt(at)))
       return true;
   return false;
+}
+
+/* By the loop's number. */
+std::vector<unsigned> count_exits() {
+  std::vector<unsigned> exits(number_of_loops(cfun));
+  basic_block block = nullptr;
+  FOR_EACH_BB_FN(block, cfun) {
+    for (unsigned i = 0; i < EDGE_COUNT(block->succs); i++)
+      for (const class loop *left = block->loop_father;
+           loop_outer(left) && !flow_bb_inside_loop_p(left, EDGE_SUCC(block, i)->dest);
+           left = loop_outer(left))
+        exits[left->num]++;
+  }
+  return exits;
 }
 
 gasm *memory_barrier() {
@@ -44,36 +60,37 @@ bool polls(const gimple *statement) {
 }
 
 std::vector<basic_block> spinning_loops() {
-  std::vector<bool> has_exit(number_of_loops(cfun));
+  const std::vector<unsigned> exits = count_exits();
   std::vector<bool> polling(number_of_loops(cfun));
   basic_block block = nullptr;
   FOR_EACH_BB_FN(block, cfun) {
     if (loop_outer(block->loop_father) && block_polls(block))
       polling[block->loop_father->num] = true;
-    for (unsigned i = 0; i < EDGE_COUNT(block->succs); i++)
-      for (const class loop *left = block->loop_father;
-           loop_outer(left) && !flow_bb_inside_loop_p(left, EDGE_SUCC(block, i)->dest);
-           left = loop_outer(left))
-        has_exit[left->num] = true;
   }
   std::vector<basic_block> heads;
   FOR_EACH_BB_FN(block, cfun) {
     const class loop *around = block->loop_father;
-    if (around->header == block && (polling[around->num] || !has_exit[around->num]))
+    if (around->header == block && (polling[around->num] || !exits[around->num]))
       heads.push_back(block);
   }
   return heads;
 }
 
+std::function<bool(basic_block)> blocks_for_register_counters() {
+  calculate_dominance_info(CDI_DOMINATORS);
+  return [exits = count_exits()](basic_block block) {
+    const class loop *around = block->loop_father;
+    return loop_outer(around) &&
+           (exits[around->num] == 1 ||
+            (around->latch && dominated_by_p(CDI_DOMINATORS, around->latch, block)));
+  };
+}
+
 bool guard_counters_in_loops(tree array) {
-  basic_block block = nullptr;
-  FOR_EACH_BB_FN(block, cfun) {
-    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
-      const gimple *statement = gsi_stmt(at);
-      if (is_gimple_assign(statement) && get_base_address(gimple_assign_lhs(statement)) == array)
-        withdraw_independence(block, gimple_assign_lhs(statement));
-    }
-  }
+  for_each_statement([&](const gimple *statement) {
+    if (is_gimple_assign(statement) && get_base_address(gimple_assign_lhs(statement)) == array)
+      withdraw_independence(gimple_bb(statement), gimple_assign_lhs(statement));
+  });
   bool added = false;
   for (basic_block head : spinning_loops()) {
     /* What is entered abnormally must keep its first statement, and has calls anyway. */

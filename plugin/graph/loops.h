@@ -1,4 +1,4 @@
-/* Loops in which the optimizer could lose counts. */
+/* Loops in which counters belong in registers, and loops in which that could lose counts. */
 #ifndef PAPIINSTR_PLUGIN_GRAPH_LOOPS_H
 #define PAPIINSTR_PLUGIN_GRAPH_LOOPS_H
 
@@ -12,6 +12,10 @@ bool polls(const gimple *statement);
 /* The heads of the current function's loops that have no exit or that poll. The run may well end
  * inside one of these. */
 std::vector<basic_block> spinning_loops();
+
+/* Whether a block's counters gain from being kept in registers. One that only some rounds of a
+ * loop reach takes two, and gains only if the loop can be vectorized. */
+std::function<bool(basic_block)> blocks_for_register_counters();
 
 /* Makes spinning loops store their counts in each round, and withdraws promises of independent
  * iterations that the counters in `array` break. Returns whether it added statements. */

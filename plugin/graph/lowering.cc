@@ -18,14 +18,18 @@ public:
     copy.survey(inlined);
   }
 
-  bool guard_loops() const {
-    return copy.has_counters() && guard_counters_in_loops(all.variable());
+  bool prepare_loops() const {
+    if (!copy.has_counters())
+      return false;
+    const bool spelled_out = all.spell_out_additions(blocks_for_register_counters());
+    return guard_counters_in_loops(all.variable()) || spelled_out;
   }
 
   /* Returns whether the current function changed. */
   bool run() {
     copy.start_function();
     accessed = false;
+    all.spell_out_additions([](basic_block /*any*/) { return true; });
     move_addresses_out_of_phis();
     basic_block block = nullptr;
     FOR_EACH_BB_FN(block, cfun) {
@@ -197,7 +201,7 @@ void hand_over_counters(const unit &owner, const counters &all,
   now.survey(false);
   for (cgraph_node *function : functions) {
     push_cfun(DECL_STRUCT_FUNCTION(function->decl));
-    now.guard_loops();
+    guard_counters_in_loops(all.variable());
     if (now.run())
       cgraph_edge::rebuild_edges();
     pop_cfun();
@@ -209,8 +213,8 @@ void survey_counters(void * /*event*/, void * /*data*/) {
     pending->survey(true);
 }
 
-opt_pass *make_loop_guard_pass() {
-  return new counter_pass("papiinstr-loops", [] { return pending->guard_loops(); });
+opt_pass *make_loop_pass() {
+  return new counter_pass("papiinstr-loops", [] { return pending->prepare_loops(); });
 }
 
 opt_pass *make_lowering_pass() {

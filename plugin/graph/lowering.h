@@ -14,7 +14,7 @@ void hand_over_counters(const unit &owner, const counters &all,
 /* For PLUGIN_ALL_IPA_PASSES_END. */
 void survey_counters(void *event, void *data);
 /* Runs after inlining and before stores are moved out of loops. */
-opt_pass *make_loop_guard_pass();
+opt_pass *make_loop_pass();
 /* Runs after the last optimization of GIMPLE. */
 opt_pass *make_lowering_pass();
 

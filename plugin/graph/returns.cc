@@ -1,6 +1,7 @@
 #include "plugin/graph/returns.h"
 
 #include "plugin/graph/loops.h"
+#include "plugin/trees.h"
 
 namespace papiinstr {
 namespace {
@@ -36,21 +37,18 @@ using caller_map = std::unordered_map<cgraph_node *, std::vector<cgraph_node *>>
 
 /* Whether the current function returns, provided that the callees added to `callers` do. */
 bool returns_if_callees_do(cgraph_node *function, caller_map &callers) {
-  basic_block block = nullptr;
-  FOR_EACH_BB_FN(block, cfun) {
-    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
-      gimple *statement = gsi_stmt(at);
-      /* A resx only passes on what another statement threw. */
-      if (is_a<gresx *>(statement) || classify_alone(statement) != PI_CALLS_MAY_LEAVE ||
-          gimple_call_builtin_p(statement, BUILT_IN_UNREACHABLE))
-        continue;
-      cgraph_node *callee = known_callee(statement);
-      if (!callee)
-        return false;
+  bool returns = true;
+  for_each_statement([&](gimple *statement) {
+    /* A resx only passes on what another statement threw. */
+    if (is_a<gresx *>(statement) || classify_alone(statement) != PI_CALLS_MAY_LEAVE ||
+        gimple_call_builtin_p(statement, BUILT_IN_UNREACHABLE))
+      return;
+    if (cgraph_node *callee = known_callee(statement))
       callers[callee].push_back(function);
-    }
-  }
-  return spinning_loops().empty();
+    else
+      returns = false;
+  });
+  return returns && spinning_loops().empty();
 }
 
 } // namespace
