@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/html/parts.h"
 #include "cli/message.h"
+#include "cli/options.h"
 
 #include <argp.h>
 #include <stdlib.h>
@@ -44,9 +45,7 @@ static const struct argp parser = {
     .parser = parse_option,
     .args_doc = "[PATH]... -o FILE",
     .doc = "Write one page that works offline: tables, charts, the flame graph, calls over time "
-           "and control-flow graphs.\v"
-           "Each PATH is a result or a directory of results, and all are summed. The default is "
-           "the newest run."};
+           "and control-flow graphs.\v" PATH_HELP};
 
 /* The page takes the file's place in one step, which must not happen to a device or a link. */
 static void save(const GString *page, const char *output) {

@@ -7,6 +7,8 @@
 
 #define FINE_SECONDS 3
 #define ROUGH_SECONDS 20
+/* A graph with this many edges that never ran is also laid out without them. */
+#define MANY_IDLE_EDGES 20
 
 struct job {
   unsigned index;
@@ -95,7 +97,7 @@ static void append_layout(gpointer pointer, GString *output, void *rough) {
   const struct job *job = pointer;
   json_object *layout = lay_out(&job->outline, *(bool *)rough);
   if (layout)
-    append_block(output, layout, "layout-%u", job->index);
+    append_block(output, layout, "%s-%u", job->outline.only_ran ? "ran" : "layout", job->index);
 }
 
 static gint largest_first(gconstpointer first, gconstpointer second) {
@@ -114,14 +116,22 @@ static void append_layouts(GString *page, GPtrArray *jobs) {
   run_in_workers(&work, jobs, page);
   for (unsigned i = 0; i < jobs->len; i++) {
     const struct job *job = jobs->pdata[i];
-    say("Graphviz could not lay out the %u nodes of %s; the page has its source and paths only",
-        job->outline.node_count, job->graph->function->label);
+    say("Graphviz could not lay out the %u nodes of %s%s", job->outline.node_count,
+        job->graph->function->label,
+        job->outline.only_ran ? ", even with only those that ran" : "");
   }
+}
+
+static bool has_much_idle(const struct outline *outline) {
+  unsigned idle = 0;
+  for (unsigned i = 0; i < outline->link_count; i++)
+    idle += !outline->links[i].ran;
+  return idle >= MANY_IDLE_EDGES && idle < outline->link_count;
 }
 
 void append_graphs(GString *page, const struct result *result) {
   unsigned count = result->graphs->len;
-  g_autofree struct job *jobs = g_new(struct job, count);
+  g_autofree struct job *jobs = g_new(struct job, 2 * (size_t)count);
   g_autoptr(GPtrArray) waiting = g_ptr_array_new();
   json_object *summaries = json_object_new_array();
   for (unsigned i = 0; i < count; i++) {
@@ -131,6 +141,11 @@ void append_graphs(GString *page, const struct result *result) {
     push(summaries, new_summary(&jobs[i]));
     append_block(page, new_rows(result, &jobs[i]), "graph-%u", i);
     g_ptr_array_add(waiting, &jobs[i]);
+    if (has_much_idle(&jobs[i].outline)) {
+      jobs[count + i] = jobs[i];
+      jobs[count + i].outline.only_ran = true;
+      g_ptr_array_add(waiting, &jobs[count + i]);
+    }
   }
   progress_clear();
   append_block(page, summaries, "graphs");

@@ -45,6 +45,25 @@ static Agraph_t *new_graph(bool large, bool rough) {
   return graph;
 }
 
+/* Null for a node that is left out. */
+static Agnode_t **add_nodes(Agraph_t *graph, const struct outline *outline) {
+  g_autofree bool *touched = g_new0(bool, outline->node_count);
+  for (unsigned i = 0; i < outline->link_count; i++)
+    if (!is_left_out(outline, i))
+      touched[outline->links[i].from] = touched[outline->links[i].to] = true;
+  Agnode_t **nodes = g_new0(Agnode_t *, outline->node_count);
+  for (unsigned i = 0; i < outline->node_count; i++)
+    if (touched[i] || !outline->only_ran)
+      nodes[i] = agnode(graph, NULL, 1);
+  return nodes;
+}
+
+/* A node profile alone has no edges. Its nodes go in one column, with the exit, node 1, last. */
+static void stack_nodes(Agraph_t *graph, Agnode_t *const *nodes, unsigned count) {
+  for (unsigned i = 2; i <= count && count > 2; i++)
+    agedge(graph, nodes[i == 2 ? 0 : i - 1], nodes[i == count ? 1 : i], NULL, 1);
+}
+
 /* Dot keeps heavy edges short and straight, so the code that ran forms the spine. Loops are opened
  * here, as choose_routes assumed. */
 static Agedge_t *add_edge(Agnode_t *const *nodes, const struct link *link, enum route route) {
@@ -80,18 +99,22 @@ static void put_size(json_object *layout, const char *key, double width, double 
   push(size, new_real(height));
 }
 
-static json_object *new_layout(Agraph_t *graph, Agedge_t *const *edges, const enum route *routes,
-                               unsigned edge_count) {
+static json_object *new_layout(Agraph_t *graph, const struct outline *outline,
+                               Agnode_t *const *nodes, Agedge_t *const *edges,
+                               const enum route *routes) {
   json_object *layout = json_object_new_object();
   boxf bounds = GD_bb(graph);
   put_size(layout, "size", bounds.UR.x - bounds.LL.x + 2 * MARGIN,
            bounds.UR.y - bounds.LL.y + 2 * MARGIN);
   put_size(layout, "nodeSize", NODE_WIDTH, NODE_HEIGHT);
   json_object *centres = put_array(layout, "nodes");
-  for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node))
-    push_point(push(centres, json_object_new_array()), graph, ND_coord(node));
+  for (unsigned i = 0; i < outline->node_count; i++) {
+    json_object *centre = push(centres, json_object_new_array());
+    if (nodes[i])
+      push_point(centre, graph, ND_coord(nodes[i]));
+  }
   json_object *curves = put_array(layout, "edges");
-  for (unsigned i = 0; i < edge_count; i++)
+  for (unsigned i = 0; i < outline->link_count; i++)
     push(curves, new_curve(graph, edges[i], routes[i]));
   return layout;
 }
@@ -104,15 +127,15 @@ json_object *lay_out(const struct outline *outline, bool rough) {
   }
   Agraph_t *graph = new_graph(outline->node_count + outline->link_count >= LARGE_GRAPH, rough);
   g_autofree enum route *routes = choose_routes(outline, rough ? 0 : ROUTE_BUDGET);
-  g_autofree Agnode_t **nodes = g_new(Agnode_t *, outline->node_count);
+  g_autofree Agnode_t **nodes = add_nodes(graph, outline);
   g_autofree Agedge_t **edges = g_new(Agedge_t *, outline->link_count);
-  for (unsigned i = 0; i < outline->node_count; i++)
-    nodes[i] = agnode(graph, NULL, 1);
+  if (outline->link_count == 0)
+    stack_nodes(graph, nodes, outline->node_count);
   for (unsigned i = 0; i < outline->link_count; i++)
     edges[i] = add_edge(nodes, &outline->links[i], routes[i]);
   json_object *layout = NULL;
   if (gvLayout(context, graph, "dot") == 0) {
-    layout = new_layout(graph, edges, routes, outline->link_count);
+    layout = new_layout(graph, outline, nodes, edges, routes);
     gvFreeLayout(context, graph);
   }
   agclose(graph);

@@ -21,7 +21,12 @@ struct outline {
   unsigned node_count, link_count;
   int64_t *numbers; /* each node's number in the result. Those with a row come first, in order */
   struct link *links;
+  bool only_ran; /* leave out the links that never ran, and the nodes that no other touches */
 };
+
+static inline bool is_left_out(const struct outline *outline, unsigned link) {
+  return outline->only_ran && !outline->links[link].ran;
+}
 
 struct outline outline_of(const struct result *result, const struct graph *graph);
 void outline_clear(struct outline *outline);

@@ -1,6 +1,7 @@
 /* The blocks about functions: their table, their histograms and the call tree. */
 #include "cli/html/columns.h"
 #include "cli/html/parts.h"
+#include "cli/report/metric.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -16,10 +17,11 @@ static json_object *new_facts(const struct result *result) {
   return facts;
 }
 
-static void push_named(json_object *list, const char *name, json_object *values) {
+static json_object *push_named(json_object *list, const char *name, json_object *values) {
   json_object *column = push(list, json_object_new_object());
   put_text(column, "name", name);
   put(column, "values", values);
+  return column;
 }
 
 static json_object *new_latency(const GPtrArray *functions) {
@@ -29,6 +31,28 @@ static json_object *new_latency(const GPtrArray *functions) {
   push_named(latency, "p99", figure_column(functions, offsetof(struct function, p99_ns)));
   push_named(latency, "max", figure_column(functions, offsetof(struct function, max_ns)));
   return latency;
+}
+
+/* Those of `papiinstr report`. */
+static json_object *new_ratios(const struct result *result) {
+  json_object *ratios = json_object_new_array();
+  g_autoptr(GPtrArray) metrics = metrics_of(result);
+  for (unsigned i = 0; i < metrics->len; i++) {
+    const struct metric *metric = metrics->pdata[i];
+    if (metric->formula != FORMULA_RATIO)
+      continue;
+    json_object *values = json_object_new_array();
+    for (unsigned row = 0; row < result->functions->len; row++) {
+      const struct function *function = result->functions->pdata[row];
+      double value =
+          metric_value(metric, &(struct line){.function = function, .cost = &function->cost});
+      push(values, new_real(metric->is_percentage ? value / 100 : value));
+    }
+    json_object *ratio = push_named(ratios, metric->column.heading, values);
+    put_text(ratio, "measure", result->measures->pdata[metric->measure]);
+    put(ratio, "isShare", json_object_new_boolean(metric->is_percentage));
+  }
+  return ratios;
 }
 
 static void put_identities(json_object *table, const struct result *result) {
@@ -55,7 +79,7 @@ static json_object *new_functions(const struct result *result) {
   put(table, "calls", figure_column(functions, offsetof(struct function, cost.count)));
   put(table, "measures", measure_columns(result, functions, offsetof(struct function, cost)));
   put(table, "latency", new_latency(functions));
-  put_array(table, "ratios");
+  put(table, "ratios", new_ratios(result));
   if (result->processes > 1) {
     put(table, "least", measure_columns(result, functions, offsetof(struct function, least)));
     put(table, "most", measure_columns(result, functions, offsetof(struct function, most)));

@@ -26,6 +26,8 @@ static void list_links(struct ranking *ranking) {
     ranking->places[node] =
         (struct place){.first_link = NONE, .unfollowed = NONE, .deepest_link = NONE};
   for (unsigned link = outline->link_count; link-- > 0;) {
+    if (is_left_out(outline, link))
+      continue;
     struct place *from = &ranking->places[outline->links[link].from];
     ranking->next_link[link] = from->first_link;
     from->first_link = from->unfollowed = link;
@@ -85,12 +87,14 @@ static int cheapest_first(const void *first, const void *second, void *ranking) 
 }
 
 static enum route *spend(struct ranking *ranking, size_t budget) {
-  unsigned count = ranking->outline->link_count;
-  g_autofree unsigned *links = g_new(unsigned, count);
-  for (unsigned link = 0; link < count; link++)
-    links[link] = link;
+  const struct outline *outline = ranking->outline;
+  g_autofree unsigned *links = g_new(unsigned, outline->link_count);
+  unsigned count = 0;
+  for (unsigned link = 0; link < outline->link_count; link++)
+    if (!is_left_out(outline, link))
+      links[count++] = link;
   g_qsort_with_data(links, (gint)count, sizeof *links, cheapest_first, ranking);
-  enum route *routes = g_new0(enum route, count);
+  enum route *routes = g_new0(enum route, outline->link_count);
   for (unsigned i = 0; i < count && price(ranking, links[i]) <= budget; i++) {
     budget -= price(ranking, links[i]);
     routes[links[i]] = direction(ranking, links[i]);

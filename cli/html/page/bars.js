@@ -72,7 +72,7 @@ function measureChart(series, {part, perCall}) {
 function chartsView() {
   const cards = html('div', {class: 'cards'});
   const draw = (/** @type {number} */ ranking) => setChildren(cards, [
-    ...functions.measures.map(series => measureChart(series, RANKINGS[ranking])),
+    ...distinctMeasures(functions.measures).map(series => measureChart(series, RANKINGS[ranking])),
     barChart('Calls', functions.calls, formatCount, {adds: true}),
   ]);
   draw(0);

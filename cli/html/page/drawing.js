@@ -21,7 +21,7 @@
  * @typedef {object} Layout
  * @property {number[]} size
  * @property {number[]} nodeSize
- * @property {number[][]} nodes centres
+ * @property {number[][]} nodes centres; empty for a node that is left out
  * @property {number[][]} edges x and y of Bézier points; none for an edge that was not routed
  */
 
@@ -76,21 +76,25 @@ class Drawing {
   /**
    * @param {FlowGraph} graph
    * @param {Layout} layout
+   * @param {boolean} onlyRan whether the layout leaves out what never ran
    * @param {(line: Figure) => string} sourceOf
    */
-  constructor(graph, layout, sourceOf) {
+  constructor(graph, layout, onlyRan, sourceOf) {
     this.graph = graph;
     this.layout = layout;
+    this.entry = Math.max(0, graph.nodes.id.indexOf(0));
     const {from, count} = graph.edges;
     /** @type {number[]} */
     this.ways = graph.nodes.id.map(() => 0);
     from.forEach((node, edge) => this.ways[node] += count[edge] === 0 ? 0 : 1);
-    this.hasUnrouted = new Set(from.filter((_, edge) => !layout.edges[edge].length));
+    const drawn = (/** @type {number} */ edge) => !(onlyRan && count[edge] === 0);
+    this.hasUnrouted = new Set(from.filter((_, edge) => drawn(edge) && !layout.edges[edge].length));
     this.busiestEdge = largest(count);
     this.figures = graph.nodes.id.map(() => svg('text', {class: 'value'}));
-    this.edges = from.map((_, edge) => this.drawEdge(edge));
-    this.nodes =
-        graph.nodes.id.map((_, node) => this.drawNode(node, sourceOf(graph.nodes.line[node])));
+    this.edges = from.map((_, edge) => drawn(edge) ? this.drawEdge(edge) : svg('g'));
+    this.nodes = layout.nodes.map(
+        (centre, node) =>
+            centre.length ? this.drawNode(node, sourceOf(graph.nodes.line[node])) : svg('g'));
     this.element = svg('g', {class: 'cfg'}, [...this.edges, ...this.nodes]);
   }
 
@@ -102,7 +106,8 @@ class Drawing {
     const {from, to, kind, count} = this.graph.edges, {nodes, nodeSize, edges} = this.layout;
     const routed = edges[edge].length > 0;
     const points = routed ? edges[edge] : bow(nodes[from[edge]], nodes[to[edge]], nodeSize[0] / 2);
-    const labelled = routed && Boolean(count[edge]) && this.ways[from[edge]] > 1;
+    // One way on has its node's count, and the labels of a wide switch would cover each other.
+    const labelled = routed && Boolean(count[edge]) && [2, 3, 4].includes(this.ways[from[edge]]);
     return svg(
         'g', {
           class: `edge ${routed ? '' : 'unrouted'} ${count[edge] === 0 ? 'cold' : ''}`,
@@ -110,7 +115,7 @@ class Drawing {
           style: `--weight:${(1 + 2.5 * heat(count[edge], this.busiestEdge)).toFixed(1)}px`,
         },
         [
-          svg('title', {}, [`${kind[edge]} edge, count ${formatExact(count[edge])}`]),
+          svg('title', {}, [`${kind[edge] || 'an'} edge, count ${formatExact(count[edge])}`]),
           svg('path', {d: `M${points.slice(0, 2)}C${points.slice(2)}`}),
           svg('polygon', {points: arrowhead(points)}),
           labelled && svg('text', labelPlace(points), [formatCount(count[edge])]),
@@ -161,22 +166,15 @@ class Drawing {
 
   /**
    * @param {number[]} nodes in order; none puts the lights out
-   * @param {boolean} loops whether the path goes on along a back edge
    * @returns {void}
    */
-  light(nodes, loops) {
-    const {from, to} = this.graph.edges, centres = this.layout.nodes, onPath = new Set(nodes);
+  light(nodes) {
+    const {from, to} = this.graph.edges, onPath = new Set(nodes);
     const steps = new Set(nodes.slice(1).map((node, at) => `${nodes[at]} ${node}`));
-    const back = range(from.length)
-                     .filter(
-                         edge => loops && from[edge] === nodes.at(-1) &&
-                             centres[to[edge]][1] <= centres[from[edge]][1]);
     this.element.classList.toggle('dimmed', nodes.length > 0);
     this.nodes.forEach((shape, node) => shape.classList.toggle('lit', onPath.has(node)));
     this.edges.forEach(
-        (shape, edge) => shape.classList.toggle(
-            'lit',
-            steps.has(`${from[edge]} ${to[edge]}`) || (back.length === 1 && back[0] === edge)));
+        (shape, edge) => shape.classList.toggle('lit', steps.has(`${from[edge]} ${to[edge]}`)));
   }
 
   /**
@@ -192,7 +190,7 @@ class Drawing {
   }
 
   /**
-   * The node at the other end of the busiest edge that leads down, or up, from a node.
+   * The node at the other end of the lit edge, or else the busiest, that leads down or up.
    * @param {number} node
    * @param {1|-1} direction
    * @returns {number|undefined}
@@ -204,7 +202,8 @@ class Drawing {
                      .filter(
                          edge => near[edge] === node &&
                              (centres[far[edge]][1] - centres[node][1]) * direction > 0);
-    return far[ways.sort((a, b) => (count[b] ?? 0) - (count[a] ?? 0))[0]];
+    const lit = ways.find(edge => this.edges[edge].classList.contains('lit'));
+    return far[lit ?? ways.sort((a, b) => (count[b] ?? 0) - (count[a] ?? 0))[0]];
   }
 
   /**

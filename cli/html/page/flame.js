@@ -10,7 +10,7 @@ const NARROWEST_FRAME = 0.0015;
  * @returns {number}
  */
 function frameHue(name) {
-  return 8 + [...name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 9973, 7) % 44;
+  return 28 + [...name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 9973, 7) % 50;
 }
 
 class FlameGraph {

@@ -39,13 +39,15 @@ function lineFigures({nodes}, {values, adds}) {
 
 class FlowPanes {
   constructor() {
-    /** @type {FlowGraph} */
-    this.graph = readBlock('graph-0');
+    this.index = 0;
+    this.graph = readGraph(0);
     /** @type {Drawing|null} */
     this.drawing = null;
     this.node = -1;
     this.colourLabel = '';
     this.colourSlot = html('span');
+    this.hideIdle = html('input', {type: 'checkbox', checked: ''});
+    this.idleChoice = html('label', {}, [this.hideIdle, 'Only what ran']);
     this.scale = html('span', {class: 'scale'});
     this.status = statusLine('footer');
     this.viewport = new Viewport('Control-flow graph');
@@ -57,8 +59,12 @@ class FlowPanes {
   /** @returns {void} */
   listen() {
     const canvas = this.viewport.element;
+    this.hideIdle.addEventListener('change', () => this.open(this.index));
     const move = (/** @type {'follow'|'beside'} */ way, /** @type {1|-1} */ direction) => () =>
-        this.pickNode(this.node < 0 ? 0 : this.drawing?.[way](this.node, direction) ?? this.node);
+        this.drawing &&
+        this.pickNode(
+            this.node < 0 ? this.drawing.entry :
+                            this.drawing[way](this.node, direction) ?? this.node);
     canvas.addEventListener('click', event => indexAt(event) >= 0 && this.pickNode(indexAt(event)));
     addTooltip(canvas, event => indexAt(event) < 0 ? null : this.describe(indexAt(event)));
     onKeys(canvas, {
@@ -76,12 +82,13 @@ class FlowPanes {
    * @returns {void}
    */
   open(index) {
-    const graph = this.graph = readBlock(`graph-${index}`), owner = graphs[index].function;
+    this.index = index;
+    const graph = this.graph = readGraph(index), owner = graphs[index].function;
     this.source.open(functions.file[owner], [functions.line[owner], ...graph.nodes.line]);
     this.paths.element.hidden = graph.paths.id.length === 0;
     this.paths.setColumns(pathColumns(graph.paths), 1);
     this.paths.element.style.height = `${(graph.paths.id.length + 2) * ROW_HEIGHT}px`;
-    this.draw(readBlock(`layout-${index}`));
+    this.draw();
     const choices = colourings(graph), labels = choices.map(choice => choice.label);
     const kept = Math.max(0, labels.indexOf(this.colourLabel));
     setChildren(this.colourSlot, [chooser('Colour', labels, at => this.colour(choices[at]), kept)]);
@@ -89,18 +96,20 @@ class FlowPanes {
     this.clear();
   }
 
-  /**
-   * @param {Layout|null} layout
-   * @returns {void}
-   */
-  draw(layout) {
-    this.drawing = layout && new Drawing(this.graph, layout, line => this.source.text(line));
+  /** @returns {void} */
+  draw() {
+    this.idleChoice.hidden = !hasBlock(`ran-${this.index}`);
+    const onlyRan = this.hideIdle.checked && !this.idleChoice.hidden;
+    /** @type {Layout|null} */
+    const layout = readBlock(`${onlyRan ? 'ran' : 'layout'}-${this.index}`);
+    this.drawing =
+        layout && new Drawing(this.graph, layout, onlyRan, line => this.source.text(line));
     if (!layout || !this.drawing)
       return setChildren(
           this.viewport.element, [hint('Graphviz could not lay out this graph in time.')]);
     this.viewport.show(layout.size[0], layout.size[1], [this.drawing.element]);
     this.viewport.fit(0.7);
-    this.viewport.reveal(this.drawing.nodes[0]);
+    this.viewport.reveal(this.drawing.nodes[this.drawing.entry]);
   }
 
   /**
@@ -123,11 +132,13 @@ class FlowPanes {
     this.paths.select(-1);
     this.source.grid.select(-1);
     this.source.light([]);
-    this.drawing?.light([], false);
+    this.drawing?.light([]);
     this.drawing?.mark(-1);
     setChildren(this.status, [[
                   !this.paths.element.hidden && 'Pick a path to light it up',
                   'Drag to pan, Ctrl and wheel to zoom, arrows to walk the graph',
+                  !this.graph.edges.from.length && 'The edge profile would add edges',
+                  !this.graph.nodes.line.some(Boolean) && 'The node profile would add source lines',
                   this.drawing?.hasUnrouted.size && 'A dot marks edges that show only when picked',
                 ].filter(Boolean).join('  ·  ')]);
   }
@@ -139,8 +150,8 @@ class FlowPanes {
   pickPath(path) {
     const {paths, nodes} = this.graph, byId = new Map(nodes.id.map((id, node) => [id, node]));
     const steps = numbersIn(paths.nodes[path]).map(id => byId.get(id) ?? -1);
-    this.drawing?.light(steps, paths.end[path] === 'loop');
-    this.viewport.reveal(this.drawing?.nodes[steps[0]]);
+    this.drawing?.light(steps);
+    this.viewport.frame(steps.flatMap(node => this.drawing?.nodes[node] ?? []));
     this.source.light(numbersIn(paths.lines[path]));
     setChildren(this.status, [
       html(
@@ -232,7 +243,7 @@ function flowView() {
           list.setRows(range(graphs.length).filter(row => !matches || matches(graphs[row].name))));
   onKeys(search, {ArrowDown: () => list.element.focus(), Enter: () => list.step(-Infinity)});
   const controls = controlBar([
-    title, panes.colourSlot, panes.scale,
+    title, panes.colourSlot, panes.scale, panes.idleChoice,
     html(
         'span', {class: 'group'},
         [

@@ -9,6 +9,10 @@ function measureColumns(series) {
   const columns = [
     totalColumn(series),
     figureColumn('Self', series.self, format, {bar: true, errors: series.selfError}),
+    ...functions.ratios.filter(({measure}) => measure === series.name)
+        .map(
+            ({name, values, isShare}) =>
+                figureColumn(name, values, isShare ? formatShare : formatCount)),
   ];
   if (series.name !== 'time_ns') return columns;
   return [
@@ -27,8 +31,7 @@ function functionColumns() {
       kind: 'code name'
     },
     figureColumn('Calls', functions.calls, formatCount, {bar: true}),
-    ...functions.measures.flatMap(measureColumns),
-    ...functions.ratios.map(({name, values}) => figureColumn(name, values, formatCount)),
+    ...distinctMeasures(functions.measures).flatMap(measureColumns),
     {
       ...textColumn('Source', 'minmax(130px, 1fr)', row => baseName(functionPlace(row))),
       kind: 'code first muted',

@@ -34,7 +34,8 @@ function figureColumn(label, values, format, {bar, errors} = {}) {
     text: row => (errors?.[row] ? '≈ ' : '') + format(values[row]),
     title: row => {
       if (values[row] === null) return 'Not measured';
-      const value = Number.isInteger(values[row]) ? exact(values[row]) : format(values[row]);
+      const value = Number.isInteger(values[row]) && format !== formatShare ? exact(values[row]) :
+                                                                              format(values[row]);
       return value + (errors?.[row] ? ` ± ${exact(errors[row])}` : '');
     },
   };

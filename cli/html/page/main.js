@@ -61,7 +61,7 @@ function onShortcut(event) {
   if (event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement ||
       event.ctrlKey || event.metaKey || event.altKey)
     return;
-  const search = document.querySelector('main:not([hidden]) input');
+  const search = document.querySelector('main:not([hidden]) input[type=search]');
   if (event.key === '/' && search instanceof HTMLInputElement) {
     event.preventDefault();
     search.focus();

@@ -14,13 +14,17 @@ function pathColumns(paths) {
     {...textColumn('Path', '72px', row => paths.id[row]), key: row => paths.id[row].padStart(20)},
     figureColumn('Count', paths.count, formatCount, {bar: true}),
     figureColumn('Share', paths.count.map(count => ratio(count, total)), formatShare),
-    ...paths.measures.flatMap(measure),
+    ...distinctMeasures(paths.measures).flatMap(measure),
     {
       ...textColumn(
           'From, to', '124px',
           row => paths.start[row] && `${paths.start[row]} → ${paths.end[row]}`),
       kind: 'code first'
     },
-    textColumn('Lines', 'minmax(200px, 1fr)', row => paths.lines[row]),
+    textColumn(
+        'Lines', 'minmax(200px, 1fr)',
+        row => numbersIn(paths.lines[row])
+                   .filter((line, at, lines) => line && line !== lines[at - 1])
+                   .join(' ')),
   ];
 }

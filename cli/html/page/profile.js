@@ -21,7 +21,8 @@
  * @property {Figure[]} calls
  * @property {Series[]} measures
  * @property {{name: string, values: Figure[]}[]} latency minimum, percentiles and maximum
- * @property {{name: string, values: Figure[]}[]} ratios
+ * @property {{name: string, values: Figure[], measure: string, isShare: boolean}[]} ratios of self
+ *     figures
  * @property {Series[]} [least] over processes, if there are several
  * @property {Series[]} [most]
  * @property {number[]} tooShort the functions whose time is small beside a probe's
@@ -80,6 +81,16 @@ function measureLabel(measure) {
  */
 function measureFormat(measure) {
   return measure === 'time_ns' ? formatTime : formatCount;
+}
+
+/**
+ * Timer ticks say the same as time, so tables and charts give them no room.
+ * @param {Series[]} measures
+ * @returns {Series[]}
+ */
+function distinctMeasures(measures) {
+  const timed = measures.some(series => series.name === 'time_ns');
+  return measures.filter(series => !timed || series.name !== 'real_cycles');
 }
 
 /**

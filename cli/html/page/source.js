@@ -72,7 +72,7 @@ class SourcePane {
     const letters = largest(this.grid.rows.map(line => this.text(line).length));
     this.grid.setColumns(
         [
-          {label: 'Line', kind: 'figure muted', width: '52px', text: String},
+          {label: 'Line', kind: 'figure muted', width: '60px', text: String},
           {
             label,
             kind: 'figure heat',

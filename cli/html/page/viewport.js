@@ -1,5 +1,20 @@
 // A drawing that can be dragged and zoomed inside a scrolling box.
 
+/** Below this, text is not drawn. */
+const LEGIBLE_SCALE = 0.35;
+
+/**
+ * @param {Element[]} shapes
+ * @returns {DOMRect}
+ */
+function boxAround(shapes) {
+  return shapes.map(shape => shape.getBoundingClientRect()).reduce((a, b) => {
+    const left = Math.min(a.left, b.left), top = Math.min(a.top, b.top);
+    return new DOMRect(
+        left, top, Math.max(a.right, b.right) - left, Math.max(a.bottom, b.bottom) - top);
+  });
+}
+
 class Viewport {
   /** @param {string} label */
   constructor(label) {
@@ -47,7 +62,7 @@ class Viewport {
     this.scale = clamp(scale, 0.005, 3);
     this.drawing.style.width = `${this.width * this.scale}px`;
     this.drawing.style.height = `${this.height * this.scale}px`;
-    this.drawing.classList.toggle('distant', this.scale < 0.35);
+    this.drawing.classList.toggle('distant', this.scale < LEGIBLE_SCALE);
   }
 
   /**
@@ -86,17 +101,37 @@ class Viewport {
   }
 
   /**
-   * Brings a shape to the middle, unless it is in sight already.
+   * Brings shapes into sight together, zooming out if they stay legible; else the first of them.
+   * @param {Element[]} shapes
+   * @returns {void}
+   */
+  frame(shapes) {
+    if (!shapes.length) return;
+    const {width, height} = boxAround(shapes), {clientWidth, clientHeight} = this.element;
+    const factor = Math.min(1, (clientWidth - 16) / width, (clientHeight - 16) / height);
+    if (factor < 1 && this.scale * factor < LEGIBLE_SCALE) return this.reveal(shapes[0]);
+    this.setScale(this.scale * factor);
+    this.bringIntoSight(boxAround(shapes));
+  }
+
+  /**
    * @param {Element|undefined} shape
    * @returns {void}
    */
   reveal(shape) {
-    const box = shape?.getBoundingClientRect(), view = this.element.getBoundingClientRect();
-    if (box &&
-        (box.left < view.left || box.right > view.right || box.top < view.top ||
-         box.bottom > view.bottom))
+    if (shape?.hasChildNodes()) this.bringIntoSight(shape.getBoundingClientRect());
+  }
+
+  /**
+   * Moves a box to the middle, unless it is in sight already.
+   * @param {DOMRect} box
+   * @returns {void}
+   */
+  bringIntoSight(box) {
+    const {left, top} = this.element.getBoundingClientRect();
+    const right = left + this.element.clientWidth, bottom = top + this.element.clientHeight;
+    if (box.left < left || box.right > right || box.top < top || box.bottom > bottom)
       this.element.scrollBy(
-          (box.left + box.right - view.left - view.right) / 2,
-          (box.top + box.bottom - view.top - view.bottom) / 2);
+          (box.left + box.right - left - right) / 2, (box.top + box.bottom - top - bottom) / 2);
   }
 }

@@ -1,0 +1,53 @@
+// Fills in what a function's profiles imply about those that it was built without.
+
+/**
+ * Gives nodes their lines and, if no paths were summed away, edges their counts.
+ * @param {FlowGraph} graph
+ * @returns {void}
+ */
+function inferFromPaths({nodes, edges, paths}) {
+  const byId = new Map(nodes.id.map((id, node) => [id, node]));
+  const keepCounts = edges.count.some(count => count !== null) || paths.id.includes('other');
+  const byEnds = new Map(edges.from.map((from, edge) => [`${from} ${edges.to[edge]}`, edge]));
+  paths.nodes.forEach((text, path) => {
+    const steps = numbersIn(text).map(id => byId.get(id) ?? -1);
+    const lines = numbersIn(paths.lines[path]);
+    steps.forEach((node, at) => {
+      if (node >= 0 && lines.length === steps.length) nodes.line[node] ??= lines[at];
+      const edge = byEnds.get(`${steps[at - 1]} ${node}`);
+      if (keepCounts || edge === undefined) return;
+      edges.count[edge] = sum([edges.count[edge], paths.count[path]]);
+      if (at === 1 && paths.start[path] === 'resume') edges.kind[edge] = 'abnormal';
+    });
+  });
+}
+
+/**
+ * A node ran as often as it was entered, and the entry as often as it was left other than to resume
+ * after a jump.
+ * @param {FlowGraph} graph
+ * @returns {void}
+ */
+function inferNodeCounts({nodes, edges}) {
+  edges.count.forEach((count, edge) => {
+    const from = edges.from[edge], to = edges.to[edge];
+    const called = nodes.id[from] === 0 && edges.kind[edge] !== 'abnormal';
+    for (const node of count === null ? [] : called ? [from, to] : [to])
+      nodes.count[node] = sum([nodes.count[node], count]);
+  });
+}
+
+/**
+ * @param {number} index
+ * @returns {FlowGraph}
+ */
+function readGraph(index) {
+  /** @type {FlowGraph} */
+  const graph = readBlock(`graph-${index}`);
+  const {nodes, edges} = graph, hasNodeRows = nodes.kind.some(Boolean);
+  if (!hasNodeRows || !edges.kind.some(Boolean)) inferFromPaths(graph);
+  if (!hasNodeRows) inferNodeCounts(graph);
+  nodes.kind =
+      nodes.kind.map((kind, node) => kind || (['entry', 'exit'][nodes.id[node]] ?? 'block'));
+  return graph;
+}
