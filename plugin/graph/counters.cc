@@ -64,9 +64,9 @@ std::optional<counters::cache> counters::cache_counted_by(const gimple *statemen
   return cache{found->first, found->second};
 }
 
-static void spell_out(gimple *marker) {
+static void spell_out(gimple *marker, bool stays_volatile) {
   tree counter = unshare_expr(gimple_assign_lhs(marker));
-  TREE_THIS_VOLATILE(counter) = TREE_SIDE_EFFECTS(counter) = 0;
+  TREE_THIS_VOLATILE(counter) = TREE_SIDE_EFFECTS(counter) = stays_volatile;
   gimple_seq code = nullptr;
   tree before = load(&code, unshare_expr(counter));
   gimple_assign_set_rhs1(marker, compute(&code, PLUS_EXPR, before, gimple_assign_rhs1(marker)));
@@ -76,15 +76,12 @@ static void spell_out(gimple *marker) {
   update_stmt(marker);
 }
 
-bool counters::spell_out_additions(const std::function<bool(basic_block)> &chosen) const {
-  bool found = false;
+void counters::spell_out_additions(
+    const std::function<bool(basic_block)> &may_use_registers) const {
   for_each_statement([&](gimple *statement) {
-    if (is_marker(statement) && !cache_counted_by(statement) && chosen(gimple_bb(statement))) {
-      spell_out(statement);
-      found = true;
-    }
+    if (is_marker(statement) && !cache_counted_by(statement))
+      spell_out(statement, !may_use_registers(gimple_bb(statement)));
   });
-  return found;
 }
 
 } // namespace papiinstr

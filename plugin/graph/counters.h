@@ -2,9 +2,9 @@
  *
  * 1. At first it is a marker, a volatile store of the amount. That weighs a third of a load, an add
  *    and a store, so GCC inlines much as it would without the counters.
- * 2. In loops it is spelled out before they are optimized. Like gcov's, the counters then move into
+ * 2. All are spelled out before loops are optimized. Like gcov's, the counters then move into
  *    registers and leave the loops free to be vectorized.
- * 3. Last, lowering.h spells out the rest and redirects them all to the running thread's copy. */
+ * 3. Last, lowering.h redirects each access to the running thread's copy. */
 #ifndef PAPIINSTR_PLUGIN_GRAPH_COUNTERS_H
 #define PAPIINSTR_PLUGIN_GRAPH_COUNTERS_H
 
@@ -33,8 +33,9 @@ public:
   void add(gimple_seq *code, tree index, tree amount) const;
   gimple_seq increment(unsigned index) const;
 
-  /* For the current function. Returns whether the `chosen` blocks had any. */
-  bool spell_out_additions(const std::function<bool(basic_block)> &chosen) const;
+  /* Once for each function, and for all its markers together: one that was left would seem to
+   * overwrite a sum. Accesses stay volatile outside the blocks that may use registers. */
+  void spell_out_additions(const std::function<bool(basic_block)> &may_use_registers) const;
 
   /* A path cache starts at counter `first`, and belongs to `site`. */
   void add_cache(unsigned first, unsigned site) {

@@ -5,9 +5,14 @@
 namespace papiinstr {
 namespace {
 
-bool block_polls(basic_block block) {
+bool reads(const gimple *statement, tree array) {
+  return array && is_gimple_assign(statement) &&
+         get_base_address(gimple_assign_rhs1(statement)) == array;
+}
+
+bool block_polls(basic_block block, tree array) {
   for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-    if (polls(gsi_stmt(at)))
+    if (polls(gsi_stmt(at)) && !reads(gsi_stmt(at), array))
       return true;
   return false;
 }
@@ -59,12 +64,12 @@ bool polls(const gimple *statement) {
          TREE_THIS_VOLATILE(gimple_assign_rhs1(statement));
 }
 
-std::vector<basic_block> spinning_loops() {
+std::vector<basic_block> spinning_loops(tree array) {
   const std::vector<unsigned> exits = count_exits();
   std::vector<bool> polling(number_of_loops(cfun));
   basic_block block = nullptr;
   FOR_EACH_BB_FN(block, cfun) {
-    if (loop_outer(block->loop_father) && block_polls(block))
+    if (loop_outer(block->loop_father) && block_polls(block, array))
       polling[block->loop_father->num] = true;
   }
   std::vector<basic_block> heads;
@@ -86,21 +91,18 @@ std::function<bool(basic_block)> blocks_for_register_counters() {
   };
 }
 
-bool guard_counters_in_loops(tree array) {
+void guard_counters_in_loops(tree array) {
   for_each_statement([&](const gimple *statement) {
     if (is_gimple_assign(statement) && get_base_address(gimple_assign_lhs(statement)) == array)
       withdraw_independence(gimple_bb(statement), gimple_assign_lhs(statement));
   });
-  bool added = false;
-  for (basic_block head : spinning_loops()) {
+  for (basic_block head : spinning_loops(array)) {
     /* What is entered abnormally must keep its first statement, and has calls anyway. */
     if (bb_has_abnormal_pred(head))
       continue;
     gimple_stmt_iterator at = gsi_after_labels(head);
     gsi_insert_before(&at, memory_barrier(), GSI_SAME_STMT);
-    added = true;
   }
-  return added;
 }
 
 } // namespace papiinstr

@@ -10,16 +10,16 @@ namespace papiinstr {
 bool polls(const gimple *statement);
 
 /* The heads of the current function's loops that have no exit or that poll. The run may well end
- * inside one of these. */
-std::vector<basic_block> spinning_loops();
+ * inside one of these. Reading the counters in `array` is not polling. */
+std::vector<basic_block> spinning_loops(tree array = NULL_TREE);
 
 /* Whether a block's counters gain from being kept in registers. One that only some rounds of a
  * loop reach takes two, and gains only if the loop can be vectorized. */
 std::function<bool(basic_block)> blocks_for_register_counters();
 
 /* Makes spinning loops store their counts in each round, and withdraws promises of independent
- * iterations that the counters in `array` break. Returns whether it added statements. */
-bool guard_counters_in_loops(tree array);
+ * iterations that the counters in `array` break. */
+void guard_counters_in_loops(tree array);
 
 } // namespace papiinstr
 

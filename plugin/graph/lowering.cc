@@ -18,18 +18,21 @@ public:
     copy.survey(inlined);
   }
 
-  bool prepare_loops() const {
+  bool prepare_loops() {
     if (!copy.has_counters())
       return false;
-    const bool spelled_out = all.spell_out_additions(blocks_for_register_counters());
-    return guard_counters_in_loops(all.variable()) || spelled_out;
+    all.spell_out_additions(blocks_for_register_counters());
+    spelled_out.insert(DECL_UID(cfun->decl));
+    guard_counters_in_loops(all.variable());
+    return true;
   }
 
   /* Returns whether the current function changed. */
   bool run() {
     copy.start_function();
     accessed = false;
-    all.spell_out_additions([](basic_block /*any*/) { return true; });
+    if (!spelled_out.erase(DECL_UID(cfun->decl)))
+      all.spell_out_additions([](basic_block /*any*/) { return true; });
     move_addresses_out_of_phis();
     basic_block block = nullptr;
     FOR_EACH_BB_FN(block, cfun) {
@@ -78,6 +81,8 @@ private:
   tree rebased(tree operand, tree base, gimple_seq *code) const {
     operand = unshare_expr(operand);
     const bool is_address = TREE_CODE(operand) == ADDR_EXPR;
+    /* Or the load, the add and the store would not become one instruction. */
+    TREE_THIS_VOLATILE(operand) = TREE_SIDE_EFFECTS(operand) = 0;
     tree *inner = is_address ? &TREE_OPERAND(operand, 0) : &operand;
     while (handled_component_p(*inner))
       inner = &TREE_OPERAND(*inner, 0);
@@ -159,6 +164,7 @@ private:
   const counters all;
   thread_copy copy;
   std::vector<cache_lookup> lookups;
+  std::unordered_set<unsigned> spelled_out; /* DECL_UIDs */
   bool accessed = false;
 };
 

@@ -67,7 +67,9 @@ private:
     if (way.from == PI_ENTRY_NODE && way.kind != PI_EDGE_RESUME)
       emitter.emit(&code, pi_node_steps(&probes, PI_ENTRY_NODE));
     emitter.emit(&code, pi_edge_steps(&probes, shape.edge_of[e]));
-    if (is_in_collapsed_loop(way.to) || carrier->dest != source.start_of(way.to))
+    const bool joins_in_mid_node =
+        way.kind == PI_EDGE_RESUME && carrier->dest != source.start_of(way.to);
+    if (joins_in_mid_node || is_in_collapsed_loop(way.to))
       emitter.emit(&code, pi_node_steps(&probes, shape.node_of[way.to]));
     if (code)
       gsi_insert_seq_on_edge(carrier, code);

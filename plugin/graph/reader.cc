@@ -1,5 +1,6 @@
 #include "plugin/graph/reader.h"
 
+#include "plugin/graph/blocks.h"
 #include "plugin/graph/entrances.h"
 #include "plugin/graph/loops.h"
 #include "plugin/graph/odds.h"
@@ -9,12 +10,6 @@ namespace {
 
 uint32_t line_of(location_t location) {
   return LOCATION_LOCUS(location) > BUILTINS_LOCATION ? LOCATION_LINE(location) : 0;
-}
-
-/* Markers come and go with -g and -O, and must not show. */
-bool is_code(const gimple *statement) {
-  return !is_gimple_debug(statement) && !is_a<const glabel *>(statement) &&
-         !gimple_clobber_p(statement) && gimple_code(statement) != GIMPLE_PREDICT;
 }
 
 pi_edge_kind kind_of(edge way) {
@@ -37,7 +32,9 @@ source_graph::source_graph(pi_arena *arena, const returning_calls &calls) : node
   nodes[PI_EXIT_NODE].line = std::max(nodes[PI_ENTRY_NODE].line, line_of(cfun->function_end_locus));
   basic_block block = nullptr;
   FOR_EACH_BB_FN(block, cfun) {
-    if (!is_dispatcher(block))
+    if (only_forwards(block))
+      forwarders.insert(block);
+    else if (!is_dispatcher(block) && !continues_predecessor(block))
       add_node(block, calls);
   }
   open_entrances();
@@ -53,27 +50,27 @@ source_graph::source_graph(pi_arena *arena, const returning_calls &calls) : node
   fill_in_lines();
 }
 
-void source_graph::add_node(basic_block block, const returning_calls &calls) {
+void source_graph::add_node(basic_block first, const returning_calls &calls) {
   pi_node node = {};
   bool is_first = true;
-  for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
-    gimple *statement = gsi_stmt(at);
-    if (!is_code(statement))
-      continue;
-    if (!node.line)
-      node.line = line_of(gimple_location(statement));
-    node.calls = std::max<uint8_t>(node.calls, calls.classify(statement));
-    node.polls |= polls(statement);
-    node.impossible |= is_first && gimple_call_builtin_p(statement, BUILT_IN_UNREACHABLE);
-    is_first = false;
+  for (basic_block block = first; block; block = continuation_of(block)) {
+    owners[block] = nodes.size();
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+      gimple *statement = gsi_stmt(at);
+      if (!is_code(statement))
+        continue;
+      if (!node.line)
+        node.line = line_of(gimple_location(statement));
+      if (!node.line && is_a<greturn *>(statement))
+        node.line = nodes[PI_EXIT_NODE].line;
+      node.calls = std::max<uint8_t>(node.calls, calls.classify(statement));
+      node.polls |= polls(statement);
+      node.impossible |= is_first && gimple_call_builtin_p(statement, BUILT_IN_UNREACHABLE);
+      is_first = false;
+    }
   }
-  if (!node.line && single_succ_p(block))
-    node.line = line_of(single_succ_edge(block)->goto_locus);
-  if (!node.line && single_succ_p(block) && single_succ(block)->index == EXIT_BLOCK)
-    node.line = nodes[PI_EXIT_NODE].line;
-  owners[block] = nodes.size();
   nodes.push_back(node);
-  starts.push_back(block);
+  starts.push_back(first);
 }
 
 /* A block that the compiler made up goes by the line of the code that leads to it. */
@@ -118,8 +115,11 @@ void source_graph::add_edges_from(basic_block block) {
         add_edge(owner->second, node, PI_EDGE_GOTO, stand_in, guess_odds(way));
       continue;
     }
-    const auto target = owners.find(way->dest);
-    if (target != owners.end() && starts[target->second] == way->dest)
+    basic_block reached = way->dest;
+    while (forwarders.count(reached))
+      reached = single_succ(reached);
+    const auto target = owners.find(reached);
+    if (target != owners.end() && starts[target->second] == reached)
       add_edge(owner->second, target->second, kind_of(way), way, guess_odds(way));
   }
 }

@@ -28,7 +28,7 @@ public:
   }
 
 private:
-  void add_node(basic_block block, const returning_calls &calls);
+  void add_node(basic_block first, const returning_calls &calls);
   void fill_in_lines();
   void open_entrances();
   void add_edges_from(basic_block block);
@@ -39,6 +39,7 @@ private:
   std::vector<basic_block> starts;
   std::vector<edge> carriers;
   std::unordered_map<basic_block, uint32_t> owners;
+  std::unordered_set<basic_block> forwarders;
   /* For a block with an abnormal edge coming in: its node, and the edge that stands in. */
   std::unordered_map<basic_block, std::pair<uint32_t, edge>> stand_ins;
   pi_graph indexed = {};

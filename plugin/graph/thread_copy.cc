@@ -201,7 +201,7 @@ void thread_copy::finish_function() const {
     gimple *marker = gimple_build_nop();
     insert_at_entry(marker);
     basic_block rare = fetch_at(marker);
-    if (optimize && gimple_in_ssa_p(cfun))
+    if (optimize && gimple_in_ssa_p(cfun) && !cfun->calls_setjmp)
       spill_parameters_around(rare);
   }
 }
