@@ -62,6 +62,8 @@ static void try_event(struct survey *survey, const char *name) {
   g_autofree struct pi_event_plan *plan = g_new0(struct pi_event_plan, 1);
   struct pi_outcome outcome = pi_plan_add(plan, name);
   if (outcome.verdict != PI_EVENT_ADDED) {
+    if (g_str_has_suffix(outcome.reason, PI_SEE_EVENTS))
+      outcome.reason[strlen(outcome.reason) - strlen(PI_SEE_EVENTS)] = '\0';
     note_failure(survey, name, outcome.reason);
     return;
   }

@@ -162,14 +162,13 @@ static const char *fixed_explanation(int error, const struct pi_term *term) {
     return "no counter is free; stop other profilers, and on a hybrid CPU keep the program on one "
            "kind of core with taskset";
   if (error == ENODATA)
-    return "it opens but stays at zero, as on an emulated PMU; `papiinstr events` lists what "
-           "counts";
+    return "it opens but stays at zero, as on an emulated PMU" PI_SEE_EVENTS;
   if (!means_unsupported(error))
     return strerrordesc_np(error);
   if ((!term || term->kind == PI_TERM_HARDWARE) && means_unsupported(pi_pmu_error()))
     return "this machine has no PMU (in a virtual machine, turn on the virtual PMU); software "
            "events such as perf::PAGE-FAULTS do count";
-  return "this CPU or kernel cannot count it for a thread; `papiinstr events` lists what counts";
+  return "this CPU or kernel cannot count it for a thread" PI_SEE_EVENTS;
 }
 
 void pi_explain_perf_error(int error, const struct pi_term *term, char reason[PI_REASON_SIZE]) {

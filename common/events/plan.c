@@ -123,8 +123,7 @@ static void explain(int error, const struct pi_term *term, char *reason) {
   else if (error == PAPI_EPERM)
     pi_explain_perf_error(EACCES, term, reason);
   else
-    snprintf(reason, PI_REASON_SIZE,
-             "PAPI cannot start it (%s); `papiinstr events` lists what counts",
+    snprintf(reason, PI_REASON_SIZE, "PAPI cannot start it (%s)" PI_SEE_EVENTS,
              pi_papi()->strerror(error));
 }
 

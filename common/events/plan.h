@@ -68,6 +68,8 @@ enum pi_verdict {
   PI_EVENT_UNUSABLE,
 };
 
+#define PI_SEE_EVENTS "; `papiinstr events` lists what counts"
+
 struct pi_outcome {
   enum pi_verdict verdict;
   unsigned event;              /* where it is in the plan, if added or repeated */

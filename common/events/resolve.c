@@ -10,7 +10,6 @@
 #include <string.h>
 
 #define FAIL(reason, ...) (snprintf(reason, PI_REASON_SIZE, __VA_ARGS__), false)
-#define SEE_EVENTS "`papiinstr events` lists what counts"
 
 static bool starts_with(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -170,7 +169,7 @@ static bool resolve_undefined_preset(const struct pi_papi *papi, struct pi_resol
   if (generic)
     return use_generic(resolution, generic);
   if (knows_this_cpu(papi))
-    return FAIL(reason, "PAPI does not define it for this CPU; " SEE_EVENTS);
+    return FAIL(reason, "PAPI does not define it for this CPU" PI_SEE_EVENTS);
   generic = pi_generic_nearest_to(resolution->name);
   if (!generic && papi && strstr(papi->get_component_info(0)->disabled_reason, "paranoid"))
     return FAIL(reason, "PAPI has no presets while kernel.perf_event_paranoid is above 2; run "
@@ -198,7 +197,7 @@ static bool fail_as_unknown(const struct pi_papi *papi, const char *name, char *
     pi_each_native_event(0, consider_papi_event, &spelling);
   if (spelling.nearest[0])
     return FAIL(reason, "unknown event; did you mean %s?", spelling.nearest);
-  return FAIL(reason, "unknown event; " SEE_EVENTS);
+  return FAIL(reason, "unknown event" PI_SEE_EVENTS);
 }
 
 static bool fail_in_component(const struct pi_papi *papi, const char *name, char *reason) {

@@ -11,9 +11,9 @@
 
 #define PI_PMC_INSTRUCTION "rdpmc"
 
-static inline __attribute__((always_inline)) uint64_t pi_read_pmc(uint64_t index) {
+static inline __attribute__((always_inline)) uint64_t pi_read_pmc(uint32_t index) {
   uint64_t low, high;
-  __asm__ volatile("rdpmc" : "=a"(low), "=d"(high) : "c"((uint32_t)index - 1) : "memory");
+  __asm__ volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(index - 1) : "memory");
   return high << 32 | low;
 }
 
@@ -31,11 +31,11 @@ static inline __attribute__((always_inline)) uint64_t pi_read_pmc(uint64_t index
 
 /* The counter is part of the opcode, so this jumps into a table. Every counter takes the same five
  * instructions, which lets their cost be subtracted exactly. */
-static inline __attribute__((always_inline)) uint64_t pi_read_pmc(uint64_t index) {
+static inline __attribute__((always_inline)) uint64_t pi_read_pmc(uint32_t index) {
   uint64_t value;
   // clang-format off
   __asm__ volatile("adr %0, 1f - (1 << " PI_PMC_ENTRY_SHIFT ")\n"
-                   "add %0, %0, %1, lsl " PI_PMC_ENTRY_SHIFT "\n"
+                   "add %0, %0, %w1, uxtw " PI_PMC_ENTRY_SHIFT "\n"
                    "br %0\n"
                    "1:\n"
                    ".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,"
@@ -63,7 +63,7 @@ pi_read_mapped_pmc(const volatile struct perf_event_mmap_page *page, unsigned sh
   uint64_t sum;
   do {
     sequence = page->lock;
-    uint64_t index = page->index;
+    uint32_t index = page->index;
     if (__builtin_expect(!index, 0))
       return false;
     sum = (uint64_t)page->offset + (uint64_t)((int64_t)(pi_read_pmc(index) << shift) >> shift);

@@ -50,8 +50,8 @@ static const char *take_triple(struct reader *reader, const char *text) {
   if (raw_event_name(event, umask, name, sizeof name))
     reader->entry(label, name, reader->context);
   else
-    pi_say("%s:%u: %s is not counted: this kind of CPU has no event %#lx with umask %#lx",
-           reader->path, reader->line, label, event, umask);
+    pi_warn("%s:%u: %s is not counted: this kind of CPU has no event %#lx with umask %#lx",
+            reader->path, reader->line, label, event, umask);
   return rest;
 }
 
@@ -71,8 +71,8 @@ static void read_line(struct reader *reader, char *line) {
   if (rest != line)
     return; /* other words after a triple describe it */
   if (has_number(line)) {
-    pi_say("%s:%u: ignored: expected `label event umask` in hexadecimal, or PAPI event names",
-           reader->path, reader->line);
+    pi_warn("%s:%u: ignored: expected `label event umask` in hexadecimal, or PAPI event names",
+            reader->path, reader->line);
     return;
   }
   for (char name[PI_EVENT_NAME_SIZE]; pi_next_event_name(&rest, name); reader->entries++)
@@ -104,7 +104,7 @@ bool pi_pcm_read_config(const char *path, pi_pcm_entry *entry, void *context) {
   else if (size > 0)
     read_lines(&reader, text);
   if (!reader.entries)
-    pi_say("the PCM configuration %s is not used: %s", path, problem);
+    pi_warn("the PCM configuration %s is not used: %s", path, problem);
   if (file)
     fclose(file);
   free(text);

@@ -54,10 +54,12 @@ static enum pi_pcm_extent chosen_extent(int per_core, int per_socket) {
 /* The sums outlive PCM_cleanup, as the original's do, for as long as they mean the same. */
 static void choose_rows(void) {
   static struct pi_event_plan previous;
+  static bool chosen_before;
   previous = rows.plan;
   pi_pcm_choose_rows(&rows, PCM_CONFIG);
   pi_library_release();
-  bool same = previous.term_count == rows.plan.term_count && sums.missing != not_open;
+  bool same = chosen_before && previous.term_count == rows.plan.term_count;
+  chosen_before = true;
   for (unsigned i = 0; same && i < previous.term_count; i++)
     same = pi_same_term(&previous.terms[i], &rows.plan.terms[i]);
   if (!same)
@@ -70,7 +72,7 @@ static void open_counters(enum pi_pcm_extent extent) {
   opener = error ? 0 : getpid();
   if (error) {
     char reason[PI_REASON_SIZE];
-    pi_explain_perf_error(error, NULL, reason);
+    pi_explain_perf_error(error, &rows.plan.terms[0], reason);
     pi_say("PCM cannot count this process's threads: %s", reason);
     sums.missing = not_open;
   }

@@ -25,9 +25,9 @@ struct chooser {
 
 static void flush_failures(struct chooser *chooser) {
   if (chooser->unnamed)
-    pi_say("not counted: %s and %u more: %s", chooser->failed, chooser->unnamed, chooser->reason);
+    pi_warn("not counted: %s and %u more: %s", chooser->failed, chooser->unnamed, chooser->reason);
   else if (chooser->failed[0])
-    pi_say("not counted: %s: %s", chooser->failed, chooser->reason);
+    pi_warn("not counted: %s: %s", chooser->failed, chooser->reason);
   chooser->failed[0] = '\0';
   chooser->unnamed = 0;
 }
@@ -56,7 +56,7 @@ static void add_row(struct chooser *chooser, const char *label, struct pi_pcm_ro
 }
 
 static void say_line(const char *line) {
-  pi_say("%s", line);
+  pi_warn("%s", line);
 }
 
 /* Returns the event's index, or NONE unless it counts as itself. */

@@ -86,7 +86,8 @@ static bool has_new_thread(struct threads before) {
 }
 
 /* A thread that starts later inherits its creator's group. One that starts meanwhile may or may
- * not have, so that is EAGAIN. */
+ * not have, so that is EAGAIN. The plan has opened before, so EINVAL and ENODEV too can only mean
+ * that a thread started or ended between two members of a group. */
 static int open_threads(struct pi_pcm_scope *scope, const struct pi_event_plan *plan) {
   struct threads threads = list_threads();
   if (threads.count <= 0)
@@ -98,7 +99,7 @@ static int open_threads(struct pi_pcm_scope *scope, const struct pi_event_plan *
     error = add_group(scope, plan, PI_SCOPE_THREAD_TREE, thread);
     error = error == ESRCH ? 0 : error;
   }
-  if (has_new_thread(threads))
+  if (error == EINVAL || error == ENODEV || has_new_thread(threads))
     error = EAGAIN;
   free_threads(threads);
   return error;

@@ -47,6 +47,15 @@ static void after_fork(void) {
   pi_unlock(&guard);
 }
 
+/* The first reading after a fork faults on PAPI's buffers. That belongs to the fork. */
+static void in_forked_parent(void) {
+  struct pi_thread *thread = pi_self;
+  uint64_t unused[PI_MAX_TERMS];
+  if (thread->counters_open && !thread->busy)
+    pi_counters_peek(&thread->counters, unused);
+  after_fork();
+}
+
 static void in_forked_child(void) {
   pi_process.forked = true;
   pi_process.said_where = pi_process.finished = false;
@@ -69,7 +78,7 @@ static void start(void) {
   pi_options_read();
   pi_sites_start();
   pi_threads_start();
-  pthread_atfork(before_fork, after_fork, in_forked_child);
+  pthread_atfork(before_fork, in_forked_parent, in_forked_child);
   at_quick_exit(after_quick_exit);
 }
 

@@ -1,4 +1,4 @@
-/* No libc, so that nothing varies: each argument costs 100 page faults and 10,000 turns. */
+/* No libc, so that nothing varies: each argument costs PAGES page faults and 10,000 turns. */
 #include "testsuite/lib/workload.h"
 
 #ifdef __aarch64__
@@ -8,9 +8,13 @@ __asm__(".globl _start; _start: mov (%rsp), %rdi; call work; xor %edi, %edi; mov
         "syscall");
 #endif
 
+#ifndef PAGES
+#define PAGES 100
+#endif
+
 static char memory[400 * 4096];
 
 void work(unsigned long argc) {
-  touch(&(struct pages){memory, 100 * 4096 * argc, 4096});
+  touch(&(struct pages){memory, argc * PAGES * 4096, 4096});
   spin(10000 * argc);
 }
