@@ -14,6 +14,8 @@ char *text_shorten(const char *text, size_t width);
 
 /* "name.c:12", without the directory; empty if there is no file. */
 char *text_place(const char *file, int64_t line);
+/* A path's lines without immediate repeats and without 0, which is no line. Use g_strfreev. */
+char **text_distinct_lines(const char *lines);
 /* A path's lines, with how it starts and ends unless at the entry and the exit: "(loop) 4 5". */
 char *text_route(const char *start, const char *lines, const char *end);
 

@@ -109,7 +109,7 @@ static void keep_picked(GArray *changes, const GPtrArray *patterns) {
 static struct change total_of(struct comparison comparison, const GArray *functions,
                               unsigned *unmeasured) {
   comparison.scope = SELF;
-  struct change total = {.present = {true, true}};
+  struct change total = {0};
   for (unsigned i = 0; i < functions->len; i++) {
     const struct change *change = &g_array_index(functions, struct change, i);
     struct change sum = total;
@@ -184,10 +184,12 @@ static bool compare(const struct request *request, const struct comparison *comp
   g_autoptr(GArray) paths = changes_of_paths(comparison, functions);
   unsigned unmeasured = 0;
   struct change total = total_of(*comparison, functions, &unmeasured);
-  if (unmeasured == functions->len)
-    die("no function has a figure for %s in both results", name);
-  g_autofree char *summary = change_text(&total, column);
-  terminal_line(STYLE_BOLD, "Total %s: %s", name, summary);
+  if (total.present[OLD] && total.present[NEW]) {
+    g_autofree char *summary = change_text(&total, column);
+    terminal_line(STYLE_BOLD, "Total %s: %s", name, summary);
+  } else if (!isnan(request->fail_above)) {
+    die("--fail-above needs functions with a figure for %s in both results", name);
+  }
   if (unmeasured > 0)
     terminal_line(STYLE_BAD, "Functions that lack this figure are not compared: %u.", unmeasured);
   print_unlike_conditions(comparison);

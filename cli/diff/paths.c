@@ -11,13 +11,17 @@ static bool has_graph(const struct function *function, const char *hash) {
   return false;
 }
 
+/* A function that has only graphs has no line of its own. A path from its entry starts there. */
 static int64_t first_line(const struct graph *graph) {
-  if (graph->function->line > 0 || graph->nodes->len == 0)
-    return graph->function->line;
-  return ((const struct node *)graph->nodes->pdata[0])->line;
+  for (unsigned i = 0; i < graph->paths->len && graph->function->line == 0; i++) {
+    const struct path *path = graph->paths->pdata[i];
+    if (strcmp(path->start, "entry") == 0)
+      return g_ascii_strtoll(path->lines, NULL, 10);
+  }
+  return graph->function->line;
 }
 
-static char *identity(const struct path *path, bool by_lines) {
+static char *identity(const struct path *path, bool by_lines, int64_t origin) {
   GString *key = g_string_new(NULL);
   g_string_printf(key, "%s,%s,", path->start, path->end);
   if (!by_lines) {
@@ -26,8 +30,7 @@ static char *identity(const struct path *path, bool by_lines) {
   }
   g_auto(GStrv) lines = g_strsplit(path->lines, " ", -1);
   for (char **line = lines; *line; line++)
-    g_string_append_printf(key, " %.0f",
-                           g_ascii_strtod(*line, NULL) - (double)first_line(path->graph));
+    g_string_append_printf(key, " %.0f", g_ascii_strtod(*line, NULL) - (double)origin);
   return g_string_free(key, FALSE);
 }
 
@@ -35,12 +38,13 @@ struct pairing {
   const struct comparison *comparison;
   struct change *function;
   GArray *changes;
+  int64_t origin;        /* the first line of the graph being added */
   GHashTable *positions; /* from a path's identity to its index in `changes`, plus 1 */
 };
 
 static void add_path(struct pairing *pairing, enum side side, const struct path *path,
                      bool by_lines) {
-  g_autofree char *key = identity(path, by_lines);
+  g_autofree char *key = identity(path, by_lines, pairing->origin);
   unsigned position = GPOINTER_TO_UINT(g_hash_table_lookup(pairing->positions, key));
   if (position == 0) {
     struct change change = {.graph_changed = by_lines};
@@ -58,6 +62,7 @@ static void add_side(struct pairing *pairing, enum side side) {
   const struct function *other = pairing->function->functions[side == OLD ? NEW : OLD];
   for (const struct graph *graph = function ? function->graphs : NULL; graph; graph = graph->next) {
     bool changed = other && other->graphs && !has_graph(other, graph->hash);
+    pairing->origin = first_line(graph);
     pairing->function->graph_changed |= changed;
     for (unsigned i = 0; i < graph->paths->len; i++)
       add_path(pairing, side, graph->paths->pdata[i], changed);

@@ -109,10 +109,12 @@ static void print_table(const GPtrArray *rows, unsigned top, const char *title,
 
 void print_changes(const GArray *changes, const char *title, const char *column, unsigned top) {
   g_autoptr(GPtrArray) differing = g_ptr_array_new();
+  bool any_ran = false;
   g_autoptr(GPtrArray) one_sided_below_top = g_ptr_array_new();
   for (unsigned i = 0; i < changes->len; i++) {
     struct change *change = &g_array_index(changes, struct change, i);
     bool one_sided = change->present[OLD] != change->present[NEW];
+    any_ran |= change->present[OLD] || change->present[NEW];
     if (one_sided && top != 0 && differing->len >= top)
       g_ptr_array_add(one_sided_below_top, change);
     if (one_sided || fabs(change_growth(change)) > 0 || change->counts[OLD] != change->counts[NEW])
@@ -122,7 +124,7 @@ void print_changes(const GArray *changes, const char *title, const char *column,
   g_autofree char *further = g_strconcat(title, " further down that are new or gone", NULL);
   if (differing->len > 0) {
     print_table(differing, top, changed, column);
-  } else if (changes->len > 0) {
+  } else if (any_ran) {
     putchar('\n');
     terminal_line(STYLE_BOLD, "%s: none", changed);
   }

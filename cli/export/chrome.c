@@ -11,11 +11,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* When the calls so far at one depth had all ended. */
-struct level {
-  int64_t depth, end_ns;
-};
-
 struct writer {
   const struct result *result;
   GHashTable *encoded;
@@ -23,7 +18,6 @@ struct writer {
   int64_t origin_ns;
   unsigned process, thread;
   char *thread_label;
-  GArray *levels;
 };
 
 static const char *encode(struct writer *writer, const char *text) {
@@ -47,7 +41,6 @@ static void start_thread(struct writer *writer, const char *thread) {
   g_free(writer->thread_label);
   writer->thread_label = g_strdup(thread);
   writer->thread++;
-  g_array_set_size(writer->levels, 0);
   const char *given = "";
   for (unsigned i = 0; i < writer->result->sites->len && !*given; i++) {
     const struct site *site = writer->result->sites->pdata[i];
@@ -58,27 +51,14 @@ static void start_thread(struct writer *writer, const char *thread) {
   print_name(writer, "thread_name", g_strchomp(name));
 }
 
-/* With the probes' cost taken out of its time, a call may seem to end before its last callee, and
- * viewers drop slices that do not nest. So it is drawn until then; its arguments have its time. */
-static int64_t drawn_end(GArray *levels, const struct trace_call *call) {
-  struct level level = {call->depth, value_sum(call->timestamp_ns, MAX(call->time_ns, 0))};
-  for (; levels->len > 0; g_array_set_size(levels, levels->len - 1)) {
-    const struct level *last = &g_array_index(levels, struct level, levels->len - 1);
-    if (last->depth < call->depth)
-      break;
-    if (last->depth > call->depth)
-      level.end_ns = MAX(level.end_ns, last->end_ns);
-  }
-  g_array_append_val(levels, level);
-  return level.end_ns;
-}
-
+/* A slice spans the wall clock, so that it holds its callees. Its time_ns, which lacks the probes'
+ * cost, is among its arguments. */
 static void print_call(const struct trace_call *call, void *context) {
   struct writer *writer = context;
   if (g_strcmp0(writer->thread_label, call->thread) != 0)
     start_thread(writer, call->thread);
   int64_t start = call->timestamp_ns - writer->origin_ns;
-  int64_t duration = drawn_end(writer->levels, call) - call->timestamp_ns;
+  int64_t duration = MAX(call->return_ns - call->timestamp_ns, MAX(call->time_ns, 0));
   printf(",\n{\"ph\":\"X\",\"name\":%s,\"pid\":%u,\"tid\":%u,\"ts\":%s%" PRId64 ".%03d,"
          "\"dur\":%" PRId64 ".%03d,\"args\":{",
          encode(writer, call->function), writer->process, writer->thread, start < 0 ? "-" : "",
@@ -134,9 +114,7 @@ void export_chrome(const GPtrArray *directories, const struct export_options *op
   if (traced->len < directories->len)
     say("results without a trace are left out: %u", directories->len - traced->len);
   g_autoptr(GHashTable) encoded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-  g_autoptr(GArray) levels = g_array_new(FALSE, FALSE, sizeof(struct level));
-  struct writer writer = {
-      .encoded = encoded, .levels = levels, .origin_ns = earliest_start(traced)};
+  struct writer writer = {.encoded = encoded, .origin_ns = earliest_start(traced)};
   fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", stdout);
   for (unsigned i = 0; i < traced->len; i++)
     print_process(&writer, traced->pdata[i]);

@@ -50,8 +50,8 @@ static void print_source(const struct line *line) {
   g_autofree char *name = path_name(line);
   putchar('\n');
   terminal_line(STYLE_BOLD, "%s in %s", name, line->function->file);
-  g_auto(GStrv) numbers = g_strsplit(path->lines, " ", SOURCE_LINE_LIMIT + 1);
-  for (unsigned i = 0; numbers[i]; i++) {
+  g_auto(GStrv) numbers = text_distinct_lines(path->lines);
+  for (unsigned i = 0; numbers[i] && i <= SOURCE_LINE_LIMIT; i++) {
     guint64 number = g_ascii_strtoull(numbers[i], NULL, 10);
     if (i == SOURCE_LINE_LIMIT)
       puts("   ...");
@@ -64,7 +64,6 @@ bool view_paths(const struct result *result, const struct report_options *option
   static const struct listing_kind kind = {.title = "Paths",
                                            .count_heading = "count",
                                            .each_heading = "each",
-                                           .inclusive = true,
                                            .detail_heading = "lines",
                                            .detail_need = NEED_ALWAYS,
                                            .detail = path_route,
@@ -98,7 +97,6 @@ bool view_nodes(const struct result *result, const struct report_options *option
   static const struct listing_kind kind = {.title = "Nodes",
                                            .count_heading = "count",
                                            .each_heading = "each",
-                                           .inclusive = true,
                                            .detail_heading = "at",
                                            .detail_need = NEED_ALWAYS,
                                            .detail = node_place,

@@ -1,13 +1,14 @@
 /* The call tree: the top chains, each below its callers. */
 #include "cli/report/views.h"
 
-#define DEEPEST_INDENT 16
+#define DEEPEST_INDENT 10
 
 static char *indented_name(const struct line *line) {
   const struct callpath *callpath = line->item;
   if (callpath->depth <= DEEPEST_INDENT)
-    return g_strdup_printf("%*s%s", (int)callpath->depth, "", line->function->label);
-  return g_strdup_printf("%*s%u: %s", DEEPEST_INDENT, "", callpath->depth, line->function->label);
+    return g_strdup_printf("%*s%s", 2 * (int)callpath->depth, "", line->function->label);
+  return g_strdup_printf("%*s%u: %s", 2 * DEEPEST_INDENT, "", callpath->depth,
+                         line->function->label);
 }
 
 static const struct callpath *callpath_at(const GArray *lines, unsigned index) {

@@ -85,8 +85,10 @@ struct result *facts_read(const char *directory) {
   reader.result->processes = 1;
   sheet_read(path,
              &(struct sheet_handler){.header = read_header, .row = read_row, .context = &reader});
-  if (!*result_fact(reader.result, "format"))
-    die("%s: has no 'format' row, so it is cut off or not papiinstr's", path);
+  const char *const required[] = {"format", "ended"};
+  for (size_t i = 0; i < G_N_ELEMENTS(required); i++)
+    if (!*result_fact(reader.result, required[i]))
+      die("%s: has no '%s' row, so it is cut off or not papiinstr's", path, required[i]);
   return reader.result;
 }
 

@@ -24,6 +24,7 @@ struct function {
   unsigned index; /* in result->functions */
   /* Processes whose functions.csv has it. If 0, it has only graphs and `cost` is empty. */
   int64_t processes;
+  int64_t listed_at; /* the loader's: result->processes when a functions.csv last had it */
   struct cost cost;
   /* Over processes, where one that never ran the function counts as 0. Filled only if
    * result->processes > 1. */
@@ -116,6 +117,8 @@ GPtrArray *result_find(char *const *paths, size_t path_count);
 
 /* The sum of `directories`, an array of char *. Memory grows with the distinct rows only. */
 struct result *result_load(const GPtrArray *directories, unsigned parts);
+/* As with LOAD_ALL, on several processors if there are many directories. */
+struct result *result_load_in_parallel(const GPtrArray *directories);
 struct result *result_load_one(const char *directory, unsigned parts);
 /* Takes from `directory`, a repeat of the same run, the measures that `result` lacks. Counts, times
  * and histograms stay. Returns how many rows ran a different number of times in the repeat. */

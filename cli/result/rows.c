@@ -112,6 +112,9 @@ static void read_function(struct reader *reader, const struct sheet *sheet,
   const struct cost *row = cost_columns_read(&reader->cost, sheet);
   if (row->count == MISSING)
     sheet_die(sheet, "column 'calls' is empty");
+  if (function->listed_at == reader->result->processes && !reader->input->joining)
+    sheet_die(sheet, "%s has a second row", function->name);
+  function->listed_at = reader->result->processes;
   if (function->processes == 0)
     function->line = line(reader, sheet, LINE);
   if (reader->input->joining) {
@@ -122,8 +125,6 @@ static void read_function(struct reader *reader, const struct sheet *sheet,
       add_spread(reader, sheet, function);
     function->processes = value_sum(
         function->processes, reader->ranks == NO_COLUMN ? 1 : sheet_number(sheet, reader->ranks));
-    if (function->processes > reader->result->processes)
-      sheet_die(sheet, "%s has a second row", function->name);
   }
   add_cost(reader, &function->cost, row);
 }
@@ -236,10 +237,14 @@ static void read_header(const struct sheet *sheet, void *context) {
 
 static void read_row(const struct sheet *sheet, void *context) {
   struct reader *reader = context;
-  reader->layout->read(reader, sheet,
-                       store_function(reader->result, sheet_text(sheet, reader->name),
-                                      sheet_text(sheet, reader->symbol),
-                                      sheet_text(sheet, reader->file)));
+  struct function *function =
+      store_function(reader->result, sheet_text(sheet, reader->name),
+                     sheet_text(sheet, reader->symbol), sheet_text(sheet, reader->file));
+  bool must_be_listed = reader->layout->part & ~LOAD_GRAPHS;
+  if (must_be_listed && function->listed_at != reader->result->processes)
+    sheet_die(sheet, "%s is not in functions.csv, which is cut off or has lost rows",
+              function->name);
+  reader->layout->read(reader, sheet, function);
 }
 
 /* Stores `chain`, after those of its callers that are not stored yet. */
@@ -276,7 +281,9 @@ static void link_chains(struct reader *reader) {
 static size_t read_file(struct result *result, const struct input *input,
                         const struct file_layout *layout) {
   g_autofree char *path = g_build_filename(input->directory, layout->name, NULL);
-  if (layout->part && (!(input->parts & layout->part) || access(path, F_OK) != 0))
+  /* Any result may have no graphs. Without one of the other files, a sum would be short. */
+  bool may_be_absent = layout->part == LOAD_GRAPHS || !input->summing;
+  if (layout->part && (!(input->parts & layout->part) || (may_be_absent && access(path, F_OK))))
     return 0;
   g_autoptr(GArray) chains = g_array_new(FALSE, FALSE, sizeof(struct chain));
   struct reader reader = {.result = result, .input = input, .layout = layout, .chains = chains};

@@ -16,7 +16,7 @@ struct reader {
   void (*visit)(const struct trace_call *call, void *context);
   void *context;
   const char *thread;
-  int timestamp, function, depth, time;
+  int timestamp, function, depth, time, returned;
   int *columns;
   int64_t *values;
 };
@@ -50,6 +50,7 @@ static void read_header(const struct sheet *sheet, void *context) {
   reader->timestamp = sheet_column(sheet, "timestamp_ns");
   reader->function = sheet_column(sheet, "function");
   reader->depth = sheet_column(sheet, "depth");
+  reader->returned = sheet_optional_column(sheet, "return_ns");
   reader->time = sheet_optional_column(sheet, "time_ns");
   for (unsigned i = 0; i < reader->result->measures->len; i++)
     reader->columns[i] = sheet_optional_column(sheet, reader->result->measures->pdata[i]);
@@ -64,6 +65,7 @@ static void read_row(const struct sheet *sheet, void *context) {
                             .timestamp_ns = sheet_number(sheet, reader->timestamp),
                             .depth = sheet_number(sheet, reader->depth),
                             .time_ns = sheet_optional_number(sheet, reader->time),
+                            .return_ns = sheet_optional_number(sheet, reader->returned),
                             .values = reader->values};
   reader->visit(&call, reader->context);
 }

@@ -9,6 +9,7 @@ struct trace_call {
   const char *thread;   /* from the file's name */
   const char *function; /* as in the file: not checked to be UTF-8 */
   int64_t timestamp_ns, depth;
+  int64_t return_ns;     /* or MISSING */
   int64_t time_ns;       /* or MISSING */
   const int64_t *values; /* inclusive, indexed like the result's measures; each may be MISSING */
 };

@@ -44,6 +44,10 @@ static void put_number(struct writer *writer, int64_t number) {
     fprintf(writer->file, "%" PRId64, number);
 }
 
+static void put_line(struct writer *writer, int64_t line) {
+  put_number(writer, line > 0 ? line : MISSING);
+}
+
 /* `names` is comma-separated already. */
 static void put_names(struct writer *writer, const char *names) {
   start_cell(writer);
@@ -104,7 +108,7 @@ static void put_spread_names(struct writer *writer) {
 
 static void put_function_row(struct writer *writer, const struct function *function) {
   put_function(writer, function);
-  put_number(writer, function->line);
+  put_line(writer, function->line);
   put_cost(writer, &function->cost);
   put_number(writer, function->min_ns);
   put_number(writer, function->p50_ns);
@@ -122,8 +126,8 @@ static void put_function_row(struct writer *writer, const struct function *funct
 static int costliest_first(gconstpointer first, gconstpointer second, gpointer time) {
   const struct cost *a = &(*(struct function *const *)first)->cost;
   const struct cost *b = &(*(struct function *const *)second)->cost;
-  int64_t a_time = cost_value(a, *(int *)time, SELF);
-  int64_t b_time = cost_value(b, *(int *)time, SELF);
+  int64_t a_time = cost_value(a, *(int *)time, INCLUSIVE);
+  int64_t b_time = cost_value(b, *(int *)time, INCLUSIVE);
   if (a_time != b_time)
     return a_time < b_time ? 1 : -1;
   return (a->count < b->count) - (a->count > b->count);
@@ -153,7 +157,7 @@ static void write_sites(struct writer *writer) {
     put_text(writer, site->function->symbol);
     put_text(writer, site->kind);
     put_text(writer, site->file);
-    put_number(writer, site->line);
+    put_line(writer, site->line);
     put_text(writer, site->thread);
     put_text(writer, site->thread_name);
     put_cost(writer, &site->cost);
@@ -207,7 +211,7 @@ static void put_node(struct writer *writer, const void *row) {
   const struct node *node = row;
   put_number(writer, node->number);
   put_text(writer, node->kind);
-  put_number(writer, node->line);
+  put_line(writer, node->line);
   put_cost(writer, &node->cost);
 }
 

@@ -117,7 +117,9 @@ static void put_escaped(struct pi_csv *csv, const char *text) {
 void pi_csv_text(struct pi_csv *csv, const char *text) {
   start_cell(csv);
   size_t plain = strcspn(text, ",\"\r\n");
-  bool quoted = text[plain] != '\0';
+  /* Readers trim a cell that is not quoted. */
+  bool padded = plain && (strchr(" \t", text[0]) || strchr(" \t", text[plain - 1]));
+  bool quoted = text[plain] != '\0' || padded;
   if (quoted)
     put(csv, "\"", 1);
   if (*text && strchr("=+-@\t\r'", *text))

@@ -112,13 +112,14 @@ static void write_profile(const char *directory, const struct function *all, lon
 
 /* Pairs of a callee and its caller, in the order of return. */
 static void write_trace(const char *directory, const struct function *all, long count, long calls) {
-  FILE *file = create(directory, "trace-0.csv", "timestamp_ns,function,depth," MEASURES);
+  FILE *file =
+      create(directory, "trace-0.csv", "timestamp_ns,function,depth," MEASURES ",return_ns");
   for (long call = 0; call < calls; call++) {
     long depth = call % 2 == 0;
-    fprintf(file, "%ld,%s,%ld", START_NS + call / 2 * 1000 + depth * 100, all[call % count].name,
-            depth);
-    put_measures(file, depth ? 600 : 900);
-    putc('\n', file);
+    long start = START_NS + call / 2 * 1000 + depth * 100, duration = depth ? 600 : 900;
+    fprintf(file, "%ld,%s,%ld", start, all[call % count].name, depth);
+    put_measures(file, duration);
+    fprintf(file, ",%ld\n", start + duration + 20);
   }
   finish(file);
 }

@@ -10,7 +10,7 @@ static unsigned checksum(unsigned packet) {
 }
 
 static void resolve(void) {
-  for (unsigned i = 0; i < 20000; i++)
+  for (unsigned i = 0; i < 20; i++)
     sink += i;
 }
 
