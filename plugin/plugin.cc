@@ -3,6 +3,7 @@
 #include "plugin/frame.h"
 #include "plugin/graph/lowering.h"
 #include "plugin/pass.h"
+#include "plugin/warnings.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -44,6 +45,10 @@ void start_unit(void * /*event*/, void * /*data*/) {
   flag_declone_ctor_dtor = 0;
 }
 
+void start_optimizing(void * /*event*/, void * /*data*/) {
+  silence_guesses();
+}
+
 void insert_pass(const char *plugin_name, opt_pass *pass, const char *before) {
   register_pass_info position = {pass, before, 1, PASS_POS_INSERT_BEFORE};
   register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &position);
@@ -61,6 +66,7 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
       PAPIINSTR_VERSION, "arguments: filter=FILE match=RULE profile=function,node,edge,path "
                          "loops=collapse count-only explain"};
   register_callback(name, PLUGIN_INFO, nullptr, &about);
+  register_callback(name, PLUGIN_ALL_IPA_PASSES_START, start_optimizing, nullptr);
   insert_pass(name, make_frame_pass(), "optimized");
   /* The link step sees code that has its probes, and may run where the filter is not. */
   if (std::string_view(lang_hooks.name) == "GNU GIMPLE")

@@ -1,0 +1,12 @@
+#ifndef PAPIINSTR_PLUGIN_WARNINGS_H
+#define PAPIINSTR_PLUGIN_WARNINGS_H
+
+namespace papiinstr {
+
+/* Some warnings are guesses from what the optimizers made of a function. Probes change that, and a
+ * new guess would stop a build with -Werror; so these are off once the source has been read. */
+void silence_guesses();
+
+} // namespace papiinstr
+
+#endif
