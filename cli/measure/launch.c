@@ -100,9 +100,8 @@ static void collect(struct launch *launch, const struct pi_group *group, uint32_
     pi_explain_perf_error(group->error, NULL, reason);
     launch->failure = reason;
   } else if (group->size && !pi_group_read(group, group->terms, (uint64_t *)launch->terms)) {
-    launch->failure =
-        "the counters did not run throughout; stop other profilers, keep the program on one kind "
-        "of core if the CPU is hybrid, and run a set-id program as its owner";
+    launch->failure = "the counters were off the PMU for part of the run; stop other profilers, "
+                      "and on a hybrid CPU keep the program on one kind of core with taskset";
   }
 }
 

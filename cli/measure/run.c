@@ -10,6 +10,7 @@
 #include <argp.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,7 +20,7 @@ enum {
 
 struct job {
   char **command;
-  bool replay, events_given, has_caliper;
+  bool replay, events_given, has_caliper, is_set_id;
   GPtrArray *waiting;     /* names that no pass has counted yet */
   GPtrArray *inside_only; /* names that only the runtime can count */
   unsigned pass_limit;    /* events in one pass */
@@ -104,6 +105,16 @@ static bool has_caliper(const char *path) {
   return found;
 }
 
+/* The kernel takes the counters away from such a program as it starts, and they read 0. */
+static bool is_set_id(const char *path) {
+  struct stat file;
+  struct statvfs mount;
+  if (stat(path, &file) != 0 || statvfs(path, &mount) != 0 || mount.f_flag & ST_NOSUID)
+    return false;
+  return (file.st_mode & S_ISUID && file.st_uid != getuid()) ||
+         (file.st_mode & S_ISGID && file.st_gid != getgid());
+}
+
 static char **pass_environment(const struct job *job, const struct pi_event_plan *plan,
                                const char *staging) {
   g_autofree char *counted = plan_names(plan);
@@ -183,6 +194,8 @@ static int run_pass(struct job *job) {
   g_autofree char *staging = harvest_staging();
   g_auto(GStrv) environment = pass_environment(job, plan, staging);
   struct launch launch = launch_program(job->command, environment, plan);
+  if (job->is_set_id)
+    launch.failure = "the kernel does not count a set-id program; run it as its owner and group";
   if (!job->replay || WIFSIGNALED(launch.wait_status) || !must_split(job, plan, staging))
     keep_pass(job, plan, &launch, staging);
   return launch.wait_status;
@@ -238,6 +251,7 @@ int command_run(int argc, char **argv) {
     g_string_append_printf(options, "%s%s", options->len ? " " : "", *word);
   g_autofree char *path = g_find_program_in_path(job.command[0]);
   job.has_caliper = path && has_caliper(path);
+  job.is_set_id = path && is_set_id(path);
   job.summary = (struct run_summary){
       .executable = path ? path : job.command[0], .options = options->str, .events = totals};
 

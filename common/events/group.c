@@ -58,7 +58,7 @@ static void add_members(struct pi_group *group, const struct pi_event_plan *plan
 
 void pi_group_open(struct pi_group *group, const struct pi_event_plan *plan, uint32_t terms,
                    enum pi_scope scope, int which) {
-  *group = (struct pi_group){.scope = scope};
+  *group = (struct pi_group){0};
   /* A hardware leader spares the kernel from moving the group between contexts. */
   uint32_t hardware = pi_terms_of_kind(plan, PI_TERM_HARDWARE);
   add_members(group, plan, terms & hardware, scope, which);
@@ -88,9 +88,6 @@ bool pi_group_read(const struct pi_group *group, uint32_t wanted, uint64_t *tota
   if (!pi_perf_fd_is_ours(&group->members[0]) ||
       !read_leader(group->members[0].number, &reading, sizeof reading) ||
       reading.size != group->size)
-    return false;
-  /* The kernel takes the counters away from a set-id program before they start. */
-  if (group->scope == PI_SCOPE_NEXT_EXEC && reading.enabled_ns == 0)
     return false;
   /* On a hybrid CPU the group is merely idle while the thread is on the other kind of core. */
   if (reading.running_ns < reading.enabled_ns - reading.enabled_ns / 1024)

@@ -14,7 +14,6 @@ enum pi_scope {
 };
 
 struct pi_group {
-  enum pi_scope scope;
   unsigned size;
   uint32_t terms; /* a bit for each member */
   int error;      /* the errno of the first term that did not open */
