@@ -84,8 +84,8 @@ static void describe(Agnode_t *node, const struct result *result, const char *he
     set(node, "style", "filled,dashed");
 }
 
-static Agedge_t *connect(Agraph_t *drawing, int64_t from, int64_t to, int64_t count,
-                         int64_t largest) {
+static Agedge_t *draw_edge(Agraph_t *drawing, int64_t from, int64_t to, int64_t count,
+                           int64_t largest) {
   Agedge_t *edge = agedge(drawing, node_of(drawing, from), node_of(drawing, to), NULL, 1);
   g_autofree char *label = text_count(value_as_real(count));
   set(edge, "id", "%se%" PRId64 "-%" PRId64, prefix_of(drawing), from, to);
@@ -130,7 +130,7 @@ static void draw_edges(Agraph_t *drawing, const struct graph *graph) {
   for (unsigned i = 0; i < graph->edges->len; i++) {
     const struct edge *edge = graph->edges->pdata[i];
     g_autofree char *kind = as_label(edge->kind);
-    set(connect(drawing, edge->from, edge->to, edge->cost.count, largest), "tooltip", "%s", kind);
+    set(draw_edge(drawing, edge->from, edge->to, edge->cost.count, largest), "tooltip", "%s", kind);
   }
 }
 
@@ -141,7 +141,7 @@ static void draw_path_edges(Agraph_t *drawing, const struct path *path) {
     int64_t from = g_ascii_strtoll(number[0], NULL, 10);
     int64_t to = g_ascii_strtoll(number[1], NULL, 10);
     if (!agedge(drawing, node_of(drawing, from), node_of(drawing, to), NULL, 0))
-      set(connect(drawing, from, to, MISSING, 0), "label", "%s", "");
+      set(draw_edge(drawing, from, to, MISSING, 0), "label", "%s", "");
   }
 }
 
@@ -191,7 +191,7 @@ Agraph_t *draw_call_graph(const struct result *result, int measure) {
     largest = MAX(largest, g_array_index(calls, struct call, i).cost.count);
   for (unsigned i = 0; i < calls->len; i++) {
     const struct call *call = &g_array_index(calls, struct call, i);
-    connect(drawing, call->caller->index, call->callee->index, call->cost.count, largest);
+    draw_edge(drawing, call->caller->index, call->callee->index, call->cost.count, largest);
   }
   return drawing;
 }

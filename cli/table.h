@@ -25,7 +25,7 @@ struct table;
 
 struct table *table_new(void);
 /* Add all columns, then the cells row by row. The column's strings must outlive the table. */
-void table_add_column(struct table *table, struct table_column column);
+void table_add_column(struct table *table, struct table_column about);
 /* Takes over `text`, which is any text allocated by GLib. */
 void table_add_cell(struct table *table, enum style style, char *text);
 /* Prints and frees the table. */

@@ -41,6 +41,21 @@ static const char *text(struct reader *reader, const struct sheet *sheet, int fi
   return store_text(reader->result, sheet_text(sheet, reader->fields[field]));
 }
 
+/* One of the format's own words, such as a kind, which are in lower case. */
+static const char *word(struct reader *reader, const struct sheet *sheet, int field) {
+  g_autofree char *lower = g_ascii_strdown(sheet_text(sheet, reader->fields[field]), -1);
+  return store_text(reader->result, lower);
+}
+
+/* Spreadsheets are apt to take these for dates or amounts. */
+static const char *number_list(struct reader *reader, const struct sheet *sheet, int field) {
+  const char *list = text(reader, sheet, field);
+  if (list[strspn(list, "0123456789 ")] && strcmp(list, "other") != 0)
+    sheet_die(sheet, "'%s' in column '%s' should have only digits and spaces; import it as text",
+              list, reader->layout->fields[field]);
+  return list;
+}
+
 static int64_t number(const struct reader *reader, const struct sheet *sheet, int field) {
   return sheet_number(sheet, reader->fields[field]);
 }
@@ -170,7 +185,7 @@ static struct graph *graph_of(struct reader *reader, const struct sheet *sheet,
 static void read_node(struct reader *reader, const struct sheet *sheet, struct function *function) {
   struct node wanted = {.graph = graph_of(reader, sheet, function),
                         .number = number(reader, sheet, 1),
-                        .kind = text(reader, sheet, 2),
+                        .kind = word(reader, sheet, 2),
                         .line = line(reader, sheet, 3)};
   add_row(reader, sheet, &store_node(reader->result, &wanted)->cost);
 }
@@ -178,18 +193,18 @@ static void read_node(struct reader *reader, const struct sheet *sheet, struct f
 static void read_edge(struct reader *reader, const struct sheet *sheet, struct function *function) {
   struct edge wanted = {.from = number(reader, sheet, 1),
                         .to = number(reader, sheet, 2),
-                        .kind = text(reader, sheet, 3)};
+                        .kind = word(reader, sheet, 3)};
   struct graph *graph = graph_of(reader, sheet, function);
   add_row(reader, sheet, &store_edge(reader->result, graph, &wanted)->cost);
 }
 
 static void read_path(struct reader *reader, const struct sheet *sheet, struct function *function) {
   struct path wanted = {.graph = graph_of(reader, sheet, function),
-                        .number = text(reader, sheet, 1),
-                        .start = text(reader, sheet, 2),
-                        .end = text(reader, sheet, 3),
-                        .nodes = text(reader, sheet, 4),
-                        .lines = text(reader, sheet, 5)};
+                        .number = number_list(reader, sheet, 1),
+                        .start = word(reader, sheet, 2),
+                        .end = word(reader, sheet, 3),
+                        .nodes = number_list(reader, sheet, 4),
+                        .lines = number_list(reader, sheet, 5)};
   add_row(reader, sheet, &store_path(reader->result, &wanted)->cost);
 }
 
@@ -212,6 +227,14 @@ static const struct file_layout layouts[] = {
 };
 /* clang-format on */
 
+/* Columns may be deleted on purpose, but renamed ones must not vanish without a word. */
+static void say_if_times_are_lost(const struct reader *reader, const struct sheet *sheet) {
+  bool was_timed = *result_fact(reader->input->facts, "compensated") != '\0';
+  if (was_timed && sheet_optional_column(sheet, "self_time_ns") == NO_COLUMN)
+    say("%s/%s has no column self_time_ns, though the run was timed", reader->input->directory,
+        reader->layout->name);
+}
+
 static void read_header(const struct sheet *sheet, void *context) {
   struct reader *reader = context;
   const struct file_layout *layout = reader->layout;
@@ -227,6 +250,8 @@ static void read_header(const struct sheet *sheet, void *context) {
     columns_add_measures(reader->result, sheet, result_fact(reader->input->facts, "events"));
     cost_columns_bind(&reader->cost, reader->result, sheet, "", layout->count_column);
   }
+  if (layout->read == read_function)
+    say_if_times_are_lost(reader, sheet);
   reader->ranks = NO_COLUMN;
   if (layout->read == read_function && reader->input->facts->processes > 1) {
     reader->ranks = sheet_column(sheet, "ranks");
@@ -237,6 +262,9 @@ static void read_header(const struct sheet *sheet, void *context) {
 
 static void read_row(const struct sheet *sheet, void *context) {
   struct reader *reader = context;
+  if (!*sheet_text(sheet, reader->symbol) && *sheet_text(sheet, reader->name))
+    sheet_die(sheet, "'%s' has no symbol; if it is a row of totals, remove it",
+              sheet_text(sheet, reader->name));
   struct function *function =
       store_function(reader->result, sheet_text(sheet, reader->name),
                      sheet_text(sheet, reader->symbol), sheet_text(sheet, reader->file));
