@@ -1,0 +1,18 @@
+# make run [VARIANT=original|fewest|most] [INPUT=updates|lookups]
+
+VARIANT ?= original
+INPUT ?= updates
+
+PROGRAM := paths-$(VARIANT)
+SOURCES := paths.c
+CPPFLAGS += -DVARIANT_$(VARIANT)
+ARGS := $(INPUT)
+PLUGIN_ARGS := match=func profile=function,node,edge,path loops=collapse
+EVENTS := PAPI_L1_DCM,PAPI_L2_DCM,PAPI_TLB_DM,perf::PAGE-FAULTS
+override RESULTS = $(OUT)/$(VARIANT)-$(INPUT)
+
+ifeq ($(filter $(VARIANT),original fewest most),)
+$(error VARIANT is original, fewest or most)
+endif
+
+include ../example.mk
