@@ -135,13 +135,15 @@ std::vector<gimple *> straight_way_out(gcall *call) {
 bool returns_result_unchanged(const gcall *call, const std::vector<gimple *> &rest) {
   tree result = gimple_call_lhs(call);
   tree returned = gimple_return_retval(as_a<greturn *>(rest.back()));
-  if (result && TREE_CODE(result) == MEM_REF)
+  if (!returned || !result)
+    return !returned;
+  if (TREE_CODE(result) == MEM_REF)
     result = TREE_OPERAND(result, 0);
   for (const gimple *statement : rest)
     if (is_gimple_assign(statement) && gimple_assign_rhs1(statement) == result &&
         (gimple_assign_single_p(statement) || gimple_assign_cast_p(statement)))
       result = gimple_assign_lhs(statement);
-  return !returned || returned == result;
+  return returned == result;
 }
 
 bool is_tested_and_returned(gcall *call) {
