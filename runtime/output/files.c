@@ -79,8 +79,8 @@ const char *pi_run_directory(void) {
   struct pi_guard guard;
   pi_lock(&guard);
   struct stat status;
-  bool exists = (lstat(run_directory, &status) == 0 && S_ISDIR(status.st_mode)) ||
-                make_run_directory();
+  bool exists =
+      (lstat(run_directory, &status) == 0 && S_ISDIR(status.st_mode)) || make_run_directory();
   pi_unlock(&guard);
   return exists ? run_directory : NULL;
 }

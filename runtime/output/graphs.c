@@ -65,7 +65,8 @@ static struct pi_graph_sum *graph_of(struct collector *collector, const struct p
                                             report->hash, sizeof *graph);
   if (!graph->nodes) {
     graph->node_count = report->node_count;
-    graph->nodes = pi_arena_copy(collector->arena, report->nodes, report->node_count * sizeof *report->nodes);
+    graph->nodes =
+        pi_arena_copy(collector->arena, report->nodes, report->node_count * sizeof *report->nodes);
     graph->node_sums = PI_NEW(collector->arena, struct pi_sums, report->node_count);
     graph->edges = graph->paths = (struct pi_table)PI_EMPTY_TABLE;
   }

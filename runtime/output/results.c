@@ -16,14 +16,10 @@ static const struct table {
   void (*write)(struct pi_csv *csv, struct pi_results *results);
   unsigned needs; /* a pi_profile bit, for a file that not every run has */
 } tables[] = {
-    {"functions.csv", pi_write_functions, 0},
-    {"sites.csv", pi_write_sites, 0},
-    {"callpaths.csv", pi_write_callpaths, 0},
-    {"histograms.csv", pi_write_histograms, 0},
-    {"nodes.csv", pi_write_nodes, PI_PROFILE_NODE},
-    {"edges.csv", pi_write_edges, PI_PROFILE_EDGE},
-    {"paths.csv", pi_write_paths, PI_PROFILE_PATH},
-    {"run.csv", pi_write_run, 0},
+    {"functions.csv", pi_write_functions, 0},       {"sites.csv", pi_write_sites, 0},
+    {"callpaths.csv", pi_write_callpaths, 0},       {"histograms.csv", pi_write_histograms, 0},
+    {"nodes.csv", pi_write_nodes, PI_PROFILE_NODE}, {"edges.csv", pi_write_edges, PI_PROFILE_EDGE},
+    {"paths.csv", pi_write_paths, PI_PROFILE_PATH}, {"run.csv", pi_write_run, 0},
 };
 
 /* All guarded by the lock. They are not on the stack, which may be a small one. */

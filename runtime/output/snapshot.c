@@ -33,7 +33,8 @@ struct pi_sums *pi_snapshot_tally(struct pi_snapshot *snapshot, const struct pi_
 void pi_snapshot_add_site(struct pi_snapshot *snapshot, const struct pi_site *site,
                           const struct pi_thread *thread, const struct pi_sums *sums) {
   uint64_t key = !thread ? PI_UNKNOWN_THREAD : thread->summed ? PI_OTHER_THREADS : thread->index;
-  struct pi_site_row *row = pi_table_get(&snapshot->sites, &snapshot->arena, site, key, sizeof *row);
+  struct pi_site_row *row =
+      pi_table_get(&snapshot->sites, &snapshot->arena, site, key, sizeof *row);
   row->thread_name = thread && !thread->summed ? thread->name : "";
   pi_sums_add(&row->sums, &snapshot->arena, sums);
   pi_sums_add(&pi_snapshot_function(snapshot, site->function)->sums, &snapshot->arena, sums);

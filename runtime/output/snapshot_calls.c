@@ -88,7 +88,8 @@ static void add_estimates(struct reader *reader, struct copy *copy) {
 }
 
 /* `callee` is what the open call above this frame has cost so far, which the proxy lacks. */
-static void close_walk(struct reader *reader, const struct pi_frame *frame, const uint64_t *callee) {
+static void close_walk(struct reader *reader, const struct pi_frame *frame,
+                       const uint64_t *callee) {
   const struct pi_walk *walk = frame->walk;
   const struct pi_site *site = pi_arc_site(walk->arc);
   struct pi_sums *rows[PI_STRETCHES] = {0};

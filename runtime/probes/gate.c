@@ -22,7 +22,8 @@ void pi_resume(struct pi_thread *thread, const struct pi_pause *pause) {
 
 void pi_interlude_begin(struct pi_interlude *interlude) {
   struct pi_thread *thread = pi_self;
-  interlude->paused = !thread->busy && thread->top != thread->root ? pi_claim(PI_STACK_HERE()) : NULL;
+  interlude->paused =
+      !thread->busy && thread->top != thread->root ? pi_claim(PI_STACK_HERE()) : NULL;
   if (interlude->paused)
     pi_pause(thread, &interlude->pause);
   pi_lock(&interlude->guard);
@@ -91,7 +92,7 @@ void pi_forget_interrupted_probe(void) {
     return;
   PI_FOR_EACH(struct pi_activity, activity, &thread->activities) {
     activity->open_calls = 0;
-}
+  }
   for (struct pi_frame *frame = thread->top; frame && frame->depth; frame = frame->caller)
     frame->arc->activity->open_calls++;
   if (thread->top && thread->top->deeper)

@@ -45,7 +45,8 @@ void pi_interval_start(void) {
   pthread_t thread;
   int error_number = pthread_create(&thread, NULL, write_now_and_then, NULL);
   if (error_number)
-    pi_warn("PAPIINSTR_INTERVAL is ignored: cannot start a thread: %s", pi_error_text(error_number));
+    pi_warn("PAPIINSTR_INTERVAL is ignored: cannot start a thread: %s",
+            pi_error_text(error_number));
   else
     pthread_detach(thread);
 }

@@ -28,7 +28,8 @@ static struct sigaction replaced[NSIG];
 static void on_fatal_signal(int number, siginfo_t *info, void *context);
 
 static bool concerns_us(int number) {
-  return __atomic_load_n(&started, __ATOMIC_RELAXED) && number > 0 && number < NSIG && endings[number];
+  return __atomic_load_n(&started, __ATOMIC_RELAXED) && number > 0 && number < NSIG &&
+         endings[number];
 }
 
 static bool has_handler(int number, void (*handler)(int, siginfo_t *, void *)) {
@@ -68,7 +69,8 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context) {
   pi_interlude_end(&interlude);
 }
 
-/* The kernel has just restored the default action, and such handlers often raise the signal again. */
+/* The kernel has just restored the default action, and such handlers often raise the signal again.
+ */
 static void on_one_shot_signal(int number, siginfo_t *info, void *context) {
   struct sigaction action = replaced[number];
   pi_signal_watch(number);

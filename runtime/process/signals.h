@@ -8,7 +8,8 @@
 
 void pi_signals_start(void);
 
-/* Around the program's own signal and sigaction calls, so that it sees its action and never ours. */
+/* Around the program's own signal and sigaction calls, so that it sees its action and never ours.
+ */
 void pi_signal_step_aside(int number);
 void pi_signal_watch(int number);
 bool pi_signal_is_watched(int number);

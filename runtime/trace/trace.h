@@ -22,7 +22,7 @@ struct pi_trace {
   char *next, *end, *start;
   bool seeks_odp_thread;
   bool has_open_calls; /* they were written when the process was about to end */
-  bool kept; /* false while calibrating */
+  bool kept;           /* false while calibrating */
   uint64_t thread, odp_thread;
   struct pi_trace_file own, odp;
   struct pi_arena arena;
