@@ -8,7 +8,7 @@ enum {
 };
 
 static int spinning;
-static volatile int sink;
+static _Thread_local volatile int sink;
 
 static void step(void) {
   sink++;
