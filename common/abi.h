@@ -87,6 +87,9 @@ struct pi_unit {
   uint64_t *counters;
   uint64_t counter_count;
   const void *module; /* the same for all units of one executable or shared object */
+  /* ODP's function of that name, if the unit has ODP sites and it is linked in. The runtime could
+   * not find it in an executable, which does not export it. */
+  int (*odp_thread_id)(void);
 
   /* Set by the runtime. Once table_offset is non-zero, this thread's counters are
    *   (*(uint64_t ***)(thread pointer + table_offset))[index]

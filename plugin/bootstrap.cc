@@ -231,6 +231,10 @@ tree define_module_marker() {
   return define_weak_word("__papiinstr_module", VISIBILITY_HIDDEN);
 }
 
+tree odp_thread_id() {
+  return outside_function("odp_thread_id", function_type(integer_type_node, {}));
+}
+
 void define_constructor(const unit &owner) {
   function_builder function("papiinstr.start", procedure_type());
   DECL_STATIC_CONSTRUCTOR(function.declaration()) = 1;

@@ -14,6 +14,9 @@ tree define_idle_stub();
 /* A variable of which the linker keeps one for each executable or shared object. */
 tree define_module_marker();
 
+/* The address of odp_thread_id; null where it is not linked in. */
+tree odp_thread_id();
+
 void define_constructor(const unit &owner);
 void define_destructor(const unit &owner);
 

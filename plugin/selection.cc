@@ -11,6 +11,16 @@ bool has_attribute(tree function, const char *name) {
          lookup_attribute(name, TYPE_ATTRIBUTES(TREE_TYPE(function)));
 }
 
+/* The C front end leaves a function at its prototype if that is in a system header, even where
+ * the user defines it. */
+location_t location_of(tree function) {
+  const location_t declared = DECL_SOURCE_LOCATION(function);
+  const struct function *body = DECL_STRUCT_FUNCTION(function);
+  const bool defined_elsewhere = body && body->function_start_locus > BUILTINS_LOCATION &&
+                                 declared > BUILTINS_LOCATION && expand_location(declared).sysp;
+  return defined_elsewhere ? body->function_start_locus : declared;
+}
+
 const char *why_no_code(cgraph_node *function) {
   tree decl = function->decl;
   if (has_attribute(decl, "naked"))
@@ -128,8 +138,8 @@ site describe(tree function) {
   made.name = source_name(function);
   made.symbol = symbol_name(function);
   made.signature = signature_of(made.symbol);
-  made.file = recorded_file(DECL_SOURCE_LOCATION(function));
-  made.line = DECL_SOURCE_LINE(function);
+  made.file = recorded_file(location_of(function));
+  made.line = LOCATION_LINE(location_of(function));
   return made;
 }
 
@@ -140,7 +150,7 @@ pi_filter_verdict judge(const options &settings, tree function, const site &name
   const pi_filter_subject subject = {names.name.c_str(),
                                      names.symbol.c_str(),
                                      names.signature.c_str(),
-                                     absolute_file(DECL_SOURCE_LOCATION(function)).c_str(),
+                                     absolute_file(location_of(function)).c_str(),
                                      declared_only,
                                      is_in_system_header(function),
                                      wants_declaration ? lang_hooks.decl_printable_name(function, 2)
@@ -161,7 +171,7 @@ std::string grounds(const pi_filter_verdict &verdict) {
 
 /* Goes by where a macro was used: a test framework's macro defines the user's function. */
 bool is_in_system_header(tree function) {
-  const location_t location = DECL_SOURCE_LOCATION(function);
+  const location_t location = location_of(function);
   return location <= BUILTINS_LOCATION || expand_location(location).sysp;
 }
 
@@ -253,7 +263,7 @@ void selection::explain(tree function, const std::string &name, const std::strin
   if (dump_file)
     fprintf(dump_file, "'%s' is %s\n", name.c_str(), decision.c_str());
   if (settings.explain)
-    inform(DECL_SOURCE_LOCATION(function), "papiinstr: %qs is %s", name.c_str(), decision.c_str());
+    inform(location_of(function), "papiinstr: %qs is %s", name.c_str(), decision.c_str());
 }
 
 } // namespace papiinstr

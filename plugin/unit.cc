@@ -99,6 +99,10 @@ static tree word_array(tree type, const std::vector<tree> &values) {
   return array;
 }
 
+static bool is_odp_api(const site &candidate) {
+  return candidate.name.rfind("odp", 0) == 0 || candidate.name.rfind("__odp", 0) == 0;
+}
+
 void unit::define(tree counters, uint64_t counter_count) {
   std::vector<tree> values(unit_words, word(0));
   const auto set = [&](size_t offset, tree value) { values[offset / sizeof(uint64_t)] = value; };
@@ -123,6 +127,8 @@ void unit::define(tree counters, uint64_t counter_count) {
     set(offsetof(pi_unit, counters), counters);
     set(offsetof(pi_unit, counter_count), word(counter_count));
   }
+  if (std::any_of(sites.begin(), sites.end(), is_odp_api))
+    set(offsetof(pi_unit, odp_thread_id), odp_thread_id());
   set(offsetof(pi_unit, module), address_of(define_module_marker()));
   define_variable(variable, word_array(TREE_TYPE(variable), values));
   define_constructor(*this);

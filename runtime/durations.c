@@ -28,9 +28,10 @@ static bool make_room(struct pi_durations *durations, struct pi_arena *arena, ui
   if (!buckets)
     return false;
   if (durations->count)
-    memcpy(buckets + (durations->first - first), durations->buckets,
+    memcpy(buckets + (durations->first - first), pi_bucket(durations, durations->first),
            durations->count * sizeof *buckets);
-  durations->buckets = buckets;
+  durations->scale = pi_bucket_scale;
+  durations->bucket_0 = (uintptr_t)buckets - first * sizeof *buckets;
   durations->first = first;
   durations->count = end - first;
   return true;
@@ -38,7 +39,7 @@ static bool make_room(struct pi_durations *durations, struct pi_arena *arena, ui
 
 void pi_durations_add(struct pi_durations *durations, struct pi_arena *arena, uint64_t duration,
                       uint64_t weight) {
-  if (!make_room(durations, arena, (uint32_t)pi_bucket_of(duration)))
+  if (!make_room(durations, arena, (uint32_t)pi_bucket_of(pi_bucket_scale, duration)))
     return;
   uint64_t end = durations->shortest + durations->span;
   if (!durations->span || duration < durations->shortest)
@@ -53,20 +54,17 @@ void pi_durations_merge(struct pi_durations *into, struct pi_arena *arena,
     return;
   pi_durations_add(into, arena, from->shortest, 0);
   pi_durations_add(into, arena, from->shortest + from->span - 1, 0);
-  for (uint32_t i = 0; i < from->count; i++) {
-    uint32_t at = from->first + i - into->first;
-    if (at < into->count)
-      into->buckets[at] += from->buckets[i];
-  }
+  for (uint32_t bucket = from->first; bucket < from->first + from->count; bucket++)
+    if (bucket - into->first < into->count)
+      *pi_bucket(into, bucket) += *pi_bucket(from, bucket);
 }
 
 uint64_t pi_durations_percentile_ns(const struct pi_durations *durations, unsigned percent) {
   pi_unsigned_wide total = 0, seen = 0;
   for (uint32_t i = 0; i < durations->count; i++)
-    total += durations->buckets[i];
-  uint32_t at = 0;
-  while ((seen += durations->buckets[at]) * 100 < total * percent)
-    at++;
-  uint64_t bucket = durations->first + at;
+    total += *pi_bucket(durations, durations->first + i);
+  uint64_t bucket = durations->first;
+  while ((seen += *pi_bucket(durations, bucket)) * 100 < total * percent)
+    bucket++;
   return (pi_bucket_low_ns(bucket) + pi_bucket_low_ns(bucket + 1)) / 2;
 }

@@ -8,9 +8,10 @@
 /* Buckets exist only from the shortest duration to the longest. So one comparison tells a probe
  * that it has no new minimum, no new maximum and a bucket to count in. All zeros is empty. */
 struct pi_durations {
-  uint64_t shortest; /* in the unit of pi_time() */
-  uint64_t span;     /* the longest is shortest + span - 1 */
-  uint64_t *buckets; /* for bucket numbers from `first` */
+  uint64_t shortest;  /* in the unit of pi_time() */
+  uint64_t span;      /* the longest is shortest + span - 1 */
+  uint64_t scale;     /* a copy of pi_bucket_scale */
+  uintptr_t bucket_0; /* where that bucket would be; only `count` from `first` exist */
   uint32_t first, count;
 };
 
@@ -22,17 +23,21 @@ enum {
 /* Fixed when measuring starts, so that a duration always falls in the same bucket. */
 PI_SHARED uint64_t pi_bucket_scale;
 
-PI_INLINE uint64_t pi_bucket_of(uint64_t duration) {
-  uint64_t ns = pi_scale_to_ns(pi_bucket_scale, duration);
-  uint64_t shift = (uint64_t)(63 ^ __builtin_clzll(ns | 1 << PI_BUCKET_BITS)) - PI_BUCKET_BITS;
+PI_INLINE uint64_t pi_bucket_of(uint64_t scale, uint64_t duration) {
+  uint64_t ns = pi_scale_to_ns(scale, duration);
+  uint64_t shift = 63 - PI_BUCKET_BITS - (uint64_t)__builtin_clzll(ns | 1 << PI_BUCKET_BITS);
   return (shift << PI_BUCKET_BITS) + (ns >> shift);
+}
+
+PI_INLINE uint64_t *pi_bucket(const struct pi_durations *durations, uint64_t bucket) {
+  return (uint64_t *)(durations->bucket_0 + bucket * sizeof(uint64_t));
 }
 
 uint64_t pi_bucket_low_ns(uint64_t bucket);
 
 /* With the probes' cost taken off, noise can make a single duration negative. */
 PI_INLINE uint64_t pi_duration(uint64_t elapsed) {
-  return (int64_t)elapsed < 0 ? 0 : elapsed;
+  return pi_opaque((int64_t)elapsed < 0 ? 0 : elapsed);
 }
 
 PI_INLINE bool pi_durations_cover(const struct pi_durations *durations, uint64_t duration) {
@@ -42,7 +47,7 @@ PI_INLINE bool pi_durations_cover(const struct pi_durations *durations, uint64_t
 /* The duration must be covered. */
 PI_INLINE void pi_durations_count(struct pi_durations *durations, uint64_t duration,
                                   uint64_t weight) {
-  durations->buckets[pi_bucket_of(duration) - durations->first] += weight;
+  *pi_bucket(durations, pi_bucket_of(durations->scale, duration)) += weight;
 }
 
 /* For any duration. It is left out if memory runs out. */

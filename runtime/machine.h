@@ -11,6 +11,12 @@
 /* Declares data of the runtime's own, which code can then reach without the GOT. */
 #define PI_SHARED extern __attribute__((visibility("hidden")))
 
+/* Hides from GCC how a value came about, where it would use that knowledge to make longer code. */
+PI_INLINE uint64_t pi_opaque(uint64_t value) {
+  __asm__("" : "+r"(value));
+  return value;
+}
+
 /* The runtime does no floating-point arithmetic, so that the program's flags stay as they are.
  * These hold sums and products that outgrow 64 bits. */
 __extension__ typedef __int128 pi_wide;

@@ -20,8 +20,8 @@ struct pi_figure {
 /* One function on one thread. Owner: the function. */
 struct pi_activity {
   struct pi_entry entry;
-  uint64_t open_calls;
   struct pi_durations durations;
+  uint64_t open_calls;
 };
 
 /* Calls from one chain of callers to one site. Owner: the caller's context; key: the site. */
@@ -30,6 +30,9 @@ struct pi_arc {
   /* Where the arcs to its callees hang: on the arc itself, or for a recursive call on the earlier
    * arc to the same function. */
   struct pi_arc *context;
+  /* The hash of the context's number times 2^32. Plus a site's hash, it identifies the arc from
+   * here to that site, which a probe thus finds with one addition and one comparison. */
+  uint64_t context_hash;
   struct pi_activity *activity;
   uint64_t calls;
   uint64_t next_sample;     /* the value of `calls` at which a call is next measured */
@@ -87,10 +90,9 @@ struct pi_frame {
   uint64_t depth;  /* 0 for the thread's root, which is no call */
   uint64_t began;  /* pi_time(), only when tracing */
   struct pi_walk *walk;
-  struct {
-    uint64_t start;
-    uint64_t carried; /* accounted for when its fiber was last suspended */
-  } measures[];
+  /* The reading of each measure at its start. After those, for each measure, what was accounted for
+   * when its fiber was last suspended. */
+  uint64_t start[];
 };
 
 PI_INLINE bool pi_frame_walks(const struct pi_frame *frame) {

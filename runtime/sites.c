@@ -37,7 +37,7 @@ static void give_up(void) {
 static struct pi_arena arena = {.exhausted = give_up};
 static struct pi_table symbols = PI_EMPTY_TABLE, functions = PI_EMPTY_TABLE;
 static struct pi_unit_record *unloaded;
-static size_t counted_units;
+static size_t counted_units, site_count;
 static struct pi_filter *filter;
 
 /* Returns `result` from the function that it stands in if the arena runs out later on. */
@@ -139,6 +139,7 @@ static void add_caller(struct symbol *symbol, struct pi_site *site) {
 static void add_site(struct pi_site *site) {
   const struct pi_site_description *description = &site->description;
   struct symbol *symbol = symbol_named(description->symbol);
+  site->hash = pi_hash_number(++site_count);
   site->off = filtered_out(description);
   if (!(description->profile & PI_COUNT_ONLY))
     site->walked = description->profile & (PI_PROFILE_NODE | PI_PROFILE_PATH);
@@ -229,7 +230,7 @@ void pi_sites_connect(struct pi_unit_record *record) {
 void pi_sites_unload(struct pi_unit *unit) {
   struct pi_unit_record *record = unit->record;
   for (size_t i = 0; i < record->site_count; i++) {
-    record->sites[i].earlier_bare_calls = pi_site_bare_calls(&record->sites[i]);
+    __atomic_fetch_add(&record->sites[i].bare_calls, unit->slots[i].bare_calls, __ATOMIC_RELAXED);
     record->sites[i].slot = NULL;
   }
   record->loaded = NULL;
@@ -253,7 +254,6 @@ static struct pi_site *region_site(const char *name) {
                              .call_file = "",
                          }};
   struct pi_site *added = pi_arena_copy(&arena, &site, sizeof site);
-  added->slot = PI_NEW(&arena, struct pi_slot, 1);
   add_site(added);
   region = pi_table_get_named(&pi_sites.regions, &arena, &pi_sites, name, sizeof *region);
   region->site = added;
@@ -270,7 +270,7 @@ struct pi_site *pi_sites_region(const char *name) {
 }
 
 uint64_t pi_site_bare_calls(const struct pi_site *site) {
-  return site->earlier_bare_calls +
+  return __atomic_load_n(&site->bare_calls, __ATOMIC_RELAXED) +
          (site->slot ? __atomic_load_n(&site->slot->bare_calls, __ATOMIC_RELAXED) : 0);
 }
 
@@ -278,7 +278,7 @@ void pi_sites_forget_counts(void) {
   for (struct pi_site *site = pi_sites.newest; site; site = site->older) {
     if (!pi_site_bare_calls(site))
       continue;
-    site->earlier_bare_calls = 0;
+    site->bare_calls = 0;
     if (site->slot)
       site->slot->bare_calls = 0;
   }

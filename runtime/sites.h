@@ -17,6 +17,7 @@ struct pi_function {
 };
 
 struct pi_site {
+  uint64_t hash; /* of its number, which is from 1 to 2^32 - 1 */
   /* PI_PROFILE_NODE and PI_PROFILE_PATH, where the runtime measures them. */
   unsigned walked;
   bool off;
@@ -25,8 +26,8 @@ struct pi_site {
   struct pi_unit_record *unit; /* null for a region */
   struct pi_site *next_caller; /* other call sites of the same symbol */
   struct pi_site *older;
-  struct pi_slot *slot;        /* null while its unit is not loaded */
-  uint64_t earlier_bare_calls; /* from earlier loads of its unit */
+  struct pi_slot *slot;        /* null for a region, and while its unit is not loaded */
+  uint64_t bare_calls; /* besides the slot's; added to atomically */
   struct pi_site_description description;
 };
 

@@ -22,7 +22,7 @@ void *pi_alloc_touched(struct pi_arena *arena, size_t size) {
 }
 
 static void place(struct pi_table *table, struct pi_entry *entry) {
-  size_t cell = pi_table_home(table, entry->owner, entry->key);
+  size_t cell = entry->hash >> table->shift;
   while (table->cells[cell] != &pi_no_entry)
     cell = (cell + 1) & table->mask;
   table->cells[cell] = entry;
@@ -62,8 +62,7 @@ static void *add_new(struct pi_table *table, struct pi_arena *arena, const void 
   struct pi_entry *entry = pi_alloc_touched(arena, size);
   if (!entry)
     return NULL;
-  entry->owner = owner;
-  entry->key = key;
+  *entry = (struct pi_entry){.owner = owner, .key = key, .hash = pi_hash(owner, key)};
   return pi_table_add(table, arena, entry) ? entry : NULL;
 }
 

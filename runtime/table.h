@@ -11,6 +11,7 @@
 struct pi_entry {
   const void *owner; /* never null */
   uint64_t key;
+  uint64_t hash;
   struct pi_entry *older; /* the entry added before this one */
 };
 
@@ -18,8 +19,7 @@ struct pi_entry {
  * first cell. Free cells point to pi_no_entry, which saves that lookup a test for null. */
 struct pi_table {
   struct pi_entry **cells;
-  unsigned shift;
-  size_t mask, count;
+  size_t shift, mask, count;
   struct pi_entry *newest;
 };
 
@@ -28,15 +28,22 @@ PI_SHARED struct pi_entry *pi_no_cells[2];
 #define PI_EMPTY_TABLE                                                                             \
   { .cells = pi_no_cells, .shift = 63, .mask = 1 }
 
-PI_INLINE size_t pi_table_home(const struct pi_table *table, const void *owner, uint64_t key) {
-  /* The shift keeps two pointers from nearby memory from cancelling each other. */
-  return (key + ((uint64_t)(uintptr_t)owner << 22)) * UINT64_C(0x9e3779b97f4a7c15) >> table->shift;
+/* One to one, and linear: the hash of a sum is the sum of the hashes. */
+PI_INLINE uint64_t pi_hash_number(uint64_t number) {
+  return number * UINT64_C(0x9e3779b97f4a7c15);
 }
 
-PI_INLINE void *pi_table_find(const struct pi_table *table, const void *owner, uint64_t key) {
-  size_t cell = pi_table_home(table, owner, key);
+PI_INLINE uint64_t pi_hash(const void *owner, uint64_t key) {
+  /* The shift keeps two pointers from nearby memory from cancelling each other. */
+  return pi_hash_number(key + ((uint64_t)(uintptr_t)owner << 22));
+}
+
+/* With a null owner, the hash alone tells entries apart; it is then not 0. */
+PI_INLINE void *pi_table_search(const struct pi_table *table, uint64_t hash, const void *owner,
+                                uint64_t key) {
+  size_t cell = hash >> table->shift;
   struct pi_entry *entry = table->cells[cell];
-  while (PI_UNLIKELY(entry->owner != owner || entry->key != key)) {
+  while (PI_UNLIKELY(owner ? entry->owner != owner || entry->key != key : entry->hash != hash)) {
     if (entry == &pi_no_entry)
       return NULL;
     cell = (cell + 1) & table->mask;
@@ -47,7 +54,13 @@ PI_INLINE void *pi_table_find(const struct pi_table *table, const void *owner, u
   return entry;
 }
 
-/* Adds `entry`, whose owner and key are set and new to the table. False if memory ran out. */
+PI_INLINE void *pi_table_find(const struct pi_table *table, const void *owner, uint64_t key) {
+  if (!owner)
+    __builtin_unreachable();
+  return pi_table_search(table, pi_hash(owner, key), owner, key);
+}
+
+/* Adds `entry`, which is new to the table and has all but `older` set. False if memory ran out. */
 bool pi_table_add(struct pi_table *table, struct pi_arena *arena, struct pi_entry *entry);
 
 /* Finds the entry, or adds a zeroed one of `size` bytes. Null if memory ran out. */

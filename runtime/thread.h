@@ -3,8 +3,7 @@
 #ifndef PAPIINSTR_RUNTIME_THREAD_H
 #define PAPIINSTR_RUNTIME_THREAD_H
 
-#include "runtime/counters/counters.h"
-#include "runtime/records.h"
+#include "runtime/measuring.h"
 
 #include <sys/types.h>
 
@@ -35,6 +34,7 @@ struct pi_thread {
   /* What the runtime has cost so far. Readings have it taken off, so that every difference between
    * two of them is the program's own. */
   uint64_t bias[PI_MAX_WIDTH];
+  struct pi_pair_cost call_cost; /* a copy that is nearer to hand */
   struct pi_counters counters;
 
   struct pi_table tallies, activities, regions;

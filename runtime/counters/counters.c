@@ -117,7 +117,9 @@ static enum pi_shape shape_of(const struct pi_counters *counters) {
     return PI_SHAPE_NONE;
   if (plan.term_count > 1 || counters->unmapped)
     return PI_SHAPE_ANY;
-  return counters->pmc_count ? PI_SHAPE_ONE_PMC : PI_SHAPE_ONE_RING;
+  if (!counters->pmc_count)
+    return PI_SHAPE_ONE_RING;
+  return counters->mapped->shift == PI_USUAL_PMC_SHIFT ? PI_SHAPE_ONE_PMC : PI_SHAPE_ANY;
 }
 
 static const char *reader_of(const struct pi_counters *counters, uint32_t terms) {

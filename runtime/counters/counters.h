@@ -13,7 +13,7 @@
 enum pi_shape {
   PI_SHAPE_NONE,     /* no terms */
   PI_SHAPE_ONE_RING, /* one term, read from a ring's head */
-  PI_SHAPE_ONE_PMC,  /* one term, read by rdpmc or mrs */
+  PI_SHAPE_ONE_PMC,  /* one term, read by rdpmc or mrs from a counter of the usual width */
   PI_SHAPE_ANY,
 };
 
@@ -80,9 +80,7 @@ pi_counters_read(struct pi_counters *counters, enum pi_shape shape, uint64_t *to
   const struct pi_mapped_term *mapped = counters->mapped;
   if (shape == PI_SHAPE_ONE_RING) {
     totals[0] = pi_ring_total(mapped);
-  } else if (shape == PI_SHAPE_ONE_PMC) {
-    totals[0] = pi_pmc_total(counters, mapped);
-  } else if (shape == PI_SHAPE_ANY) {
+  } else if (shape != PI_SHAPE_NONE) {
     const struct pi_mapped_term *rings = mapped + counters->pmc_count;
     const struct pi_mapped_term *end = mapped + counters->mapped_count;
     for (; mapped != rings; mapped++)

@@ -10,6 +10,7 @@
 #if defined(__x86_64__)
 
 #define PI_PMC_INSTRUCTION "rdpmc"
+#define PI_USUAL_PMC_SHIFT (64 - 48)
 
 static inline __attribute__((always_inline)) uint64_t pi_read_pmc(uint32_t index) {
   uint64_t low, high;
@@ -20,6 +21,7 @@ static inline __attribute__((always_inline)) uint64_t pi_read_pmc(uint32_t index
 #elif defined(__aarch64__)
 
 #define PI_PMC_INSTRUCTION "mrs"
+#define PI_USUAL_PMC_SHIFT (64 - 32)
 
 #ifdef __ARM_FEATURE_BTI_DEFAULT
 #define PI_PMC_ENTRY(name) "hint 36\n mrs %0, " name "\n b 2f\n nop\n"
@@ -55,21 +57,28 @@ static inline __attribute__((always_inline)) uint64_t pi_read_pmc(uint32_t index
 #endif
 
 /* The protocol of <linux/perf_event.h>. The kernel updates the page on this thread's CPU, so no
- * fence is needed. `shift` is 64 less the counter's width. False if the event is off the PMU. */
+ * fence is needed. `shift` is 64 less the counter's width. False if the event is off the PMU, or
+ * if the kernel moved it meanwhile. */
+static inline __attribute__((always_inline)) bool
+pi_try_mapped_pmc(const volatile struct perf_event_mmap_page *page, unsigned shift,
+                  uint64_t *total) {
+  uint32_t sequence = page->lock;
+  uint32_t index = page->index;
+  if (__builtin_expect(!index, 0))
+    return false;
+  *total = (uint64_t)page->offset + (uint64_t)((int64_t)(pi_read_pmc(index) << shift) >> shift);
+  return __builtin_expect(page->lock == sequence, 1);
+}
+
+/* False only if the event is off the PMU. */
 static inline __attribute__((always_inline)) bool
 pi_read_mapped_pmc(const volatile struct perf_event_mmap_page *page, unsigned shift,
                    uint64_t *total) {
-  uint32_t sequence;
-  uint64_t sum;
-  do {
-    sequence = page->lock;
-    uint32_t index = page->index;
-    if (__builtin_expect(!index, 0))
+  while (__builtin_expect(!pi_try_mapped_pmc(page, shift, total), 0))
+    if (!page->index)
+
       return false;
-    sum = (uint64_t)page->offset + (uint64_t)((int64_t)(pi_read_pmc(index) << shift) >> shift);
-  } while (__builtin_expect(page->lock != sequence, 0));
-  *total = sum;
-  return true;
-}
+    return true;
+  }
 
 #endif

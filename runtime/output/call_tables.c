@@ -155,13 +155,13 @@ void pi_write_histograms(struct pi_csv *csv, struct pi_results *results) {
   for (size_t i = 0; i < results->snapshot.functions.count; i++) {
     const struct pi_function_row *row = results->functions[i];
     const struct pi_durations *durations = &row->durations;
-    for (uint64_t at = 0; at < durations->count; at++) {
-      if (!durations->buckets[at])
+    for (uint64_t at = durations->first; at < durations->first + durations->count; at++) {
+      if (!*pi_bucket(durations, at))
         continue;
       pi_function_cells(csv, row->entry.owner);
-      pi_csv_number(csv, pi_bucket_low_ns(durations->first + at));
-      pi_csv_number(csv, pi_bucket_low_ns(durations->first + at + 1));
-      pi_csv_number(csv, durations->buckets[at]);
+      pi_csv_number(csv, pi_bucket_low_ns(at));
+      pi_csv_number(csv, pi_bucket_low_ns(at + 1));
+      pi_csv_number(csv, *pi_bucket(durations, at));
       pi_csv_end_row(csv);
     }
   }

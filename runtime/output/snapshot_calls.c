@@ -87,6 +87,12 @@ static void add_estimates(struct reader *reader, struct copy *copy) {
   }
 }
 
+/* Instrumented code stores this whole word outside any probe, so a held thread may change it. */
+__attribute__((no_sanitize("thread"), noinline)) static uint64_t
+partial_path(const struct pi_frame *frame) {
+  return frame->token.partial_path;
+}
+
 /* `callee` is what the open call above this frame has cost so far, which the proxy lacks. */
 static void close_walk(struct reader *reader, const struct pi_frame *frame,
                        const uint64_t *callee) {
@@ -95,8 +101,9 @@ static void close_walk(struct reader *reader, const struct pi_frame *frame,
   struct pi_sums *rows[PI_STRETCHES] = {0};
   if (walk->node)
     rows[PI_NODE] = pi_snapshot_tally(reader->snapshot, site, walk->node->entry.key);
-  if (frame->token.partial_path) {
-    rows[PI_PATH] = pi_snapshot_tally(reader->snapshot, site, frame->token.partial_path);
+  uint64_t key = partial_path(frame);
+  if (key != PI_NO_PATH) {
+    rows[PI_PATH] = pi_snapshot_tally(reader->snapshot, site, key);
     rows[PI_PATH]->calls++;
   }
   for (unsigned i = 0; i < pi_measuring.width; i++) {
@@ -122,13 +129,13 @@ static void close_call(struct reader *reader, const struct pi_frame *frame, bool
   copy->sums.lost_terms |= reader->lost_terms;
   uint64_t elapsed[PI_MAX_WIDTH] = {0};
   for (unsigned i = 0; i < pi_measuring.width; i++) {
-    elapsed[i] = reader->now[i] - frame->measures[i].start;
+    elapsed[i] = reader->now[i] - frame->start[i];
     weighted[i] = elapsed[i] * frame->weight;
     pi_wide amount = (int64_t)weighted[i];
     add_to(reader, outermost ? copy : NULL, PI_INCLUSIVE, PI_VALUE, i, amount);
     add_to(reader, copy, PI_SELF, PI_VALUE, i, amount);
     add_to(reader, caller, PI_SELF, PI_VALUE, i, -amount);
-    elapsed[i] += frame->measures[i].carried;
+    elapsed[i] += pi_carried(frame)[i];
   }
   if (frame->weight)
     pi_durations_add(&pi_snapshot_function(reader->snapshot, pi_arc_site(arc)->function)->durations,

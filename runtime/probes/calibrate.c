@@ -180,9 +180,10 @@ static void fix_sampling(void (*trial)(void), bool measured) {
 }
 
 static void make_site(enum pi_site_kind kind, unsigned walked) {
-  site = (struct pi_site){.walked = walked,
+  site = (struct pi_site){.hash = pi_hash_number(1),
+                          .walked = walked,
                           .function = &function,
-                          .slot = &slot,
+                          
                           .description = {.kind = kind, .name = region_name}};
   function.description = &site.description;
   pi_choose_call_probes(&hooks);

@@ -4,21 +4,19 @@
 
 _Thread_local struct pi_token pi_inert_token = {.close_first = 1, .inert = PI_TOKEN_INERT};
 
-struct pi_token *pi_count_bare(struct pi_slot *slot) {
-  __atomic_fetch_add(&slot->bare_calls, 1, __ATOMIC_RELAXED);
+struct pi_token *pi_count_bare(const struct pi_site *site) {
+  __atomic_fetch_add(&((struct pi_site *)site)->bare_calls, 1, __ATOMIC_RELAXED);
   return &pi_inert_token;
 }
 
-static PI_COLD struct pi_token *enter_slowly(struct pi_slot *slot, uintptr_t stack,
-                                             const struct pi_site *site) {
+static PI_COLD struct pi_token *enter_slowly(const struct pi_site *site, uintptr_t stack) {
   struct pi_thread *thread = pi_claim(stack);
   if (!thread)
-    return pi_count_bare(slot);
+    return pi_count_bare(site);
   struct pi_arc *arc = pi_prepare_call(thread, site, stack);
-  struct pi_token *token =
-      arc ? &pi_open(thread, arc, stack, PI_SHAPE_ANY, PI_ANY_MODE, pi_measuring.costs.call.outer)
-                 ->token
-          : pi_count_bare(slot);
+  if (arc)
+    pi_open(thread, arc, stack, PI_SHAPE_ANY, PI_ANY_MODE, thread->call_cost.outer);
+  struct pi_token *token = arc ? &thread->top->token : pi_count_bare(site);
   pi_release(thread);
   return token;
 }
@@ -28,7 +26,7 @@ PI_COLD void pi_leave_slowly(struct pi_token *token) {
   struct pi_thread *thread = pi_claim_to_close(frame);
   if (!thread)
     return;
-  pi_close_above(thread, frame->caller, pi_measuring.costs.call.inner);
+  pi_close_above(thread, frame->caller, thread->call_cost.inner);
   pi_release(thread);
 }
 
@@ -38,26 +36,46 @@ static PI_COLD void leave_with_rare_duration(struct pi_thread *thread, struct pi
   pi_release(thread);
 }
 
-/* Every rare case leaves by a tail call, so that the common one needs no stack frame. */
-PI_INLINE struct pi_token *open_call(struct pi_thread *thread, struct pi_arc *arc, uintptr_t stack,
-                                     enum pi_shape shape, enum pi_mode mode) {
-  struct pi_frame *frame = pi_open(thread, arc, stack, shape, mode, pi_measuring.costs.call.outer);
+static PI_COLD struct pi_token *start_slowly(struct pi_thread *thread, struct pi_frame *frame) {
+  pi_start(thread, frame, PI_SHAPE_ANY, PI_PLAIN, thread->call_cost.outer);
+  pi_publish(thread, frame);
   pi_release(thread);
   return &frame->token;
 }
 
+/* Every rare case leaves by a tail call, so that the common one needs no stack frame. */
+PI_INLINE struct pi_token *open_call(struct pi_thread *thread, struct pi_arc *arc, uintptr_t stack,
+                                     enum pi_shape shape, enum pi_mode mode) {
+  struct pi_frame *frame = thread->top->deeper;
+  if (!pi_open(thread, arc, stack, shape, mode, thread->call_cost.outer))
+    return start_slowly(thread, frame);
+  pi_release(thread);
+  return &frame->token;
+}
+
+static PI_COLD void close_slowly(struct pi_frame *frame, struct pi_thread *thread);
+
 PI_INLINE void close_call(struct pi_thread *thread, struct pi_frame *frame, enum pi_shape shape,
                           enum pi_mode mode) {
   uint64_t values[PI_MAX_WIDTH];
-  uint64_t ended = pi_read(thread, shape, mode, false, pi_measuring.costs.call.inner, values);
+  if (!pi_read_raw(thread, shape, false, values)) {
+    close_slowly(frame, thread);
+    return;
+  }
+  uint64_t ended = pi_discount(thread, shape, mode, thread->call_cost.inner, values);
   struct pi_arc *arc = frame->arc;
+  struct pi_activity *activity = arc->activity;
   uint64_t weight = pi_samples(mode) ? frame->weight : 1;
   pi_pop(thread, frame, arc, shape, weight, values);
   pi_record(thread, frame, arc, shape, mode, ended, values);
-  if (pi_try_duration(arc, values[0], weight))
+  if (pi_try_duration(activity, values[0], weight))
     pi_release(thread);
   else
     leave_with_rare_duration(thread, arc, values[0], weight);
+}
+
+static PI_COLD void close_slowly(struct pi_frame *frame, struct pi_thread *thread) {
+  close_call(thread, frame, PI_SHAPE_ANY, PI_PLAIN);
 }
 
 /* Out of line, so that the calls which sampling skips save no registers for them. */
@@ -78,11 +96,11 @@ PI_INLINE struct pi_token *enter(struct pi_slot *slot, uintptr_t stack, enum pi_
     return &pi_inert_token;
   struct pi_thread *thread = pi_self;
   if (PI_UNLIKELY(thread->busy || !pi_try_claim(thread, stack)))
-    return enter_slowly(slot, stack, site);
+    return enter_slowly(site, stack);
   struct pi_arc *arc = pi_ready_arc(thread, site, stack);
   if (PI_UNLIKELY(!arc)) {
     pi_release(thread);
-    return enter_slowly(slot, stack, site);
+    return enter_slowly(site, stack);
   }
   if (mode == PI_SAMPLED && PI_UNLIKELY(arc->calls + 1 >= arc->next_sample))
     return open_sample(thread, stack, arc);

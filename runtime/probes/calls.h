@@ -8,7 +8,7 @@
 void pi_choose_call_probes(struct pi_hooks *hooks);
 
 /* Counts a call that cannot be measured. */
-struct pi_token *pi_count_bare(struct pi_slot *slot);
+struct pi_token *pi_count_bare(const struct pi_site *site);
 
 /* Closes any open call, with all that is above it. */
 void pi_leave_slowly(struct pi_token *token);

@@ -18,7 +18,7 @@ static void suspend_top(struct pi_thread *thread, const uint64_t *now) {
     return;
   frame->token.inert = PI_TOKEN_SPECIAL;
   for (unsigned i = 0; i < pi_measuring.width; i++)
-    frame->measures[i].carried += values[i];
+    pi_carried(frame)[i] += values[i];
 }
 
 uintptr_t pi_suspend_fiber(void) {
@@ -68,7 +68,7 @@ static void resume_frames(struct pi_thread *thread, struct pi_frame *top) {
   pi_pause(thread, &pause);
   for (struct pi_frame *frame = thread->top; frame->depth; frame = frame->caller) {
     for (unsigned i = 0; i < pi_measuring.width; i++)
-      frame->measures[i].start = now[i];
+      frame->start[i] = now[i];
     if (pi_frame_walks(frame))
       pi_resume_walk(frame, now);
   }
@@ -92,7 +92,7 @@ void pi_resume_fiber(uintptr_t mark) {
 
 static void forget_progress(struct pi_frame *frame) {
   for (unsigned i = 0; i < pi_measuring.width; i++)
-    frame->measures[i].carried = 0;
+    pi_carried(frame)[i] = 0;
   if (pi_frame_walks(frame))
     memset(frame->walk->marks, 0, pi_measuring.width * sizeof *frame->walk->marks);
 }

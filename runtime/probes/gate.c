@@ -47,6 +47,7 @@ static bool start_measuring(struct pi_thread *thread, bool keeps_trace) {
     return false;
   if (pi_measuring.traces && !(thread->trace = pi_trace_new(keeps_trace, thread->index)))
     return false;
+  thread->call_cost = pi_measuring.costs.call;
   thread->random = pi_sample_seed(thread->index);
   bool odd = pi_measuring.shape != PI_SHAPE_ANY && thread->counters.shape != pi_measuring.shape;
   __atomic_store_n(&thread->hold, odd ? PI_ODD_SHAPE : 0, __ATOMIC_RELAXED);

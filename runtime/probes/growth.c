@@ -19,8 +19,18 @@ static size_t arc_size(void) {
 }
 
 static size_t frame_size(void) {
-  struct pi_frame *frame = NULL;
-  return sizeof *frame + pi_measuring.width * sizeof *frame->measures;
+  return sizeof(struct pi_frame) + sizeof(uint64_t) * 2 * pi_measuring.width;
+}
+
+enum {
+  ROOT_CONTEXT,
+  OVERFLOW_CONTEXT,
+  FIRST_ARC_CONTEXT
+};
+
+static void make_context(struct pi_arc *arc, uint64_t number) {
+  arc->context = arc;
+  arc->context_hash = pi_hash_number(number << 32);
 }
 
 bool pi_make_root(struct pi_thread *thread) {
@@ -29,7 +39,9 @@ bool pi_make_root(struct pi_thread *thread) {
   thread->overflow = pi_alloc_touched(&thread->arena, arc_size());
   if (!root || !arc || !thread->overflow)
     return false;
-  root->arc = arc->context = arc;
+  make_context(arc, ROOT_CONTEXT);
+  make_context(thread->overflow, OVERFLOW_CONTEXT);
+  root->arc = arc;
   root->stack = UINTPTR_MAX;
   thread->top = thread->root = root;
   return true;
@@ -52,12 +64,15 @@ static struct pi_arc *new_arc(struct pi_thread *thread, struct pi_arc *caller,
   struct pi_arc *arc = pi_alloc_touched(arena, arc_size());
   if (!activity || !arc || (pi_options.sample && !(arc->sample = pi_sample_new(arena))))
     return NULL;
-  arc->entry = (struct pi_entry){.owner = caller, .key = (uintptr_t)site};
+  arc->entry = (struct pi_entry){
+      .owner = caller, .key = (uintptr_t)site, .hash = caller->context_hash + site->hash};
   arc->activity = activity;
   arc->index = thread->arcs.count;
   arc->context = caller == thread->overflow ? caller : earlier_arc(caller, activity);
-  if (!arc->context)
-    arc->context = arc;
+  if (arc->context)
+    arc->context_hash = arc->context->context_hash;
+  else
+    make_context(arc, FIRST_ARC_CONTEXT + arc->index);
   return pi_table_add(&thread->arcs, arena, &arc->entry) ? arc : NULL;
 }
 
@@ -71,7 +86,7 @@ struct pi_arc *pi_get_arc(struct pi_thread *thread, const struct pi_site *site) 
   if (pi_first_time(&said))
     pi_warn("a thread has more than %d call paths; the rest are summed under [other call paths]",
             MOST_CALL_PATHS);
-  arc = pi_table_find(&thread->arcs, thread->overflow, (uintptr_t)site);
+  arc = pi_arc_from(thread, thread->overflow, site);
   return arc ? arc : new_arc(thread, thread->overflow, site);
 }
 
@@ -146,7 +161,7 @@ PI_COLD void pi_add_rare_duration(struct pi_thread *thread, struct pi_arc *arc, 
                                   uint64_t weight) {
   struct pi_durations *durations = &arc->activity->durations;
   uint64_t duration = pi_duration(elapsed);
-  bool allocates = pi_bucket_of(duration) - durations->first >= durations->count;
+  bool allocates = pi_bucket_of(pi_bucket_scale, duration) - durations->first >= durations->count;
   struct pi_pause pause;
   if (allocates)
     pi_pause(thread, &pause);

@@ -39,6 +39,10 @@ PI_INLINE unsigned pi_width(enum pi_shape shape) {
   return width;
 }
 
+PI_INLINE uint64_t *pi_carried(const struct pi_frame *frame) {
+  return (uint64_t *)frame->start + pi_measuring.width;
+}
+
 PI_INLINE void pi_release(struct pi_thread *thread) {
   __atomic_store_n(&thread->busy, 0, __ATOMIC_RELEASE);
 }
@@ -47,7 +51,14 @@ PI_INLINE void pi_release(struct pi_thread *thread) {
 PI_INLINE unsigned pi_mark_busy(struct pi_thread *thread, uintptr_t stack) {
   __atomic_store_n(&thread->busy, stack, __ATOMIC_RELAXED);
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
+#ifdef __SANITIZE_THREAD__
   return __atomic_load_n(&thread->hold, __ATOMIC_ACQUIRE);
+#else
+  /* The stores that follow depend on a branch on this value, which orders them without a fence. */
+  unsigned hold = *(volatile unsigned *)&thread->hold;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  return hold;
+#endif
 }
 
 /* If this gives false, the thread is not busy and the probe must take its slow path. */
@@ -66,42 +77,74 @@ PI_INLINE struct pi_thread *pi_claim(uintptr_t stack) {
                                                                    : thread;
 }
 
+/* For each measure. With a constant shape this leaves no loop, and the values stay in registers. */
+#define PI_EACH_MEASURE(i, shape)                                                                  \
+  _Pragma("GCC unroll 2") for (unsigned i = 0, width_ = pi_width(shape); i < width_; i++)
+
+/* Loads come before stores here and below, so that arm64 can do them in pairs. */
 PI_INLINE void pi_charge(struct pi_thread *thread, enum pi_shape shape, const uint64_t *cost) {
-  unsigned width = shape == PI_SHAPE_ONE_RING ? 1 : pi_width(shape); /* a ring costs nothing */
-  for (unsigned i = 0; i < width; i++)
-    thread->bias[i] += cost[i];
+  if (shape == PI_SHAPE_ONE_RING) { /* probes cause no faults or switches */
+    thread->bias[0] += cost[0];
+  } else if (shape == PI_SHAPE_ONE_PMC) {
+    uint64_t time = thread->bias[0] + cost[0], count = thread->bias[1] + cost[1];
+    thread->bias[0] = time;
+    thread->bias[1] = count;
+  } else {
+    PI_EACH_MEASURE(i, shape) {
+      thread->bias[i] += cost[i];
+    }
+  }
 }
 
-/* The clock is read nearest to the measured code: last when a call opens, first when it closes. */
-PI_INLINE void pi_read_raw(struct pi_thread *thread, enum pi_shape shape, bool opening,
+/* The clock is read nearest to the measured code: last when a call opens, first when it closes.
+ * Only PI_SHAPE_ONE_PMC can fail, where it would need a call; PI_SHAPE_ANY then does the job. */
+PI_INLINE bool pi_read_raw(struct pi_thread *thread, enum pi_shape shape, bool opening,
                            uint64_t *now) {
+  const struct pi_mapped_term *only = thread->counters.mapped;
   if (!opening)
     now[0] = pi_time();
-  if (pi_width(shape) > 1)
+  if (shape == PI_SHAPE_ONE_PMC &&
+      PI_UNLIKELY(!pi_try_mapped_pmc(only->page, PI_USUAL_PMC_SHIFT, now + 1)))
+    return false;
+  if (shape != PI_SHAPE_ONE_PMC && pi_width(shape) > 1)
     pi_counters_read(&thread->counters, shape, now + 1);
   if (opening)
     now[0] = pi_time();
+  return true;
 }
 
-/* Reads every measure as it would stand had the runtime cost nothing, `cost` included.
- * Returns the real time. */
-PI_INLINE uint64_t pi_read(struct pi_thread *thread, enum pi_shape shape, enum pi_mode mode,
-                           bool opening, const uint64_t *cost, uint64_t *now) {
-  pi_read_raw(thread, shape, opening, now);
+/* Makes raw readings what they would be had the runtime cost nothing, `cost` included. Returns the
+ * real time. */
+PI_INLINE uint64_t pi_discount(struct pi_thread *thread, enum pi_shape shape, enum pi_mode mode,
+                               const uint64_t *cost, uint64_t *now) {
   uint64_t real_time = now[0];
   if (pi_samples(mode)) {
-    for (unsigned i = 0; i < pi_width(shape); i++)
+    PI_EACH_MEASURE(i, shape) {
       thread->bias[i] += thread->skipped * pi_measuring.costs.skipped[i];
+    }
     thread->skipped = 0;
   }
   pi_charge(thread, shape, cost);
-  for (unsigned i = 0; i < pi_width(shape); i++)
+  PI_EACH_MEASURE(i, shape) {
     now[i] -= thread->bias[i];
+  }
   return real_time;
 }
 
+/* Both of the above, for a shape that cannot fail. */
+PI_INLINE uint64_t pi_read(struct pi_thread *thread, enum pi_shape shape, enum pi_mode mode,
+                           bool opening, const uint64_t *cost, uint64_t *now) {
+  pi_read_raw(thread, shape, opening, now);
+  return pi_discount(thread, shape, mode, cost, now);
+}
+
+PI_INLINE struct pi_arc *pi_arc_from(struct pi_thread *thread, const struct pi_arc *caller,
+                                     const struct pi_site *site) {
+  return pi_table_search(&thread->arcs, caller->context_hash + site->hash, NULL, 0);
+}
+
 PI_INLINE struct pi_arc *pi_find_arc(struct pi_thread *thread, const struct pi_site *site) {
-  return pi_table_find(&thread->arcs, thread->top->arc->context, (uintptr_t)site);
+  return pi_arc_from(thread, thread->top->arc, site);
 }
 
 /* Null if pi_prepare_call has work to do first. */
@@ -127,14 +170,19 @@ PI_INLINE void pi_publish(struct pi_thread *thread, struct pi_frame *frame) {
   thread->top = frame;
 }
 
-PI_INLINE void pi_start(struct pi_thread *thread, struct pi_frame *frame, enum pi_shape shape,
+/* False as pi_read_raw is. */
+PI_INLINE bool pi_start(struct pi_thread *thread, struct pi_frame *frame, enum pi_shape shape,
                         enum pi_mode mode, const uint64_t *cost) {
   uint64_t now[PI_MAX_WIDTH];
-  uint64_t began = pi_read(thread, shape, mode, true, cost, now);
-  for (unsigned i = 0; i < pi_width(shape); i++)
-    frame->measures[i].start = now[i];
+  if (!pi_read_raw(thread, shape, true, now))
+    return false;
+  uint64_t began = pi_discount(thread, shape, mode, cost, now);
+  PI_EACH_MEASURE(i, shape) {
+    frame->start[i] = now[i];
+  }
   if (pi_traces(mode))
     frame->began = began;
+  return true;
 }
 
 /* Counts a call. False if sampling leaves it unmeasured. */
@@ -142,16 +190,17 @@ PI_INLINE bool pi_count(struct pi_arc *arc, enum pi_mode mode) {
   return ++arc->calls >= arc->next_sample || !pi_samples(mode);
 }
 
-PI_INLINE struct pi_frame *pi_open(struct pi_thread *thread, struct pi_arc *arc, uintptr_t stack,
-                                   enum pi_shape shape, enum pi_mode mode, const uint64_t *cost) {
+/* False as pi_read_raw is; pi_start and pi_publish are then still to do. */
+PI_INLINE bool pi_open(struct pi_thread *thread, struct pi_arc *arc, uintptr_t stack,
+                       enum pi_shape shape, enum pi_mode mode, const uint64_t *cost) {
   bool measured = pi_count(arc, mode);
   struct pi_frame *frame = pi_push(thread, arc, stack);
   if (pi_samples(mode))
     frame->weight = measured ? pi_sample_take(thread, arc) : 0;
-  if (measured)
-    pi_start(thread, frame, shape, mode, cost);
+  if (measured && !pi_start(thread, frame, shape, mode, cost))
+    return false;
   pi_publish(thread, frame);
-  return frame;
+  return true;
 }
 
 /* Takes the top frame off, and turns `values` from readings into what elapsed since its start.
@@ -159,15 +208,25 @@ PI_INLINE struct pi_frame *pi_open(struct pi_thread *thread, struct pi_arc *arc,
 PI_INLINE void pi_pop(struct pi_thread *thread, struct pi_frame *frame, struct pi_arc *arc,
                       enum pi_shape shape, uint64_t weight, uint64_t *values) {
   struct pi_arc *caller = frame->caller->arc;
+  struct pi_activity *activity = arc->activity;
+  PI_EACH_MEASURE(i, shape) {
+    values[i] = pi_opaque(values[i] - frame->start[i]);
+  }
   thread->top = frame->caller;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  bool outermost = --arc->activity->open_calls == 0;
-  for (unsigned i = 0; i < pi_width(shape); i++) {
-    values[i] -= frame->measures[i].start;
-    arc->figures[i].self += weight * values[i];
+  if (PI_UNLIKELY(--activity->open_calls)) {
+    PI_EACH_MEASURE(i, shape) {
+      arc->figures[i].self += weight * values[i];
+    }
+  } else {
+    PI_EACH_MEASURE(i, shape) {
+      struct pi_figure figure = arc->figures[i];
+      arc->figures[i].inclusive = figure.inclusive + weight * values[i];
+      arc->figures[i].self = figure.self + weight * values[i];
+    }
+  }
+  PI_EACH_MEASURE(i, shape) {
     caller->figures[i].self -= weight * values[i];
-    if (__builtin_expect(outermost, 1))
-      arc->figures[i].inclusive += weight * values[i];
   }
 }
 
@@ -190,12 +249,12 @@ PI_INLINE void pi_record(struct pi_thread *thread, struct pi_frame *frame, struc
 }
 
 /* Counts the duration if that needs no slow work. */
-PI_INLINE bool pi_try_duration(struct pi_arc *arc, uint64_t elapsed, uint64_t weight) {
-  struct pi_durations *durations = &arc->activity->durations;
+PI_INLINE bool pi_try_duration(struct pi_activity *activity, uint64_t elapsed, uint64_t weight) {
+  struct pi_durations durations = activity->durations;
   uint64_t duration = pi_duration(elapsed);
-  if (PI_UNLIKELY(!pi_durations_cover(durations, duration)))
+  if (PI_UNLIKELY(!pi_durations_cover(&durations, duration)))
     return false;
-  pi_durations_count(durations, duration, weight);
+  pi_durations_count(&durations, duration, weight);
   return true;
 }
 
@@ -205,12 +264,12 @@ PI_INLINE void pi_finish(struct pi_thread *thread, struct pi_frame *frame, enum 
   struct pi_arc *arc = frame->arc;
   pi_pop(thread, frame, arc, shape, frame->weight, values);
   for (unsigned i = 0; i < pi_width(shape); i++) {
-    values[i] += frame->measures[i].carried;
-    frame->measures[i].carried = 0;
+    values[i] += pi_carried(frame)[i];
+    pi_carried(frame)[i] = 0;
   }
   frame->token.inert = 0;
   pi_record(thread, frame, arc, shape, PI_ANY_MODE, ended, values);
-  if (!pi_try_duration(arc, values[0], frame->weight))
+  if (!pi_try_duration(arc->activity, values[0], frame->weight))
     pi_add_rare_duration(thread, arc, values[0], frame->weight);
 }
 

@@ -92,7 +92,7 @@ PI_INLINE void open_region(struct pi_thread *thread, const struct pi_site *site,
                            enum pi_shape shape) {
   struct pi_arc *arc = pi_ready_arc(thread, site, stack);
   if (PI_UNLIKELY(!arc) && !(arc = pi_prepare_call(thread, site, stack))) {
-    pi_count_bare(site->slot);
+    pi_count_bare(site);
     return;
   }
   /* It may end in another function than it began in, so it lives as long as the call around it. */
@@ -118,7 +118,7 @@ ENTRY_POINT void papiinstr_begin(const char *name) {
   if (PI_UNLIKELY(!thread)) {
     const struct pi_site *site = process_site(name);
     if (site)
-      pi_count_bare(site->slot);
+      pi_count_bare(site);
     return;
   }
   const struct pi_site *site = site_named(thread, name);

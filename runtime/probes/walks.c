@@ -78,6 +78,7 @@ PI_INLINE void attach_walk(struct pi_frame *frame, enum pi_shape shape) {
   walk->arc = arc;
   proxy->entry.key = arc->entry.key;
   proxy->context = arc->context;
+  proxy->context_hash = arc->context_hash;
   proxy->activity = arc->activity;
   for (unsigned i = 0; i < pi_width(shape); i++)
     proxy->figures[i].self = 0;
@@ -137,12 +138,12 @@ PI_INLINE struct pi_token *enter_graph(struct pi_slot *slot, uintptr_t stack, en
     return &pi_inert_token;
   struct pi_thread *thread = pi_claim(stack);
   if (PI_UNLIKELY(!thread))
-    return pi_count_bare(slot);
+    return pi_count_bare(site);
   struct pi_arc *arc = pi_ready_arc(thread, site, stack);
   if (PI_UNLIKELY(!arc || !thread->top->deeper->walk) &&
       !(arc = prepare_walk(thread, site, stack))) {
     pi_release(thread);
-    return pi_count_bare(slot);
+    return pi_count_bare(site);
   }
   arc->calls++;
   struct pi_frame *frame = pi_push(thread, arc, stack);
@@ -152,7 +153,7 @@ PI_INLINE struct pi_token *enter_graph(struct pi_slot *slot, uintptr_t stack, en
   frame->walk->node = NULL;
   pi_start(thread, frame, shape, PI_ANY_MODE, pi_walk_cost(site->walked)->pair.outer);
   for (unsigned i = 0; i < pi_width(shape); i++) {
-    uint64_t start = frame->measures[i].start;
+    uint64_t start = frame->start[i];
     frame->walk->marks[i][PI_NODE] = frame->walk->marks[i][PI_PATH] =
         (struct pi_figure){start, start};
   }

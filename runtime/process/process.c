@@ -103,6 +103,7 @@ static void unload(struct pi_unit *unit) {
   struct pi_interlude interlude;
   pi_interlude_begin(&interlude);
   pi_inline_unload(unit->record);
+  pi_odp_disconnect(unit);
   pi_sites_unload(unit);
   pi_interlude_end(&interlude);
 }

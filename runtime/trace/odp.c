@@ -4,10 +4,8 @@
 #include "runtime/output/columns.h"
 #include "runtime/output/files.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
   ROWS_IN_A_CHUNK = 50000
@@ -16,15 +14,13 @@ enum {
 static int (*odp_thread_id)(void);
 
 void pi_odp_connect(const struct pi_unit *unit) {
-  if (!pi_options.odp_directory || odp_thread_id)
-    return;
-  (void)unit;
-  int (*found)(void) = NULL;
-#ifndef PI_STATIC_RUNTIME
-  if (!found && !(found = (int (*)(void))dlsym(RTLD_DEFAULT, "odp_thread_id")))
-    dlerror();
-#endif
-  __atomic_store_n(&odp_thread_id, found, __ATOMIC_RELAXED);
+  if (unit->odp_thread_id)
+    __atomic_store_n(&odp_thread_id, unit->odp_thread_id, __ATOMIC_RELAXED);
+}
+
+void pi_odp_disconnect(const struct pi_unit *unit) {
+  if (unit->odp_thread_id)
+    __atomic_store_n(&odp_thread_id, NULL, __ATOMIC_RELAXED);
 }
 
 /* ODP's inline API is `__odp_name` behind a macro. */

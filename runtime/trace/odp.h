@@ -4,8 +4,10 @@
 
 #include "runtime/trace/trace.h"
 
-/* Looks for odp_thread_id, when a unit is loaded. Needs the lock. */
+/* Take note of the unit's odp_thread_id as it is loaded and unloaded. */
 void pi_odp_connect(const struct pi_unit *unit);
+void pi_odp_disconnect(const struct pi_unit *unit);
+
 void pi_odp_write(struct pi_trace *trace, const struct pi_batch *batch, bool publish);
 
 #endif
