@@ -1,5 +1,6 @@
 #include "common/arena.h"
 
+#include <stdbool.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -13,6 +14,7 @@ enum {
   SMALLEST_CHUNK = 64 << 10,
   /* Below the size of a huge page, so that memory is paid for page by page. */
   LARGEST_CHUNK = 1 << 20,
+  POPULATE_WRITE = 23, /* MADV_POPULATE_WRITE, which older headers lack */
 };
 
 static char *map_chunk(struct pi_arena *arena, size_t size) {
@@ -55,6 +57,14 @@ void *pi_arena_copy(struct pi_arena *arena, const void *bytes, size_t size) {
 
 char *pi_arena_string(struct pi_arena *arena, const char *text) {
   return pi_arena_copy(arena, text, strlen(text) + 1);
+}
+
+void pi_arena_unshare(const struct pi_arena *arena) {
+  for (struct pi_arena_chunk *chunk = arena->chunks; chunk; chunk = chunk->next) {
+    bool is_current = (char *)chunk + chunk->size == arena->end;
+    madvise(chunk, is_current ? (size_t)(arena->next - (char *)chunk) : chunk->size,
+            POPULATE_WRITE);
+  }
 }
 
 void pi_arena_release(struct pi_arena *arena) {

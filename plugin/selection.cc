@@ -2,6 +2,7 @@
 
 #include "common/profile.h"
 #include "plugin/names.h"
+#include "plugin/trees.h"
 
 namespace papiinstr {
 namespace {
@@ -9,16 +10,6 @@ namespace {
 bool has_attribute(tree function, const char *name) {
   return lookup_attribute(name, DECL_ATTRIBUTES(function)) ||
          lookup_attribute(name, TYPE_ATTRIBUTES(TREE_TYPE(function)));
-}
-
-/* The C front end leaves a function at its prototype if that is in a system header, even where
- * the user defines it. */
-location_t location_of(tree function) {
-  const location_t declared = DECL_SOURCE_LOCATION(function);
-  const struct function *body = DECL_STRUCT_FUNCTION(function);
-  const bool defined_elsewhere = body && body->function_start_locus > BUILTINS_LOCATION &&
-                                 declared > BUILTINS_LOCATION && expand_location(declared).sysp;
-  return defined_elsewhere ? body->function_start_locus : declared;
 }
 
 const char *why_no_code(cgraph_node *function) {

@@ -95,6 +95,16 @@ tree call_builtin(gimple_seq *code, const char *name, built_in_function builtin)
   return gimple_call_lhs(call);
 }
 
+/* The C front end leaves a function at its prototype if that is in a system header, even where
+ * the user defines it. */
+location_t location_of(tree function) {
+  const location_t declared = DECL_SOURCE_LOCATION(function);
+  const struct function *body = DECL_STRUCT_FUNCTION(function);
+  const bool defined_elsewhere = body && body->function_start_locus > BUILTINS_LOCATION &&
+                                 declared > BUILTINS_LOCATION && expand_location(declared).sysp;
+  return defined_elsewhere ? body->function_start_locus : declared;
+}
+
 void for_each_statement(const std::function<void(gimple *)> &visit) {
   basic_block block = nullptr;
   FOR_EACH_BB_FN(block, cfun) {
@@ -119,7 +129,7 @@ static gimple_seq located(gimple_seq code, location_t location) {
 }
 
 void insert_at_entry(gimple_seq code) {
-  const location_t start = set_block(DECL_SOURCE_LOCATION(cfun->decl), DECL_INITIAL(cfun->decl));
+  const location_t start = set_block(location_of(cfun->decl), DECL_INITIAL(cfun->decl));
   gsi_insert_seq_on_edge_immediate(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)),
                                    located(code, start));
 }

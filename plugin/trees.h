@@ -32,6 +32,9 @@ tree compute(gimple_seq *code, tree_code operation, tree left, tree right);
  * lacks it, and the name tells our calls from the program's, even in the link-time compiler. */
 tree call_builtin(gimple_seq *code, const char *name, built_in_function builtin);
 
+/* Where the function is defined, or else declared. */
+location_t location_of(tree function);
+
 /* Of the current function. `visit` may insert statements before the one it is given. */
 void for_each_statement(const std::function<void(gimple *)> &visit);
 std::vector<gcall *> calls_in_current_function();

@@ -5,6 +5,8 @@
 #include "plugin/graph/loops.h"
 #include "plugin/graph/odds.h"
 
+#include "plugin/trees.h"
+
 namespace papiinstr {
 namespace {
 
@@ -28,7 +30,7 @@ pi_edge_kind kind_of(edge way) {
 source_graph::source_graph(pi_arena *arena, const returning_calls &calls) : nodes(2) {
   starts = {ENTRY_BLOCK_PTR_FOR_FN(cfun), EXIT_BLOCK_PTR_FOR_FN(cfun)};
   owners = {{starts[PI_ENTRY_NODE], PI_ENTRY_NODE}, {starts[PI_EXIT_NODE], PI_EXIT_NODE}};
-  nodes[PI_ENTRY_NODE].line = line_of(DECL_SOURCE_LOCATION(cfun->decl));
+  nodes[PI_ENTRY_NODE].line = line_of(location_of(cfun->decl));
   nodes[PI_EXIT_NODE].line = std::max(nodes[PI_ENTRY_NODE].line, line_of(cfun->function_end_locus));
   basic_block block = nullptr;
   FOR_EACH_BB_FN(block, cfun) {

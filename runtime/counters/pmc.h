@@ -76,9 +76,8 @@ pi_read_mapped_pmc(const volatile struct perf_event_mmap_page *page, unsigned sh
                    uint64_t *total) {
   while (__builtin_expect(!pi_try_mapped_pmc(page, shift, total), 0))
     if (!page->index)
-
       return false;
-    return true;
-  }
+  return true;
+}
 
 #endif

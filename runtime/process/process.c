@@ -47,12 +47,20 @@ static void after_fork(void) {
   pi_unlock(&guard);
 }
 
-/* The first reading after a fork faults on PAPI's buffers. That belongs to the fork. */
+/* The next write to each page of our tables would be a fault, and be charged to some function. */
 static void in_forked_parent(void) {
-  struct pi_thread *thread = pi_self;
-  uint64_t unused[PI_MAX_TERMS];
-  if (thread->counters_open && !thread->busy)
-    pi_counters_peek(&thread->counters, unused);
+  struct pi_interlude interlude;
+  pi_interlude_begin(&interlude);
+  for (struct pi_thread *thread = pi_threads; thread; thread = thread->next) {
+    if (!thread->counters_open || pi_measuring.width == 1)
+      continue;
+    pi_thread_hold(thread);
+    pi_arena_unshare(&thread->arena);
+    if (thread->trace)
+      pi_arena_unshare(&thread->trace->arena);
+    pi_thread_release(thread);
+  }
+  pi_interlude_end(&interlude);
   after_fork();
 }
 
