@@ -53,20 +53,28 @@ __attribute__((noreturn)) static void take_jobs(const struct pool *pool) {
   _exit(0);
 }
 
-/* A worker that dies has used up its job, and another takes its place. */
+static pid_t start_worker(const struct pool *pool) {
+  pid_t worker = fork();
+  if (worker < 0)
+    die("cannot start a process: %s", strerror(errno));
+  if (worker == 0)
+    take_jobs(pool);
+  return worker;
+}
+
+/* A worker that dies has used up its job, and another takes its place. Not every child is a worker:
+ * a shell leaves the reader of `> >(gzip)` as one. */
 static void run_pool(const struct pool *pool) {
   unsigned wanted = MIN(MIN(g_get_num_processors(), MOST_WORKERS), pool->jobs->len);
-  unsigned running = 0;
+  g_autoptr(GPtrArray) workers = g_ptr_array_new();
   signal(SIGCHLD, SIG_DFL);
-  do {
-    for (; running < wanted && pool->board->next_job < pool->jobs->len; running++) {
-      pid_t worker = fork();
-      if (worker < 0)
-        die("cannot start a process: %s", strerror(errno));
-      if (worker == 0)
-        take_jobs(pool);
-    }
-  } while (wait(NULL) > 0 && running-- > 0);
+  for (;;) {
+    while (workers->len < wanted && pool->board->next_job < pool->jobs->len)
+      g_ptr_array_add(workers, GINT_TO_POINTER(start_worker(pool)));
+    if (workers->len == 0)
+      return;
+    g_ptr_array_remove_fast(workers, GINT_TO_POINTER(wait(NULL)));
+  }
 }
 
 static void collect(const struct pool *pool, const struct product *product, GString *output) {
