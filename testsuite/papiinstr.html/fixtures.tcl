@@ -24,6 +24,8 @@ proc write_rows {path header rows} {
 # A result in made/ with these rows of functions.csv, after function, symbol, file and line.
 proc write_result {columns rows} {
     write_rows made/run.csv key,value {format,1 ended,exec}
+    write_text made/callpaths.csv callpath,calls,id,parent,function,symbol,file\n
+    write_text made/histograms.csv function,symbol,file,low_ns,high_ns,count\n
     write_rows made/functions.csv function,symbol,file,line,$columns [lmap {name cells} $rows {
         string cat $name,$name,f.c,1,$cells
     }]
