@@ -38,7 +38,12 @@ struct pi_arc {
   uint64_t next_sample;     /* the value of `calls` at which a call is next measured */
   struct pi_sample *sample; /* null unless sampling */
   size_t index;             /* in order of creation, so callers come first */
-  struct pi_figure figures[];
+  struct {
+    uint64_t inclusive;
+    /* Recursive calls less callees. It is kept in place of the self figure, which is the sum of the
+     * two, so that a call adds to one word and not to both. */
+    uint64_t to_self;
+  } figures[];
 };
 
 PI_INLINE struct pi_site *pi_arc_site(const struct pi_arc *arc) {

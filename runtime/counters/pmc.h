@@ -2,6 +2,8 @@
 #ifndef PAPIINSTR_RUNTIME_COUNTERS_PMC_H
 #define PAPIINSTR_RUNTIME_COUNTERS_PMC_H
 
+#include "runtime/machine.h"
+
 #include <linux/perf_event.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -66,7 +68,8 @@ pi_try_mapped_pmc(const volatile struct perf_event_mmap_page *page, unsigned shi
   uint32_t index = page->index;
   if (__builtin_expect(!index, 0))
     return false;
-  *total = (uint64_t)page->offset + (uint64_t)((int64_t)(pi_read_pmc(index) << shift) >> shift);
+  uint64_t offset = (uint64_t)page->offset;
+  *total = pi_opaque(offset + (uint64_t)((int64_t)(pi_read_pmc(index) << shift) >> shift));
   return __builtin_expect(page->lock == sequence, 1);
 }
 

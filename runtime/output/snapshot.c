@@ -129,6 +129,12 @@ void pi_snapshot_take(struct pi_snapshot *snapshot, bool ending) {
     add_thread(snapshot, thread, ending);
   add_counts_of_no_thread(snapshot);
   add_tallies(snapshot, &snapshot->inline_sums.tallies, 0);
+  PI_FOR_EACH(struct pi_tally_row, row, &snapshot->tallies) {
+    pi_sums_cover_self(&row->sums);
+  }
+  PI_FOR_EACH(struct pi_function_row, row, &snapshot->functions) {
+    pi_sums_cover_self(&row->sums);
+  }
   sum_up_chains(snapshot);
   snapshot->clock = pi_clock_now(PI_QUICK_BASELINE_NS);
 }

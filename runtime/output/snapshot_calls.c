@@ -68,8 +68,11 @@ static void copy_arcs(struct reader *reader) {
     copy->arc = arc;
     copy->sums.calls = arc->calls;
     copy->sums.lost_terms = pi_thread_lost_terms(reader->thread);
-    for (unsigned i = 0; i < pi_measuring.width; i++)
-      pi_sums_add_figure(&copy->sums, reader->arena, i, arc->figures[i]);
+    for (unsigned i = 0; i < pi_measuring.width; i++) {
+      uint64_t inclusive = arc->figures[i].inclusive;
+      pi_sums_add_figure(&copy->sums, reader->arena, i,
+                         (struct pi_figure){inclusive, inclusive + arc->figures[i].to_self});
+    }
   }
 }
 
@@ -108,7 +111,7 @@ static void close_walk(struct reader *reader, const struct pi_frame *frame,
   }
   for (unsigned i = 0; i < pi_measuring.width; i++) {
     add_to(reader, copy_of(reader, walk->arc), PI_SELF, PI_VALUE, i,
-           (int64_t)walk->proxy->figures[i].self);
+           (int64_t)walk->proxy->figures[i].to_self);
     for (enum pi_stretch stretch = 0; stretch < PI_STRETCHES; stretch++) {
       if (!rows[stretch])
         continue;
@@ -190,6 +193,8 @@ static void clamp(struct reader *reader, struct copy *copy) {
     pi_wide raised = (self[i] < 0 ? -self[i] : 0) + (copy->raised ? copy->raised[i] : 0);
     if (!raised)
       continue;
+    if (self[i] < 0 && pi_options.sample)
+      add_to(reader, copy, PI_SELF, PI_SLACK, i, -self[i]);
     if (self[i] < 0)
       self[i] = 0;
     add_to(reader, folded ? NULL : copy, PI_INCLUSIVE, PI_VALUE, i, raised);

@@ -35,6 +35,14 @@ void pi_sums_add(struct pi_sums *into, struct pi_arena *arena, const struct pi_s
     pi_sums_add_side(into, side, arena, from, side);
 }
 
+void pi_sums_cover_self(struct pi_sums *sums) {
+  for (unsigned i = 0; sums->figures && i < pi_measuring.width; i++) {
+    pi_wide self = pi_sums_read(sums, PI_SELF, PI_VALUE)[i];
+    if (sums->figures[i] < self)
+      sums->figures[i] = self;
+  }
+}
+
 void pi_sums_add_figure(struct pi_sums *into, struct pi_arena *arena, unsigned measure,
                         struct pi_figure figure) {
   pi_sums_figures(into, arena, PI_INCLUSIVE, PI_VALUE)[measure] += (int64_t)figure.inclusive;

@@ -32,6 +32,8 @@ const pi_wide *pi_sums_read(const struct pi_sums *sums, enum pi_side side, enum 
 void pi_sums_add(struct pi_sums *into, struct pi_arena *arena, const struct pi_sums *from);
 void pi_sums_add_side(struct pi_sums *into, enum pi_side into_side, struct pi_arena *arena,
                       const struct pi_sums *from, enum pi_side from_side);
+/* Raises inclusive figures that noise has left below their self figures. */
+void pi_sums_cover_self(struct pi_sums *sums);
 void pi_sums_add_figure(struct pi_sums *into, struct pi_arena *arena, unsigned measure,
                         struct pi_figure figure);
 

@@ -15,7 +15,8 @@ enum {
 static struct pi_frame *shared_chains;
 
 static size_t arc_size(void) {
-  return sizeof(struct pi_arc) + pi_measuring.width * sizeof(struct pi_figure);
+  const struct pi_arc *arc = NULL;
+  return sizeof *arc + pi_measuring.width * sizeof *arc->figures;
 }
 
 static size_t frame_size(void) {

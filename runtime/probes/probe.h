@@ -86,7 +86,10 @@ PI_INLINE void pi_charge(struct pi_thread *thread, enum pi_shape shape, const ui
   if (shape == PI_SHAPE_ONE_RING) { /* probes cause no faults or switches */
     thread->bias[0] += cost[0];
   } else if (shape == PI_SHAPE_ONE_PMC) {
-    uint64_t time = thread->bias[0] + cost[0], count = thread->bias[1] + cost[1];
+    uint64_t time = cost[0], count = cost[1];
+    __asm__("" : "+r"(time), "+r"(count));
+    time += thread->bias[0];
+    count += thread->bias[1];
     thread->bias[0] = time;
     thread->bias[1] = count;
   } else {
@@ -216,17 +219,15 @@ PI_INLINE void pi_pop(struct pi_thread *thread, struct pi_frame *frame, struct p
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   if (PI_UNLIKELY(--activity->open_calls)) {
     PI_EACH_MEASURE(i, shape) {
-      arc->figures[i].self += weight * values[i];
+      arc->figures[i].to_self += weight * values[i];
     }
   } else {
     PI_EACH_MEASURE(i, shape) {
-      struct pi_figure figure = arc->figures[i];
-      arc->figures[i].inclusive = figure.inclusive + weight * values[i];
-      arc->figures[i].self = figure.self + weight * values[i];
+      arc->figures[i].inclusive += weight * values[i];
     }
   }
   PI_EACH_MEASURE(i, shape) {
-    caller->figures[i].self -= weight * values[i];
+    caller->figures[i].to_self -= weight * values[i];
   }
 }
 

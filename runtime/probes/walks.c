@@ -52,7 +52,7 @@ PI_INLINE void close_path(struct pi_thread *thread, struct pi_frame *frame, uint
 
 PI_INLINE void settle_callees(struct pi_walk *walk, enum pi_shape shape) {
   for (unsigned i = 0; i < pi_width(shape); i++)
-    walk->arc->figures[i].self += walk->proxy->figures[i].self;
+    walk->arc->figures[i].to_self += walk->proxy->figures[i].to_self;
 }
 
 PI_INLINE void end_walk(struct pi_thread *thread, struct pi_frame *frame, uint64_t key,
@@ -81,7 +81,7 @@ PI_INLINE void attach_walk(struct pi_frame *frame, enum pi_shape shape) {
   proxy->context_hash = arc->context_hash;
   proxy->activity = arc->activity;
   for (unsigned i = 0; i < pi_width(shape); i++)
-    proxy->figures[i].self = 0;
+    proxy->figures[i].to_self = 0;
   frame->arc = proxy;
   frame->token.inert = PI_TOKEN_SPECIAL;
 }

@@ -12,7 +12,7 @@ PI_INLINE struct pi_figure pi_walk_progress(const struct pi_walk *walk, enum pi_
                                             unsigned measure, uint64_t now) {
   const struct pi_figure *mark = &walk->marks[measure][stretch];
   return (struct pi_figure){now - mark->inclusive,
-                            now + walk->proxy->figures[measure].self - mark->self};
+                            now + walk->proxy->figures[measure].to_self - mark->self};
 }
 
 /* Ends the node and the partial path, and gives the frame its own arc back. */

@@ -1,7 +1,7 @@
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <stdio.h>
-#include <unistd.h>
 
 static sem_t waiting;
 static pthread_key_t key;
@@ -22,7 +22,10 @@ static void *exits(void *unused) {
 
 static void block(void) {
   sem_post(&waiting);
-  pause();
+  for (;;) { /* not pause(): ThreadSanitizer stops following a thread that is cancelled in it */
+    pthread_testcancel();
+    sched_yield();
+  }
 }
 
 static void *is_cancelled(void *unused) {
