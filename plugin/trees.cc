@@ -105,6 +105,14 @@ location_t location_of(tree function) {
   return defined_elsewhere ? body->function_start_locus : declared;
 }
 
+gasm *memory_barrier() {
+  vec<tree, va_gc> *clobbers = nullptr;
+  vec_safe_push(clobbers, build_tree_list(NULL_TREE, build_string(sizeof "memory", "memory")));
+  gasm *barrier = gimple_build_asm_vec("", nullptr, nullptr, clobbers, nullptr);
+  gimple_asm_set_volatile(barrier, true);
+  return barrier;
+}
+
 void for_each_statement(const std::function<void(gimple *)> &visit) {
   basic_block block = nullptr;
   FOR_EACH_BB_FN(block, cfun) {

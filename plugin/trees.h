@@ -35,6 +35,9 @@ tree call_builtin(gimple_seq *code, const char *name, built_in_function builtin)
 /* Where the function is defined, or else declared. */
 location_t location_of(tree function);
 
+/* An empty asm that GCC moves no load or store across. */
+gasm *memory_barrier();
+
 /* Of the current function. `visit` may insert statements before the one it is given. */
 void for_each_statement(const std::function<void(gimple *)> &visit);
 std::vector<gcall *> calls_in_current_function();

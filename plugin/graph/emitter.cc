@@ -17,28 +17,31 @@ tree step_emitter::path_plus(gimple_seq *code, uint64_t constant) const {
   return compute(code, PLUS_EXPR, path, word(constant));
 }
 
-void step_emitter::count_path(gimple_seq *code, uint64_t offset) const {
+tree step_emitter::key_of(gimple_seq *code, const pi_step &step) const {
+  return path_plus(code, step.operand + 1 + (step.kind == PI_STEP_MAY_LEAVE ? PI_PATH_PARTIAL : 0));
+}
+
+void step_emitter::count_path(gimple_seq *code, const pi_step &step) const {
   const unsigned first = first_counter + layout.first_path_counter;
   if (layout.store == PI_PATHS_IN_ARRAY)
-    all.add(code, path_plus(code, first + offset), word(1));
+    all.add(code, path_plus(code, first + step.operand), word(1));
   else
-    all.count_in_cache(code, first, path_plus(code, offset + 1));
+    all.count_in_cache(code, first, key_of(code, step));
 }
 
 void step_emitter::emit_measured(gimple_seq *code, const pi_step &step) const {
-  const uint64_t to_key = step.operand + 1;
+  tree value = key_of(code, step);
   if (step.kind == PI_STEP_END_PATH)
-    owner.call_hook(code, PI_HOOK(end_path), NULL_TREE, {token, path_plus(code, to_key)});
+    owner.call_hook(code, PI_HOOK(end_path), NULL_TREE, {token, value});
   else if (step.kind == PI_STEP_RETURN)
-    assign(code, key, path_plus(code, to_key));
+    assign(code, key, value);
   else
-    assign(code, word_at(token, offsetof(pi_token, partial_path), uint64_type_node),
-           path_plus(code, to_key + PI_PATH_PARTIAL));
+    assign(code, word_at(token, offsetof(pi_token, partial_path), uint64_type_node), value);
 }
 
 void step_emitter::leave_loop(gimple_seq *code, const pi_step &step) {
   gimple_seq settle = nullptr;
-  count_path(&settle, step.operand);
+  count_path(&settle, step);
   all.add(&settle, word(first_counter + step.counter),
           compute(&settle, MINUS_EXPR, rounds, word(1)));
   assign(&settle, path, word(step.restart));
@@ -67,7 +70,7 @@ void step_emitter::emit(gimple_seq *code, const pi_step &step) {
     if (layout.store == PI_PATHS_MEASURED)
       emit_measured(code, step);
     else
-      count_path(code, step.operand);
+      count_path(code, step);
     break;
   case PI_STEP_RESUME:
     owner.call_hook(code, PI_HOOK(end_path), NULL_TREE, {token, word(PI_NO_PATH)});

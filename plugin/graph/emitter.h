@@ -23,7 +23,8 @@ public:
 private:
   void emit(gimple_seq *code, const pi_step &step);
   tree path_plus(gimple_seq *code, uint64_t constant) const;
-  void count_path(gimple_seq *code, uint64_t offset) const;
+  tree key_of(gimple_seq *code, const pi_step &step) const;
+  void count_path(gimple_seq *code, const pi_step &step) const;
   void emit_measured(gimple_seq *code, const pi_step &step) const;
   void leave_loop(gimple_seq *code, const pi_step &step);
 

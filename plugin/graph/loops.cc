@@ -31,14 +31,6 @@ std::vector<unsigned> count_exits() {
   return exits;
 }
 
-gasm *memory_barrier() {
-  vec<tree, va_gc> *clobbers = nullptr;
-  vec_safe_push(clobbers, build_tree_list(NULL_TREE, build_string(sizeof "memory", "memory")));
-  gasm *barrier = gimple_build_asm_vec("", nullptr, nullptr, clobbers, nullptr);
-  gimple_asm_set_volatile(barrier, true);
-  return barrier;
-}
-
 /* `omp simd` and `ivdep` let the vectorizer ignore dependences. Only a fixed counter in the loop's
  * own blocks is safe then: it becomes a reduction, or stops the vectorizer. */
 void withdraw_independence(basic_block block, tree counter) {
@@ -85,7 +77,7 @@ std::function<bool(basic_block)> blocks_for_register_counters() {
   calculate_dominance_info(CDI_DOMINATORS);
   return [exits = count_exits()](basic_block block) {
     const class loop *around = block->loop_father;
-    return loop_outer(around) &&
+    return loop_outer(around) && !cfun->can_throw_non_call_exceptions &&
            (exits[around->num] == 1 ||
             (around->latch && dominated_by_p(CDI_DOMINATORS, around->latch, block)));
   };

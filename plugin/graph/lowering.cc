@@ -116,6 +116,9 @@ private:
       gimple_assign_set_rhs_code(statement, TREE_CODE(gimple_assign_rhs1(statement)));
     insert_before(statement, code);
     update_stmt(statement);
+    /* Or the scheduler could move a load that throws ahead of the count. */
+    if (cfun->can_throw_non_call_exceptions && gimple_store_p(statement))
+      insert_after(statement, memory_barrier());
     if (cache)
       lookups.push_back({statement, *cache, base});
     accessed = true;
