@@ -17,6 +17,7 @@ TIDY_FLAGS = $(filter-out -MMD -MP,$(PROJECT_CPPFLAGS)) -Wall -Wextra \
 tidy/plugin/%: TIDY_FLAGS += -std=gnu++17 -fno-rtti -fno-openmp -DPAPIINSTR_RUNTIME_PATH=__FILE__ \
   -isystem $(shell $(GCC) -print-file-name=plugin)/include
 tidy/cli/%: TIDY_FLAGS += $(CLI_CFLAGS)
+tidy/testsuite/bench/%: TIDY_FLAGS += $(call system_includes,stb)
 tidy/examples/dpdk/%: TIDY_FLAGS += $(call system_includes,libdpdk)
 tidy/examples/mpi/% tidy/testsuite/%: TIDY_FLAGS += $(call system_includes,mpi-c)
 
