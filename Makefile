@@ -3,6 +3,8 @@
 VERSION := 0.1.0
 GCC ?= gcc
 BUILD ?= build
+# Dependency files name their objects by path, so a directory must always be spelled one way.
+override BUILD := $(shell realpath -m --relative-base=. '$(BUILD)')
 SYSROOT ?=
 JOBS ?= $(shell nproc)
 
