@@ -103,3 +103,8 @@ char *text_count(double count) {
 char *text_figure(const char *column, double value) {
   return g_str_has_suffix(column, "_ns") ? text_duration(value) : text_count(value);
 }
+
+size_t text_mark_size(const char *text) {
+  static const char mark[] = "\xef\xbb\xbf";
+  return strncmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+}

@@ -26,4 +26,7 @@ char *text_count(double count);
 /* One of the two above, as suits the column or measure of this name. */
 char *text_figure(const char *column, double value);
 
+/* The size of the byte order mark that starts a file's text; 0 if there is none. */
+size_t text_mark_size(const char *text);
+
 #endif

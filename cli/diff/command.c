@@ -161,12 +161,21 @@ static bool fails(const struct change *change, const char *name, const char *col
   return true;
 }
 
+/* A figure that went missing may hide any growth. */
+static bool lost_figure(const struct change *change, const char *column) {
+  if (!change->present[OLD] || isnan(change->values[OLD]) || !isnan(change->values[NEW]))
+    return false;
+  say("%s cannot pass: it has %s in the old result only", change_function(change)->label, column);
+  return true;
+}
+
 static bool passes_gate(const struct request *request, const GArray *functions,
                         const struct change *total, const char *column) {
   fflush(stdout);
   bool failed = fails(total, "the total", column, request->fail_above);
   for (unsigned i = 0; i < functions->len; i++) {
     const struct change *change = &g_array_index(functions, struct change, i);
+    failed |= lost_figure(change, column);
     if (change->present[OLD] &&
         100 * change_growth(change) >= request->noise_floor * total->values[OLD])
       failed |= fails(change, change_function(change)->label, column, request->fail_above);

@@ -3,9 +3,9 @@
 #include "cli/html/block.h"
 #include "cli/html/parts.h"
 #include "cli/message.h"
+#include "cli/source.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,7 +14,6 @@
 #define CONTEXT 3
 #define LONGEST_GAP 200
 #define LONGEST_LINE 500
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct span {
   int64_t first, last;
@@ -62,44 +61,38 @@ static char *find_source(const char *name, const GPtrArray *directories) {
   return g_file_test(name, G_FILE_TEST_IS_REGULAR) ? g_strdup(name) : NULL;
 }
 
-static void put_line(json_object *lines, int64_t number, char *line) {
-  if (number == 1 && g_str_has_prefix(line, BYTE_ORDER_MARK))
-    line += strlen(BYTE_ORDER_MARK);
-  g_autofree char *text = g_utf8_make_valid(line, (gssize)strnlen(g_strchomp(line), LONGEST_LINE));
+static void put_line(json_object *lines, int64_t number, const char *line) {
+  g_autofree char *text = g_utf8_make_valid(line, (gssize)strnlen(line, LONGEST_LINE));
   g_autofree char *key = g_strdup_printf("%" PRId64, number);
   put_text(lines, key, text);
 }
 
-static void put_lines(json_object *lines, FILE *file, GArray *spans) {
-  g_autofree char *line = NULL;
-  size_t capacity = 0;
+static void put_lines(json_object *lines, char **text, GArray *spans) {
   int64_t number = 0;
   g_array_sort(spans, by_first);
   for (unsigned i = 0; i < spans->len; i++) {
     const struct span *span = &g_array_index(spans, struct span, i);
-    while (number < span->last && getline(&line, &capacity, file) >= 0)
+    while (number < span->last && text[number])
       if (++number >= span->first)
-        put_line(lines, number, line);
+        put_line(lines, number, text[number - 1]);
   }
 }
 
-static bool changed_since_run(FILE *file, const struct result *result) {
+static bool changed_since_run(const char *path, const struct result *result) {
   int64_t start_ns = g_ascii_strtoll(result_fact(result, "start_ns"), NULL, 10);
   struct stat status;
-  return start_ns > 0 && fstat(fileno(file), &status) == 0 &&
-         status.st_mtime > start_ns / 1000000000;
+  return start_ns > 0 && stat(path, &status) == 0 && status.st_mtime > start_ns / 1000000000;
 }
 
 /* Returns whether the file could be read. */
 static bool put_source(json_object *source, const char *name, GArray *spans,
                        const struct result *result, const GPtrArray *directories) {
   g_autofree char *path = find_source(name, directories);
-  FILE *file = path ? fopen(path, "re") : NULL;
-  if (!file)
+  g_auto(GStrv) text = path ? source_lines(path) : NULL;
+  if (!text)
     return false;
-  put_lines(put(source, "lines", json_object_new_object()), file, spans);
-  put(source, "newer", json_object_new_boolean(changed_since_run(file, result)));
-  fclose(file);
+  put_lines(put(source, "lines", json_object_new_object()), text, spans);
+  put(source, "newer", json_object_new_boolean(changed_since_run(path, result)));
   return true;
 }
 

@@ -1,6 +1,7 @@
 /* Tables of what ran inside functions: paths, with their source, and nodes. */
 #include "cli/report/views.h"
 
+#include "cli/source.h"
 #include "cli/text.h"
 
 #include <string.h>
@@ -24,17 +25,9 @@ static char *path_route(const struct line *line) {
   return text_route(path->start, path->lines, path->end);
 }
 
-/* Null if the file cannot be read. Only a regular file is opened, as a result may name anything. */
-static char **source_lines(const char *file) {
-  g_autofree char *text = NULL;
-  if (!g_file_test(file, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(file, &text, NULL, NULL))
-    return NULL;
-  return g_strsplit(text, "\n", -1);
-}
-
-static void print_source_line(guint64 number, char *source) {
+static void print_source_line(guint64 number, const char *source) {
   g_autoptr(GString) line = g_string_new(NULL);
-  g_string_printf(line, "%6" G_GUINT64_FORMAT "  %s", number, g_strchomp(source));
+  g_string_printf(line, "%6" G_GUINT64_FORMAT "  %s", number, source);
   g_string_replace(line, "\t", "    ", 0);
   g_autofree char *printable = text_printable(line->str);
   g_autofree char *fitted = text_shorten(printable, terminal_width());

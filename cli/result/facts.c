@@ -43,6 +43,22 @@ void result_add_note(struct result *result, const char *note) {
     g_ptr_array_add(result->notes, (char *)store_text(result, note));
 }
 
+static bool is_extent(const char *key) {
+  return g_ascii_strncasecmp(key, ROWS_PREFIX, strlen(ROWS_PREFIX)) == 0 ||
+         g_ascii_strncasecmp(key, BYTES_PREFIX, strlen(BYTES_PREFIX)) == 0;
+}
+
+static int64_t extent_fact(const struct result *facts, const char *prefix, const char *name) {
+  g_autofree char *key = g_strconcat(prefix, name, NULL);
+  const char *value = result_fact(facts, key);
+  return *value ? g_ascii_strtoll(value, NULL, 10) : MISSING;
+}
+
+struct sheet_extent facts_extent(const struct result *facts, const char *name) {
+  return (struct sheet_extent){extent_fact(facts, ROWS_PREFIX, name),
+                               extent_fact(facts, BYTES_PREFIX, name)};
+}
+
 struct reader {
   struct result *result;
   int key, value;
@@ -71,6 +87,8 @@ static void read_row(const struct sheet *sheet, void *context) {
               value, RESULT_FORMAT);
   if (g_ascii_strcasecmp(key, "processes") == 0)
     reader->result->processes = MAX(sheet_number(sheet, reader->value), 1);
+  if (is_extent(key))
+    sheet_optional_number(sheet, reader->value);
   if (g_str_has_prefix(key, "probe_"))
     check_decimal(sheet, value);
   if (g_str_has_prefix(key, "note:"))
@@ -83,8 +101,11 @@ struct result *facts_read(const char *directory) {
   g_autofree char *path = g_build_filename(directory, "run.csv", NULL);
   struct reader reader = {.result = result_new()};
   reader.result->processes = 1;
-  sheet_read(path,
-             &(struct sheet_handler){.header = read_header, .row = read_row, .context = &reader});
+  /* Any size will do: only notes follow `ended`, so its presence shows that no figure is cut. */
+  sheet_read(path, &(struct sheet_handler){.header = read_header,
+                                           .row = read_row,
+                                           .context = &reader,
+                                           .written = &(struct sheet_extent){0}});
   const char *const required[] = {"format", "ended"};
   for (size_t i = 0; i < G_N_ELEMENTS(required); i++)
     if (!*result_fact(reader.result, required[i]))
@@ -131,6 +152,8 @@ void facts_add(struct result *total, const struct result *part) {
   double share = (double)part->processes / (double)total->processes;
   for (unsigned i = 0; i < part->facts->len; i++) {
     const struct fact *fact = part->facts->pdata[i];
+    if (is_extent(fact->key))
+      continue;
     g_autofree char *value =
         combine_values(fact->key, result_fact(total, fact->key), fact->value, share);
     result_set_fact(total, fact->key, value);
@@ -148,7 +171,7 @@ void facts_join(struct result *result, const struct result *repeat) {
   result_set_fact(result, "events", events);
   for (unsigned i = 0; i < repeat->facts->len; i++) {
     const struct fact *fact = repeat->facts->pdata[i];
-    if (!find_fact(result, fact->key))
+    if (!is_extent(fact->key) && !find_fact(result, fact->key))
       result_set_fact(result, fact->key, fact->value);
   }
   add_notes(result, repeat);

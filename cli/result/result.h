@@ -18,7 +18,8 @@ struct bucket {
 
 struct function {
   const char *name, *symbol, *file;
-  /* The name, with the symbol or file added where another function has the same name. */
+  /* The name, or the signature, or with the file added, where another function has the same name.
+   */
   const char *label;
   int64_t line;
   unsigned index; /* in result->functions */
@@ -62,7 +63,7 @@ struct node {
 };
 
 struct edge {
-  int64_t from, to;
+  int64_t from, to, from_line, to_line;
   const char *kind;
   struct cost cost; /* only the count */
 };

@@ -2,6 +2,7 @@
 
 #include "cli/message.h"
 #include "cli/result/columns.h"
+#include "cli/result/facts.h"
 #include "cli/result/store.h"
 
 #include <string.h>
@@ -193,7 +194,9 @@ static void read_node(struct reader *reader, const struct sheet *sheet, struct f
 static void read_edge(struct reader *reader, const struct sheet *sheet, struct function *function) {
   struct edge wanted = {.from = number(reader, sheet, 1),
                         .to = number(reader, sheet, 2),
-                        .kind = word(reader, sheet, 3)};
+                        .kind = word(reader, sheet, 3),
+                        .from_line = line(reader, sheet, 4),
+                        .to_line = line(reader, sheet, 5)};
   struct graph *graph = graph_of(reader, sheet, function);
   add_row(reader, sheet, &store_edge(reader->result, graph, &wanted)->cost);
 }
@@ -221,7 +224,7 @@ static const struct file_layout layouts[] = {
   {"nodes.csv", LOAD_GRAPHS, "file", "count",
    {"graph_hash", "node", "kind", "line"}, read_node},
   {"edges.csv", LOAD_GRAPHS, "file", "count",
-   {"graph_hash", "from", "to", "kind"}, read_edge},
+   {"graph_hash", "from", "to", "kind", "?from_line", "?to_line"}, read_edge},
   {"paths.csv", LOAD_GRAPHS, "file", "count",
    {"graph_hash", "path", "start", "end", "nodes", "lines"}, read_path},
 };
@@ -250,7 +253,7 @@ static void read_header(const struct sheet *sheet, void *context) {
     columns_add_measures(reader->result, sheet, result_fact(reader->input->facts, "events"));
     cost_columns_bind(&reader->cost, reader->result, sheet, "", layout->count_column);
   }
-  if (layout->read == read_function)
+  if (layout->count_column && layout->read != read_edge)
     say_if_times_are_lost(reader, sheet);
   reader->ranks = NO_COLUMN;
   if (layout->read == read_function && reader->input->facts->processes > 1) {
@@ -270,7 +273,9 @@ static void read_row(const struct sheet *sheet, void *context) {
                      sheet_text(sheet, reader->symbol), sheet_text(sheet, reader->file));
   bool must_be_listed = reader->layout->part & ~LOAD_GRAPHS;
   if (must_be_listed && function->listed_at != reader->result->processes)
-    sheet_die(sheet, "%s is not in functions.csv, which is cut off or has lost rows",
+    sheet_die(sheet,
+              "'%s' has no row with this symbol and file in functions.csv; if that is not cut off, "
+              "remove this row",
               function->name);
   reader->layout->read(reader, sheet, function);
 }
@@ -309,8 +314,9 @@ static void link_chains(struct reader *reader) {
 static size_t read_file(struct result *result, const struct input *input,
                         const struct file_layout *layout) {
   g_autofree char *path = g_build_filename(input->directory, layout->name, NULL);
-  /* Any result may have no graphs. Without one of the other files, a sum would be short. */
-  bool may_be_absent = layout->part == LOAD_GRAPHS || !input->summing;
+  struct sheet_extent extent = facts_extent(input->facts, layout->name);
+  /* A result may have been written with no graphs. Without any other file, a sum would be short. */
+  bool may_be_absent = !input->summing || (layout->part == LOAD_GRAPHS && extent.rows <= 0);
   if (layout->part && (!(input->parts & layout->part) || (may_be_absent && access(path, F_OK))))
     return 0;
   g_autoptr(GArray) chains = g_array_new(FALSE, FALSE, sizeof(struct chain));
@@ -319,6 +325,7 @@ static size_t read_file(struct result *result, const struct input *input,
   sheet_read(path, &(struct sheet_handler){.header = read_header,
                                            .row = read_row,
                                            .context = &reader,
+                                           .written = &extent,
                                            .activity = input->summing ? NULL : layout->name});
   link_chains(&reader);
   cost_columns_clear(&reader.cost);

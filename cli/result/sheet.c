@@ -2,21 +2,23 @@
 
 #include "cli/message.h"
 #include "cli/result/cost.h"
+#include "cli/text.h"
 
 #include <csv.h>
 #include <errno.h>
 #include <glib.h>
+#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define SAVE_AGAIN "save it as comma-separated UTF-8"
+#define MOST_DIGITS 19 /* of 2^63 - 1; as many nines still fit an unsigned word */
 
 struct sheet {
   const char *path;
   const struct sheet_handler *handler;
   GPtrArray *names; /* empty until the header is read */
   size_t row_number;
+  int64_t rows, bytes; /* read so far */
   int last_terminator;
   /* The current row: its cells, each ended by a null, and where each starts. */
   char *text;
@@ -82,12 +84,13 @@ int64_t sheet_optional_number(const struct sheet *sheet, int column) {
   if (!*text)
     return MISSING;
   /* Not strtoll, which takes signs and would be a third of the time of a large merge. */
-  int64_t number = 0;
-  for (; *text; text++)
-    if (*text < '0' || *text > '9' || __builtin_mul_overflow(number, 10, &number) ||
-        __builtin_add_overflow(number, *text - '0', &number))
-      reject_number(sheet, column);
-  return number;
+  uint64_t number = 0;
+  const char *end = text;
+  for (uint64_t digit; (digit = (uint64_t)(unsigned char)*end - '0') <= 9; end++)
+    number = 10 * number + digit;
+  if (*end || end - text > MOST_DIGITS || number > INT64_MAX)
+    reject_number(sheet, column);
+  return (int64_t)number;
 }
 
 int64_t sheet_number(const struct sheet *sheet, int column) {
@@ -97,19 +100,30 @@ int64_t sheet_number(const struct sheet *sheet, int column) {
   return number;
 }
 
+static void append_cell(struct sheet *sheet, const void *bytes, size_t size) {
+  size_t start = sheet->text_size;
+  sheet->starts[sheet->cell_count++] = start;
+  sheet->text_size += size + 1;
+  sheet->text[start + size] = '\0';
+  memcpy(sheet->text + start, bytes, size);
+}
+
+/* Out of line, so that take_cell saves no registers. */
+__attribute__((noinline)) static void grow_and_append_cell(struct sheet *sheet, const void *bytes,
+                                                           size_t size) {
+  sheet->text_capacity = MAX(sheet->text_capacity, 2 * (sheet->text_size + size + 1));
+  sheet->text = g_realloc(sheet->text, sheet->text_capacity);
+  sheet->cell_capacity = MAX(sheet->cell_capacity, 2 * (sheet->cell_count + 1));
+  sheet->starts = g_renew(size_t, sheet->starts, sheet->cell_capacity);
+  append_cell(sheet, bytes, size);
+}
+
 static void take_cell(void *bytes, size_t size, void *context) {
   struct sheet *sheet = context;
-  if (sheet->text_size + size >= sheet->text_capacity) {
-    sheet->text_capacity = 2 * (sheet->text_size + size + 1);
-    sheet->text = g_realloc(sheet->text, sheet->text_capacity);
-  }
-  if (sheet->cell_count == sheet->cell_capacity) {
-    sheet->cell_capacity = 2 * (sheet->cell_count + 1);
-    sheet->starts = g_renew(size_t, sheet->starts, sheet->cell_capacity);
-  }
-  sheet->starts[sheet->cell_count++] = sheet->text_size;
-  memcpy(sheet->text + sheet->text_size, bytes, size + 1);
-  sheet->text_size += size + 1;
+  if (sheet->text_size + size >= sheet->text_capacity || sheet->cell_count == sheet->cell_capacity)
+    grow_and_append_cell(sheet, bytes, size);
+  else
+    append_cell(sheet, bytes, size);
 }
 
 static void take_header(struct sheet *sheet) {
@@ -122,7 +136,29 @@ static void take_row(struct sheet *sheet) {
   if (sheet->cell_count != sheet->names->len)
     sheet_die(sheet, "%zu cells under %u columns; the file is damaged, or has unquoted commas",
               sheet->cell_count, sheet->names->len);
+  sheet->rows++;
   sheet->handler->row(sheet, sheet->handler->context);
+}
+
+/* Editors and spreadsheets may drop the last line break. Only the size tells that from a cut
+ * through the last number, which leaves a row with all its cells. */
+static void check_open_row(const struct sheet *sheet) {
+  const struct sheet_extent *written = sheet->handler->written;
+  if (sheet->cell_count < sheet->names->len)
+    sheet_die(sheet, "the file is cut off inside this row");
+  if (!written || written->bytes == MISSING || sheet->bytes < written->bytes - 1)
+    sheet_die(
+        sheet,
+        "the file seems cut off inside this row; if the row is whole, end it with a line break");
+}
+
+static void check_row_count(const struct sheet *sheet) {
+  const struct sheet_extent *written = sheet->handler->written;
+  if (written && sheet->rows < written->rows)
+    die("%s: has %" PRId64 " of its %" PRId64
+        " rows, so it is cut off; if you removed rows on purpose, "
+        "delete the row 'rows:%s' from run.csv",
+        sheet->path, sheet->rows, written->rows, g_path_get_basename(sheet->path));
 }
 
 static void end_row(int terminator, void *context) {
@@ -130,7 +166,7 @@ static void end_row(int terminator, void *context) {
   bool empty = sheet->text_size == sheet->cell_count;
   bool rest_of_crlf = empty && terminator == '\n' && sheet->last_terminator == '\r';
   if (!empty && terminator == -1)
-    sheet_die(sheet, "the file is cut off: its last row has no line break");
+    check_open_row(sheet);
   if (!empty)
     (sheet->names->len ? take_row : take_header)(sheet);
   sheet->row_number += !rest_of_crlf;
@@ -138,29 +174,28 @@ static void end_row(int terminator, void *context) {
   sheet->text_size = sheet->cell_count = 0;
 }
 
-/* Returns how many bytes come before the header. */
-static size_t check_start(const struct sheet *sheet, const char *block) {
-  size_t line = strcspn(block, "\r\n");
-  const char *separator = strpbrk(block, ",;\t|");
-  if (separator && separator < block + line && *separator != ',' && !memchr(block, ',', line))
-    die("%s: columns are separated by %s; " SAVE_AGAIN, sheet->path,
-        *separator == ';' ? "semicolons" : "tabs or bars");
-  return g_str_has_prefix(block, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+/* The first separator is the file's, as the first column's name holds none. Returns how many bytes
+ * come before the header. */
+static size_t start_parsing(struct csv_parser *parser, const char *block) {
+  const char *separator = strpbrk(block + strspn(block, " \t\r\n"), ",;\t|");
+  csv_set_delim(parser, separator ? (unsigned char)*separator : CSV_COMMA);
+  return text_mark_size(block);
 }
 
 static void parse_file(struct sheet *sheet, FILE *file, struct csv_parser *parser) {
   struct stat status = {0};
   fstat(fileno(file), &status);
   char block[1 << 16];
-  for (size_t done = 0, size; (size = fread(block, 1, sizeof block - 1, file)) > 0; done += size) {
+  for (size_t size; (size = fread(block, 1, sizeof block - 1, file)) > 0;) {
     block[size] = '\0';
     if (strlen(block) != size)
-      die("%s: has null bytes, so it is damaged or UTF-16; " SAVE_AGAIN, sheet->path);
-    size_t skip = done == 0 ? check_start(sheet, block) : 0;
+      die("%s: has null bytes, so it is damaged or UTF-16; save it as UTF-8", sheet->path);
+    size_t skip = sheet->bytes == 0 ? start_parsing(parser, block) : 0;
+    sheet->bytes += (int64_t)size;
     if (csv_parse(parser, block + skip, size - skip, take_cell, end_row, sheet) != size - skip)
       sheet_die(sheet, "a quotation mark is out of place");
     if (sheet->handler->activity)
-      progress_show(sheet->handler->activity, done, (uint64_t)status.st_size);
+      progress_show(sheet->handler->activity, (uint64_t)sheet->bytes, (uint64_t)status.st_size);
   }
   if (ferror(file))
     die("cannot read %s: %s", sheet->path, strerror(errno));
@@ -168,6 +203,7 @@ static void parse_file(struct sheet *sheet, FILE *file, struct csv_parser *parse
     sheet_die(sheet, "the file is cut off inside quotation marks");
   if (sheet->names->len == 0)
     die("%s: the file is empty or cut off: it has no header", sheet->path);
+  check_row_count(sheet);
 }
 
 void sheet_read(const char *path, const struct sheet_handler *handler) {
@@ -177,7 +213,7 @@ void sheet_read(const char *path, const struct sheet_handler *handler) {
   g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
   struct sheet sheet = {.path = path, .handler = handler, .names = names, .row_number = 1};
   struct csv_parser parser;
-  csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL | CSV_REPALL_NL);
+  csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
   parse_file(&sheet, file, &parser);
   csv_free(&parser);
   g_free(sheet.text);

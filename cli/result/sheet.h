@@ -9,14 +9,23 @@
 
 struct sheet;
 
+/* What a file held when it was written; the header is no row. Either is MISSING if unknown. */
+struct sheet_extent {
+  int64_t rows, bytes;
+};
+
 struct sheet_handler {
   void (*header)(const struct sheet *sheet, void *context);
   void (*row)(const struct sheet *sheet, void *context);
   void *context;
   const char *activity; /* if set, progress through the file is shown under this name */
+  /* If set, a file with less than this is refused, and one with all of it needs no last line break.
+   */
+  const struct sheet_extent *written;
 };
 
-/* Skips a byte order mark and empty rows. A file that is cut off or malformed ends the command. */
+/* Cells are separated by commas, semicolons or tabs, as in the header. Skips a byte order mark and
+ * empty rows. A file that is cut off or malformed ends the command. */
 void sheet_read(const char *path, const struct sheet_handler *handler);
 
 int sheet_column_count(const struct sheet *sheet);

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#define SHORT_SIGNATURE_SIZE 80
+
 /* The middle of the bucket that holds this fraction's call, by nearest rank. */
 static int64_t percentile(const struct function *function, double fraction) {
   double total = 0;
@@ -37,13 +39,29 @@ static void summarize_function(const struct result *result, struct function *fun
 
 /* Ever longer labels, of which each function gets the first that is its own. */
 enum label_detail {
+  SHORT_SIGNATURE,
   WITH_BASE_NAME,
   WITH_FILE,
+  SIGNATURE,
   WITH_SYMBOL,
   LABEL_DETAIL_COUNT,
 };
 
+/* The C++ ABI's demangler, from libsupc++. Its header is not C. */
+char *demangle(const char *symbol, char *buffer, size_t *size,
+               int *status) __asm__("__cxa_demangle");
+
+/* The present label if the function has no signature of at most this length. */
+static char *signature_label(const struct function *function, size_t longest) {
+  g_autofree char *signature = g_str_has_prefix(function->symbol, "_Z")
+                                   ? demangle(function->symbol, NULL, NULL, NULL)
+                                   : NULL;
+  return g_strdup(signature && strlen(signature) <= longest ? signature : function->label);
+}
+
 static char *longer_label(const struct function *function, enum label_detail detail) {
+  if (detail == SHORT_SIGNATURE || detail == SIGNATURE)
+    return signature_label(function, detail == SIGNATURE ? SIZE_MAX : SHORT_SIGNATURE_SIZE);
   const char *slash = strrchr(function->file, '/');
   const char *file = slash && detail == WITH_BASE_NAME ? slash + 1 : function->file;
   if (!*file)

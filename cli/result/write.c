@@ -1,6 +1,7 @@
 /* Writes a result in the runtime's own formats. */
 #include "cli/message.h"
 #include "cli/result/columns.h"
+#include "cli/result/facts.h"
 
 #include <csv.h>
 #include <errno.h>
@@ -11,9 +12,17 @@
 /* A longer chain keeps its end, so that the file does not grow with the square of the depth. */
 #define CALLPATH_TEXT_LIMIT 4096
 
+struct written_file {
+  const char *name;
+  struct sheet_extent extent;
+};
+
 struct writer {
   const struct result *result;
+  const char *directory;
+  GArray *written; /* of struct written_file */
   FILE *file;
+  int64_t rows;
   bool in_row;
 };
 
@@ -26,6 +35,7 @@ static void start_cell(struct writer *writer) {
 static void end_row(struct writer *writer) {
   putc('\n', writer->file);
   writer->in_row = false;
+  writer->rows++;
 }
 
 static void put_text(struct writer *writer, const char *text) {
@@ -221,6 +231,8 @@ static void put_edge(struct writer *writer, const void *row) {
   put_number(writer, edge->to);
   put_text(writer, edge->kind);
   put_number(writer, edge->cost.count);
+  put_line(writer, edge->from_line);
+  put_line(writer, edge->to_line);
 }
 
 static void put_path(struct writer *writer, const void *row) {
@@ -264,7 +276,7 @@ static void write_nodes(struct writer *writer) {
 }
 
 static void write_edges(struct writer *writer) {
-  put_names(writer, "function,symbol,file,graph_hash,from,to,kind,count");
+  put_names(writer, "function,symbol,file,graph_hash,from,to,kind,count,from_line,to_line");
   put_graph_rows(writer, offsetof(struct graph, edges), put_edge);
 }
 
@@ -279,28 +291,45 @@ static void put_fact(struct writer *writer, const char *key, const char *value) 
   end_row(writer);
 }
 
+static void put_extent(struct writer *writer, const char *prefix, const char *name, int64_t size) {
+  g_autofree char *key = g_strconcat(prefix, name, NULL);
+  put_text(writer, key);
+  put_number(writer, size);
+  end_row(writer);
+}
+
 static void write_facts(struct writer *writer) {
   put_fact(writer, "key", "value");
   for (unsigned i = 0; i < writer->result->facts->len; i++) {
     const struct fact *fact = writer->result->facts->pdata[i];
-    put_fact(writer, fact->key, fact->value);
+    if (g_ascii_strcasecmp(fact->key, "ended") != 0)
+      put_fact(writer, fact->key, fact->value);
   }
+  for (unsigned i = 0; i < writer->written->len; i++) {
+    const struct written_file *file = &g_array_index(writer->written, struct written_file, i);
+    put_extent(writer, ROWS_PREFIX, file->name, file->extent.rows);
+    put_extent(writer, BYTES_PREFIX, file->name, file->extent.bytes);
+  }
+  put_fact(writer, "ended", result_fact(writer->result, "ended"));
   for (unsigned i = 0; i < writer->result->notes->len; i++) {
     g_autofree char *key = g_strdup_printf("note:%u", i + 1);
     put_fact(writer, key, writer->result->notes->pdata[i]);
   }
 }
 
-static void write_file(const struct result *result, const char *directory, const char *name,
+static void write_file(struct writer *writer, const char *name,
                        void (*write_rows)(struct writer *)) {
-  g_autofree char *path = g_build_filename(directory, name, NULL);
+  g_autofree char *path = g_build_filename(writer->directory, name, NULL);
   g_autofree char *unfinished = g_strconcat(path, ".part", NULL);
-  struct writer writer = {.result = result, .file = fopen(unfinished, "we")};
-  if (!writer.file)
+  writer->rows = 0;
+  writer->file = fopen(unfinished, "we");
+  if (!writer->file)
     die("cannot write %s: %s", path, strerror(errno));
-  write_rows(&writer);
-  bool failed = ferror(writer.file);
-  if (fclose(writer.file) != 0 || failed || rename(unfinished, path) != 0) {
+  write_rows(writer);
+  struct written_file file = {name, {.rows = writer->rows - 1, .bytes = ftello(writer->file)}};
+  g_array_append_val(writer->written, file);
+  bool failed = ferror(writer->file);
+  if (fclose(writer->file) != 0 || failed || rename(unfinished, path) != 0) {
     int cause = errno;
     remove(unfinished);
     die("cannot write %s: %s", path, strerror(cause));
@@ -308,15 +337,17 @@ static void write_file(const struct result *result, const char *directory, const
 }
 
 void result_write(const struct result *result, const char *directory) {
-  write_file(result, directory, "functions.csv", write_functions);
-  write_file(result, directory, "sites.csv", write_sites);
-  write_file(result, directory, "callpaths.csv", write_callpaths);
-  write_file(result, directory, "histograms.csv", write_histograms);
+  g_autoptr(GArray) written = g_array_new(FALSE, FALSE, sizeof(struct written_file));
+  struct writer writer = {.result = result, .directory = directory, .written = written};
+  write_file(&writer, "functions.csv", write_functions);
+  write_file(&writer, "sites.csv", write_sites);
+  write_file(&writer, "callpaths.csv", write_callpaths);
+  write_file(&writer, "histograms.csv", write_histograms);
   if (has_graph_rows(result, offsetof(struct graph, nodes)))
-    write_file(result, directory, "nodes.csv", write_nodes);
+    write_file(&writer, "nodes.csv", write_nodes);
   if (has_graph_rows(result, offsetof(struct graph, edges)))
-    write_file(result, directory, "edges.csv", write_edges);
+    write_file(&writer, "edges.csv", write_edges);
   if (has_graph_rows(result, offsetof(struct graph, paths)))
-    write_file(result, directory, "paths.csv", write_paths);
-  write_file(result, directory, "run.csv", write_facts);
+    write_file(&writer, "paths.csv", write_paths);
+  write_file(&writer, "run.csv", write_facts);
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 void pi_csv_flush(struct pi_csv *csv) {
+  csv->bytes += (uint64_t)(csv->next - csv->buffer);
   for (const char *from = csv->buffer; from < csv->next && !csv->error_number;) {
     ssize_t written = write(csv->descriptor, from, (size_t)(csv->next - from));
     if (written >= 0)
@@ -135,4 +136,5 @@ void pi_csv_text(struct pi_csv *csv, const char *text) {
 void pi_csv_end_row(struct pi_csv *csv) {
   put_separator(csv, '\n');
   csv->in_row = false;
+  csv->rows++;
 }

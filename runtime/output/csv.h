@@ -15,6 +15,7 @@ struct pi_csv {
   int descriptor;
   int error_number; /* of the first write that failed */
   bool in_row;
+  uint64_t rows, bytes; /* ended, and flushed */
   char *next;
   char *buffer; /* PI_CSV_BUFFER_SIZE bytes */
 };

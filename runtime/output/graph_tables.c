@@ -41,7 +41,7 @@ static bool edge_comes_first(const void *one, const void *other) {
 }
 
 void pi_write_edges(struct pi_csv *csv, struct pi_results *results) {
-  pi_csv_names(csv, "function,symbol,file,graph_hash,from,to,kind,count");
+  pi_csv_names(csv, "function,symbol,file,graph_hash,from,to,kind,count,from_line,to_line");
   pi_csv_end_row(csv);
   for (size_t i = 0; i < results->graphs.count; i++) {
     const struct pi_graph_sum *graph = results->graphs.sums[i];
@@ -53,6 +53,8 @@ void pi_write_edges(struct pi_csv *csv, struct pi_results *results) {
       pi_csv_number(csv, row->to);
       pi_csv_names(csv, row->kind);
       pi_csv_number(csv, row->count);
+      pi_optional_cell(csv, graph->nodes[row->from].line);
+      pi_optional_cell(csv, graph->nodes[row->to].line);
       pi_csv_end_row(csv);
     }
   }

@@ -70,7 +70,6 @@ static struct pi_graph_sum *graph_of(struct collector *collector, const struct p
     graph->node_sums = PI_NEW(collector->arena, struct pi_sums, report->node_count);
     graph->edges = graph->paths = (struct pi_table)PI_EMPTY_TABLE;
   }
-  graph->profile |= site->description.profile;
   return graph;
 }
 
@@ -131,6 +130,9 @@ static void add_site(struct collector *collector, const struct pi_site *site,
       pi_graph_report(&collector->snapshot->scratch, site->description.graph, &counts);
   struct pi_graph_sum *graph = graph_of(collector, site, &report);
   unsigned profile = site->description.profile;
+  if (profile & PI_PROFILE_EDGE)
+    profile |= PI_PROFILE_NODE; /* their counts follow from the edges' */
+  graph->profile |= profile;
   collector->result.profiles |= profile;
   if (profile & PI_PROFILE_NODE)
     add_nodes(collector, graph, site, &report);

@@ -15,7 +15,7 @@ static const struct table {
   const char *name;
   void (*write)(struct pi_csv *csv, struct pi_results *results);
   unsigned needs; /* a pi_profile bit, for a file that not every run has */
-} tables[] = {
+} tables[PI_TABLE_COUNT] = {
     {"functions.csv", pi_write_functions, 0},       {"sites.csv", pi_write_sites, 0},
     {"callpaths.csv", pi_write_callpaths, 0},       {"histograms.csv", pi_write_histograms, 0},
     {"nodes.csv", pi_write_nodes, PI_PROFILE_NODE}, {"edges.csv", pi_write_edges, PI_PROFILE_EDGE},
@@ -37,7 +37,11 @@ static bool write_table(const struct table *table, const char *directory) {
   if (pi_file_open(&file, directory, table->name, PI_CREATE_HIDDEN))
     table->write(&file.csv, &results);
   file_is_open = false;
-  return pi_file_close(&file, PI_REPLACE);
+  if (!pi_file_close(&file, PI_REPLACE))
+    return false;
+  results.written[results.written_count++] =
+      (struct pi_extent){table->name, file.csv.rows - 1, file.csv.bytes};
+  return true;
 }
 
 static void warn_of_lost_events(const struct pi_snapshot *snapshot) {
@@ -79,7 +83,7 @@ static void write_all(enum pi_occasion occasion) {
   add_notes(occasion);
   const char *directory = pi_run_directory();
   bool whole = directory != NULL;
-  for (size_t i = 0; directory && i < sizeof tables / sizeof *tables; i++)
+  for (size_t i = 0; directory && i < PI_TABLE_COUNT; i++)
     if (!tables[i].needs || (tables[i].needs & results.graphs.profiles))
       whole &= write_table(&tables[i], directory);
   if (whole && ending && !pi_options.quiet && pi_first_time(&pi_process.said_where))

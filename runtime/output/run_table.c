@@ -98,6 +98,14 @@ static void measuring_rows(struct pi_csv *csv, const struct pi_clock *clock) {
   number_row(csv, "seed", pi_options.seed);
 }
 
+static void extent_rows(struct pi_csv *csv, const struct pi_extent *extent) {
+  char key[KEY_SIZE];
+  stpcpy(stpcpy(key, "rows:"), extent->name);
+  number_row(csv, key, extent->rows);
+  stpcpy(stpcpy(key, "bytes:"), extent->name);
+  number_row(csv, key, extent->bytes);
+}
+
 void pi_write_run(struct pi_csv *csv, struct pi_results *results) {
   const struct pi_clock *clock = &results->snapshot.clock;
   text_row(csv, "key", "value");
@@ -115,6 +123,8 @@ void pi_write_run(struct pi_csv *csv, struct pi_results *results) {
   event_rows(csv, &results->snapshot.arena);
   if (pi_measuring.width)
     measuring_rows(csv, clock);
+  for (size_t i = 0; i < results->written_count; i++)
+    extent_rows(csv, &results->written[i]);
   text_row(csv, "ended", results->ended);
   unsigned number = 0;
   for (const struct pi_note *note = pi_notes(); note; note = note->next) {

@@ -6,11 +6,23 @@
 #include "runtime/output/graphs.h"
 #include "runtime/output/snapshot.h"
 
+enum {
+  PI_TABLE_COUNT = 8
+};
+
+/* How much went into a file, so that a reader can tell if it was cut off. */
+struct pi_extent {
+  const char *name;
+  uint64_t rows, bytes;
+};
+
 struct pi_results {
   struct pi_snapshot snapshot;
   struct pi_graphs graphs;
   void **functions; /* the snapshot's function rows, costliest first */
   const char *ended;
+  struct pi_extent written[PI_TABLE_COUNT];
+  size_t written_count;
 };
 
 void pi_rank_functions(struct pi_results *results);

@@ -2,6 +2,8 @@
 
 /** Below this, text is not drawn. */
 const LEGIBLE_SCALE = 0.35;
+/** A press that moves no more pixels than this is a click. */
+const CLICK_SLACK = 4;
 
 /**
  * @param {Element[]} shapes
@@ -29,15 +31,36 @@ class Viewport {
       event.preventDefault();
       this.zoom(2 ** clamp(-event.deltaY / 200, -0.5, 0.5), event.clientX, event.clientY);
     }, {passive: false});
-    this.element.addEventListener('pointermove', event => {
-      if (event.buttons === 1 && event.target !== this.element)
-        this.element.scrollBy(-event.movementX, -event.movementY);
-    });
+    this.panByDragging();
     onKeys(this.element, {
       '+': () => this.zoomCentre(1.25),
       '=': () => this.zoomCentre(1.25),
       '-': () => this.zoomCentre(0.8),
       '0': () => this.fit(0),
+    });
+  }
+
+  /**
+   * Capturing the pointer keeps the drag going outside the box, and sends the click that ends it to
+   * the box rather than to a shape.
+   * @returns {void}
+   */
+  panByDragging() {
+    const box = this.element;
+    /** @type {{x: number, y: number, left: number, top: number}|null} */
+    let grip = null;
+    box.addEventListener('pointerdown', event => {
+      const onScrollBar = event.target === box &&
+          (event.offsetX >= box.clientWidth || event.offsetY >= box.clientHeight);
+      grip =
+          onScrollBar ? null : {x: event.x, y: event.y, left: box.scrollLeft, top: box.scrollTop};
+    });
+    window.addEventListener('pointerup', () => grip = null);
+    box.addEventListener('pointermove', event => {
+      if (!grip || event.buttons !== 1) return;
+      const across = event.x - grip.x, down = event.y - grip.y;
+      if (Math.hypot(across, down) > CLICK_SLACK) box.setPointerCapture(event.pointerId);
+      if (box.hasPointerCapture(event.pointerId)) box.scrollTo(grip.left - across, grip.top - down);
     });
   }
 
