@@ -55,7 +55,7 @@ struct pi_graph_report {
   size_t node_count, edge_count, path_count;
 };
 
-struct pi_graph_report pi_graph_report(struct pi_arena *arena, const unsigned char *graph,
+struct pi_graph_report pi_graph_report(struct pi_arena *arena, const unsigned char *encoding,
                                        const struct pi_graph_counts *counts);
 
 struct pi_counter_range {
@@ -65,6 +65,6 @@ struct pi_counter_range {
 /* Which of the unit's counters are the function's cache of {key, count} pairs; none for most
  * functions. Adding these up over threads means nothing: each thread's pairs with a non-zero key
  * belong in pi_graph_counts.paths. */
-struct pi_counter_range pi_graph_path_cache(const unsigned char *graph);
+struct pi_counter_range pi_graph_path_cache(const unsigned char *encoding);
 
 #endif

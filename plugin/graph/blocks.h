@@ -1,5 +1,5 @@
 /* GCC keeps empty blocks and needless block boundaries for the debugger, more of them at -O0.
- * These look past both, so that the graph does not depend on -O or -g. */
+ * These look past both, so that neither shows in the graph. */
 #ifndef PAPIINSTR_PLUGIN_GRAPH_BLOCKS_H
 #define PAPIINSTR_PLUGIN_GRAPH_BLOCKS_H
 

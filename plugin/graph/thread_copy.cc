@@ -98,7 +98,7 @@ thread_copy::thread_copy(const unit &owner, tree array) : owner(owner), array(ar
 }
 
 bool thread_copy::callers_vouch_for(cgraph_node *function) const {
-  if (!function->local || function->has_aliases_p() || function->inlined_to)
+  if (!function->local || !function->callers || function->has_aliases_p() || function->inlined_to)
     return false;
   for (const cgraph_edge *call = function->callers; call; call = call->next_caller)
     if (!counting.count(machine_function(call->caller)))

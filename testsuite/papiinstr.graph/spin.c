@@ -22,19 +22,21 @@ static void polling(void) {
     step(round);
 }
 
-static void *interrupt(void *spinner) {
+static void *interrupt(void *unused) {
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, NULL);
   while (rounds < 1000000)
     usleep(1000);
   printf("%ld", rounds);
   fflush(stdout);
-  pthread_kill(*(pthread_t *)spinner, SIGTERM);
-  return NULL;
+  kill(getpid(), SIGTERM);
+  return unused;
 }
 
 int main(int argc, char **argv) {
-  pthread_t self = pthread_self();
   pthread_t other;
-  if (argc != 2 || pthread_create(&other, NULL, interrupt, &self))
+  if (argc != 2 || pthread_create(&other, NULL, interrupt, NULL))
     return 1;
   if (strcmp(argv[1], "endless") == 0)
     endless();
