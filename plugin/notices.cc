@@ -111,7 +111,7 @@ bool needs_notice(const gcall *call) {
 
 bool switches_context(const gcall *call) {
   const std::optional<pi_notice> notice = notice_for(call);
-  return notice == PI_BEFORE_SETJMP || notice == PI_BEFORE_SWITCH;
+  return notice && (*notice == PI_BEFORE_SETJMP || *notice == PI_BEFORE_SWITCH);
 }
 
 /* A call that returns twice starts its block, which is where the second return comes in. */

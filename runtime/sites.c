@@ -27,11 +27,11 @@ struct body {
 
 struct pi_sites pi_sites = {.regions = PI_EMPTY_TABLE};
 
-static jmp_buf *out_of_memory;
+static jmp_buf out_of_memory;
 
 static void give_up(void) {
   pi_warn_out_of_memory();
-  longjmp(*out_of_memory, 1);
+  longjmp(out_of_memory, 1);
 }
 
 static struct pi_arena arena = {.exhausted = give_up};
@@ -40,17 +40,11 @@ static struct pi_unit_record *unloaded;
 static size_t counted_units, site_count;
 static struct pi_filter *filter;
 
-/* Returns `result` from the function that it stands in if the arena runs out later on. */
-#define ON_EXHAUSTION_RETURN(result)                                                               \
-  jmp_buf escape;                                                                                  \
-  out_of_memory = &escape;                                                                         \
-  if (setjmp(escape))                                                                              \
-  return result
-
 void pi_sites_start(void) {
   if (!pi_options.filter)
     return;
-  ON_EXHAUSTION_RETURN();
+  if (setjmp(out_of_memory))
+    return;
   struct pi_filter *rules = pi_filter_new(&arena, PI_PROFILE_FUNCTION);
   struct pi_filter_error error;
   if (pi_filter_add_file(rules, pi_options.filter, &error))
@@ -214,7 +208,8 @@ static struct pi_unit_record *take_unloaded(struct pi_unit *unit) {
 }
 
 struct pi_unit_record *pi_sites_load(struct pi_unit *unit) {
-  ON_EXHAUSTION_RETURN(NULL);
+  if (setjmp(out_of_memory))
+    return NULL;
   struct pi_unit_record *record = take_unloaded(unit);
   return record ? record : new_record(unit);
 }
@@ -261,7 +256,8 @@ static struct pi_site *region_site(const char *name) {
 }
 
 struct pi_site *pi_sites_region(const char *name) {
-  ON_EXHAUSTION_RETURN(NULL);
+  if (setjmp(out_of_memory))
+    return NULL;
   if (pi_sites.regions.count < MOST_REGIONS ||
       pi_table_find_named(&pi_sites.regions, &pi_sites, name))
     return region_site(name);

@@ -26,8 +26,8 @@ struct pi_site {
   struct pi_unit_record *unit; /* null for a region */
   struct pi_site *next_caller; /* other call sites of the same symbol */
   struct pi_site *older;
-  struct pi_slot *slot;        /* null for a region, and while its unit is not loaded */
-  uint64_t bare_calls; /* besides the slot's; added to atomically */
+  struct pi_slot *slot; /* null for a region, and while its unit is not loaded */
+  uint64_t bare_calls;  /* besides the slot's; added to atomically */
   struct pi_site_description description;
 };
 

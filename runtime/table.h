@@ -81,7 +81,9 @@ void *pi_table_get_named(struct pi_table *table, struct pi_arena *arena, const v
 /* Memory whose pages are already mapped, so that a probe that uses it later takes no fault. */
 void *pi_alloc_touched(struct pi_arena *arena, size_t size);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared here */
 #define PI_FOR_EACH(type, item, table)                                                             \
   for (type *item = (type *)(table)->newest; item; item = (type *)((struct pi_entry *)item)->older)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

@@ -183,7 +183,7 @@ static void make_site(enum pi_site_kind kind, unsigned walked) {
   site = (struct pi_site){.hash = pi_hash_number(1),
                           .walked = walked,
                           .function = &function,
-                          
+
                           .description = {.kind = kind, .name = region_name}};
   function.description = &site.description;
   pi_choose_call_probes(&hooks);

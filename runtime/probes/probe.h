@@ -78,8 +78,10 @@ PI_INLINE struct pi_thread *pi_claim(uintptr_t stack) {
 }
 
 /* For each measure. With a constant shape this leaves no loop, and the values stay in registers. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `i` is declared here */
 #define PI_EACH_MEASURE(i, shape)                                                                  \
   _Pragma("GCC unroll 2") for (unsigned i = 0, width_ = pi_width(shape); i < width_; i++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Loads come before stores here and below, so that arm64 can do them in pairs. */
 PI_INLINE void pi_charge(struct pi_thread *thread, enum pi_shape shape, const uint64_t *cost) {

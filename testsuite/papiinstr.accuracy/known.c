@@ -1,5 +1,5 @@
-/* Small functions, called often. Built plain with -DORACLE, it prints what PAPI reads around the same
- * calls. */
+/* Small functions, called often. Built plain with -DORACLE, it prints what PAPI reads around the
+ * same calls. */
 #include "testsuite/lib/workload.h"
 
 #include <stdio.h>

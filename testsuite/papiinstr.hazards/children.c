@@ -25,7 +25,7 @@ static void start(char *program, const char *way) {
       exit(0);
     }
   } else if (strcmp(way, "vfork") == 0) {
-    if (vfork() == 0) { /* NOLINT(clang-analyzer-unix.Vfork): it is what is tested */
+    if (vfork() == 0) {          /* NOLINT(clang-analyzer-unix.Vfork): it is what is tested */
       execv(program, arguments); /* NOLINT(clang-analyzer-unix.Vfork) */
       _exit(1);
     }

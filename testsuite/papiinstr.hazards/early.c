@@ -8,7 +8,7 @@ static int decide(void) {
   return 1;
 }
 
-static int (*resolve(void))(void) {
+__attribute__((used)) static int (*resolve(void))(void) {
   return decide() ? chosen : NULL;
 }
 

@@ -43,7 +43,8 @@ UNSEEN static void prepare(void) {
   if (WAY("reraise"))
     signal(SIGTERM, reraise);
   if (WAY("one-shot"))
-    sigaction(SIGTERM, &(struct sigaction){.sa_handler = raise_again, .sa_flags = SA_RESETHAND}, NULL);
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = raise_again, .sa_flags = SA_RESETHAND},
+              NULL);
   if (WAY("handled"))
     printf("%d\n", signal(SIGTERM, ignore) == SIG_DFL);
   if (WAY("handled-abort"))

@@ -18,7 +18,7 @@ static void periodic(int turn) {
 }
 
 static void uneven(int turn) {
-  fault((size_t)(turn * turn / 7 % 4 * (turn % 5 == 0)));
+  fault(turn % 5 ? 0 : (size_t)turn * turn / 7 % 4);
 }
 
 static void caller(int turn) {

@@ -16,8 +16,13 @@ static void describe(size_t count) {
   for (size_t i = 0; i < count; i++) {
     char name[24];
     snprintf(name, sizeof name, "f%zu", i);
-    struct pi_site_description site = {.profile = PI_PROFILE_FUNCTION, .name = name, .symbol = name,
-      .signature = "", .aliases = "", .file = "/f.c", .call_file = ""};
+    struct pi_site_description site = {.profile = PI_PROFILE_FUNCTION,
+                                       .name = name,
+                                       .symbol = name,
+                                       .signature = "",
+                                       .aliases = "",
+                                       .file = "/f.c",
+                                       .call_file = ""};
     unit.description_size += pi_site_encode(&site, NULL, description + unit.description_size);
   }
   unit.description = description;
