@@ -124,8 +124,7 @@ static void append_fact(GString *text, const struct result *result, const char *
 }
 
 static void print_run(const struct result *result, const char *source) {
-  const char *command = result_fact(result, "command");
-  terminal_line(STYLE_BOLD, "%s", strcmp(command, "mixed") == 0 ? "several commands" : command);
+  terminal_line(STYLE_BOLD, "%s", result_fact(result, "command"));
   g_autoptr(GString) text = g_string_new(source);
   if (result->processes > 1)
     g_string_append_printf(text, ", sum of %" G_GINT64_FORMAT " processes", result->processes);
@@ -144,8 +143,8 @@ static void print_caveats(const struct result *result) {
   const char *ended = result_fact(result, "ended");
   if (strcmp(ended, "running") == 0)
     terminal_line(STYLE_BAD, "The process was still running when this was written.");
-  else if (strcmp(ended, "mixed") == 0)
-    terminal_line(STYLE_BAD, "The processes did not all end in the same way.");
+  else if (strchr(ended, ','))
+    terminal_line(STYLE_BAD, "The processes ended in different ways: %s.", ended);
   else if (*ended && strcmp(ended, "exit 0") != 0)
     terminal_line(STYLE_BAD, "Ended by %s.", ended);
   if (result->sampled)

@@ -55,6 +55,9 @@ static int64_t extent_fact(const struct result *facts, const char *prefix, const
 }
 
 struct sheet_extent facts_extent(const struct result *facts, const char *name) {
+  /* A running process may have replaced the file since, and a row of its open calls may be gone. */
+  if (strcmp(result_fact(facts, "ended"), "running") == 0)
+    return (struct sheet_extent){MISSING, MISSING};
   return (struct sheet_extent){extent_fact(facts, ROWS_PREFIX, name),
                                extent_fact(facts, BYTES_PREFIX, name)};
 }
@@ -127,8 +130,10 @@ static char *list_union(const char *first, const char *second) {
 static char *combine_values(const char *key, const char *known, const char *added, double share) {
   if (!*known || !*added || strcmp(known, added) == 0)
     return g_strdup(*known ? known : added);
-  if (strcmp(key, "events") == 0)
+  if (strcmp(key, "events") == 0 || strcmp(key, "ended") == 0)
     return list_union(known, added);
+  if (strcmp(key, "command") == 0)
+    return g_strdup("several commands");
   double first = g_ascii_strtod(known, NULL);
   double second = g_ascii_strtod(added, NULL);
   if (strcmp(key, "start_ns") == 0)

@@ -56,7 +56,12 @@ static char *signature_label(const struct function *function, size_t longest) {
   g_autofree char *signature = g_str_has_prefix(function->symbol, "_Z")
                                    ? demangle(function->symbol, NULL, NULL, NULL)
                                    : NULL;
-  return g_strdup(signature && strlen(signature) <= longest ? signature : function->label);
+  if (!signature)
+    return g_strdup(function->label);
+  g_autofree char *after_return_type = g_strconcat(" ", function->name, "<", NULL);
+  const char *start = strstr(signature, after_return_type);
+  start = start ? start + 1 : signature;
+  return g_strdup(strlen(start) <= longest ? start : function->label);
 }
 
 static char *longer_label(const struct function *function, enum label_detail detail) {
