@@ -5,12 +5,15 @@
 namespace papiinstr {
 namespace {
 
+bool unit_has_cleanups;
+
 struct landing_pad {
   int number;
   gresx *resume;
 };
 
 landing_pad build_landing_pad(eh_region region, gimple_seq code) {
+  unit_has_cleanups = true;
   gresx *resume = gimple_build_resx(region->index);
   gimple_seq_add_stmt(&code, resume);
   basic_block block = new_block(EXIT_BLOCK_PTR_FOR_FN(cfun)->prev_bb, code);
@@ -51,7 +54,27 @@ eh_region enclose_all_regions() {
   return root;
 }
 
+const pass_data personality_pass_data = {
+    GIMPLE_PASS, "*papiinstr-personality", OPTGROUP_NONE, TV_NONE, PROP_cfg, 0, 0, 0, 0};
+
+class personality_pass : public gimple_opt_pass {
+public:
+  personality_pass() : gimple_opt_pass(personality_pass_data, g) {}
+
+  unsigned execute(function *body) override {
+    /* Without the assembler's CFI directives, a unit can have only one routine. */
+    if (unit_has_cleanups && dwarf2out_do_cfi_asm() &&
+        function_needs_eh_personality(body) == eh_personality_any)
+      DECL_FUNCTION_PERSONALITY(body->decl) = build_personality_function("gcc");
+    return 0;
+  }
+};
+
 } // namespace
+
+opt_pass *make_personality_pass() {
+  return new personality_pass;
+}
 
 void add_function_cleanup(const cleanup_code &code) {
   if (!flag_exceptions)

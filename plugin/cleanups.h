@@ -14,6 +14,10 @@ void add_function_cleanup(const cleanup_code &code);
 /* Runs before them, as an exception leaves `call`. */
 void add_call_cleanup(gcall *call, const cleanup_code &code);
 
+/* Gives functions that have nothing but cleanups libgcc's personality routine, so that ours bring
+ * no need for libstdc++. It runs after inlining, which differing routines would hinder. */
+opt_pass *make_personality_pass();
+
 } // namespace papiinstr
 
 #endif

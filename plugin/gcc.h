@@ -40,6 +40,7 @@
 #include "cfgloop.h"
 #include "context.h"
 #include "cpplib.h"
+#include "debug.h"
 #include "diagnostic-core.h"
 #include "except.h"
 #include "file-prefix-map.h"

@@ -12,6 +12,7 @@
 #include "plugin/selection.h"
 #include "plugin/tail_calls.h"
 #include "plugin/trees.h"
+#include "plugin/warnings.h"
 
 namespace papiinstr {
 namespace {
@@ -73,6 +74,8 @@ public:
       repair_current_function();
       pop_cfun();
     }
+    if (output.has_sites())
+      silence_guesses();
     counts.define();
     output.define(counts.size() ? address_of(counts.variable()) : NULL_TREE, counts.size());
     hand_over_counters(output, counts, functions);

@@ -1,4 +1,5 @@
 /* The entry point: checks the compiler, reads the arguments and adds the passes. */
+#include "plugin/cleanups.h"
 #include "plugin/dependencies.h"
 #include "plugin/frame.h"
 #include "plugin/graph/lowering.h"
@@ -66,11 +67,12 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
       PAPIINSTR_VERSION, "arguments: filter=FILE match=RULE profile=function,node,edge,path "
                          "loops=collapse count-only explain"};
   register_callback(name, PLUGIN_INFO, nullptr, &about);
-  register_callback(name, PLUGIN_ALL_IPA_PASSES_START, start_optimizing, nullptr);
   insert_pass(name, make_frame_pass(), "optimized");
   /* The link step sees code that has its probes, and may run where the filter is not. */
-  if (std::string_view(lang_hooks.name) == "GNU GIMPLE")
+  if (std::string_view(lang_hooks.name) == "GNU GIMPLE") {
+    register_callback(name, PLUGIN_ALL_IPA_PASSES_START, start_optimizing, nullptr);
     return 0;
+  }
 
   static std::optional<options> settings;
   settings = parse_options(*plugin_info);
@@ -82,5 +84,6 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
   register_callback(name, PLUGIN_ALL_IPA_PASSES_END, survey_counters, nullptr);
   insert_pass(name, make_loop_pass(), "laddress");
   insert_pass(name, make_lowering_pass(), "optimized");
+  insert_pass(name, make_personality_pass(), "optimized");
   return 0;
 }

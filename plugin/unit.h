@@ -27,6 +27,9 @@ public:
 
   /* Returns the index of the site and of its slot. A site can be changed until `define`. */
   unsigned add_site(site description);
+  bool has_sites() const {
+    return !sites.empty();
+  }
   site &site_at(unsigned index) {
     return sites[index];
   }
