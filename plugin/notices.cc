@@ -32,6 +32,11 @@ std::optional<pi_notice> notice_for(const gcall *call) {
       {"fexecve", PI_BEFORE_EXEC},
       {"daemon", PI_BEFORE_DAEMON},
       {"abort", PI_BEFORE_ABORT},
+      {"_gfortran_abort", PI_BEFORE_ABORT},
+      {"_gfortran_set_options", PI_BEFORE_FORTRAN},
+      {"clone", PI_BEFORE_CLONE},
+      {"_Fork", PI_BEFORE_CLONE},
+      {"syscall", PI_BEFORE_SYSCALL},
   };
   tree callee = gimple_call_fndecl(call);
   if (callee && DECL_EXTERNAL(callee)) {
@@ -50,13 +55,36 @@ gimple_seq notify(const unit &owner, pi_notice notice, tree argument, tree resul
   return code;
 }
 
+bool first_argument_matters(const gcall *call) {
+  if (!gimple_call_num_args(call))
+    return false;
+  tree type = TREE_TYPE(gimple_call_arg(call, 0));
+  return INTEGRAL_TYPE_P(type) ||
+         (POINTER_TYPE_P(type) && symbol_name(gimple_call_fndecl(call)) == "swapcontext");
+}
+
 /* A copy, since the call may assign its result to the same variable. */
 tree save_first_argument(gcall *call) {
-  if (!gimple_call_num_args(call) || !INTEGRAL_TYPE_P(TREE_TYPE(gimple_call_arg(call, 0))))
+  if (!first_argument_matters(call))
     return word(0);
   tree saved = create_tmp_reg(uint64_type_node);
   insert_before(call, gimple_build_assign(saved, NOP_EXPR, gimple_call_arg(call, 0)));
   return saved;
+}
+
+/* The notice that takes the mark which `before` returns. */
+std::optional<pi_notice> taker_of_mark(pi_notice before) {
+  switch (before) {
+  case PI_BEFORE_SWITCH:
+    return PI_AFTER_SWITCH;
+  case PI_BEFORE_CLONE:
+  case PI_BEFORE_SYSCALL:
+    return PI_AFTER_CLONE;
+  case PI_BEFORE_FORTRAN:
+    return PI_AFTER_FORTRAN;
+  default:
+    return std::nullopt;
+  }
 }
 
 void add_notice(const unit &owner, gcall *call, pi_notice before) {
@@ -66,10 +94,10 @@ void add_notice(const unit &owner, gcall *call, pi_notice before) {
     insert_at_entry(gimple_build_assign(mark, word(0)));
     insert_before_first_return(call, notify(owner, before, word(0), mark));
     insert_after(call, notify(owner, PI_AFTER_SETJMP, mark));
-  } else if (before == PI_BEFORE_SWITCH) {
+  } else if (const std::optional<pi_notice> after = taker_of_mark(before)) {
     tree mark = create_tmp_reg(uint64_type_node);
-    insert_before(call, notify(owner, before, word(0), mark));
-    insert_after(call, notify(owner, PI_AFTER_SWITCH, mark));
+    insert_before(call, notify(owner, before, save_first_argument(call), mark));
+    insert_after(call, notify(owner, *after, mark));
   } else {
     tree argument = save_first_argument(call);
     insert_before(call, notify(owner, before, argument));

@@ -8,6 +8,8 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local unsigned lock_depth;
+/* While the lock is parked, the address of that thread's lock_depth. */
+static unsigned *parked_by;
 
 void pi_guard_begin(struct pi_guard *guard) {
   guard->error_number = errno;
@@ -43,13 +45,31 @@ void pi_guard_end(struct pi_guard *guard) {
   pthread_sigmask(SIG_SETMASK, &guard->mask, NULL);
 }
 
+static bool take_parked_lock(unsigned *from) {
+  return from && __atomic_compare_exchange_n(&parked_by, &from, NULL, false, __ATOMIC_ACQUIRE,
+                                             __ATOMIC_RELAXED);
+}
+
+static void acquire(void) {
+  if (take_parked_lock(&lock_depth))
+    return;
+  for (;;) {
+    unsigned *parked_before = __atomic_load_n(&parked_by, __ATOMIC_RELAXED);
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_sec++;
+    if (pthread_mutex_timedlock(&lock, &until) == 0 || take_parked_lock(parked_before))
+      return;
+  }
+}
+
 void pi_lock(struct pi_guard *guard) {
   pi_guard_begin(guard);
   if (lock_depth++)
     return;
   struct pi_thread *thread = pi_self;
   __atomic_store_n(&thread->waits_for_lock, true, __ATOMIC_RELEASE);
-  pthread_mutex_lock(&lock);
+  acquire();
   __atomic_store_n(&thread->waits_for_lock, false, __ATOMIC_RELAXED);
 }
 
@@ -57,4 +77,17 @@ void pi_unlock(struct pi_guard *guard) {
   if (--lock_depth == 0)
     pthread_mutex_unlock(&lock);
   pi_guard_end(guard);
+}
+
+void pi_park_lock(struct pi_guard *guard) {
+  if (--lock_depth == 0)
+    __atomic_store_n(&parked_by, &lock_depth, __ATOMIC_RELEASE);
+  pi_guard_end(guard);
+}
+
+void pi_lock_after_fork(void) {
+  if (lock_depth || parked_by == &lock_depth)
+    return;
+  lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+  parked_by = NULL;
 }

@@ -22,4 +22,12 @@ void pi_guard_end(struct pi_guard *guard);
 void pi_lock(struct pi_guard *guard);
 void pi_unlock(struct pi_guard *guard);
 
+/* In place of pi_unlock: keeps the lock for this thread's next pi_lock. The program's code runs
+ * meanwhile and may wait for a thread that needs the lock, so such a thread takes it after a
+ * second.
+ */
+void pi_park_lock(struct pi_guard *guard);
+/* In a forked child: frees the lock if another thread of the parent had taken it. */
+void pi_lock_after_fork(void);
+
 #endif

@@ -95,6 +95,7 @@ struct pi_frame {
   uint64_t depth;  /* 0 for the thread's root, which is no call */
   uint64_t began;  /* pi_time(), only when tracing */
   struct pi_walk *walk;
+  uintptr_t saved_in; /* non-zero in the outermost frame of a suspended fiber: its context */
   /* The reading of each measure at its start. After those, for each measure, what was accounted for
    * when its fiber was last suspended. */
   uint64_t start[];

@@ -45,6 +45,12 @@ struct pi_thread *pi_thread_existing(void) {
   return pi_self == &unborn || pi_self == &stateless ? NULL : pi_self;
 }
 
+struct pi_thread *pi_thread_set_aside(void) {
+  struct pi_thread *thread = pi_self;
+  pi_self = &stateless;
+  return thread;
+}
+
 static void end_thread(void *state) {
   struct pi_thread *thread = state;
   pi_close_all();

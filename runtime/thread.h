@@ -37,7 +37,7 @@ struct pi_thread {
   struct pi_pair_cost call_cost; /* a copy that is nearer to hand */
   struct pi_counters counters;
 
-  struct pi_table tallies, activities, regions;
+  struct pi_table tallies, activities, regions, contexts;
   const struct pi_site *region_cache[PI_REGION_CACHE_SIZE];
   struct pi_frame *root;
   struct pi_arc *overflow; /* the context of call paths past the limit */
@@ -67,7 +67,7 @@ struct pi_thread {
 #define PI_EMPTY_THREAD                                                                            \
   {                                                                                                \
     .hold = PI_NOT_MEASURING_YET, .arcs = PI_EMPTY_TABLE, .tallies = PI_EMPTY_TABLE,               \
-    .activities = PI_EMPTY_TABLE, .regions = PI_EMPTY_TABLE                                        \
+    .activities = PI_EMPTY_TABLE, .regions = PI_EMPTY_TABLE, .contexts = PI_EMPTY_TABLE            \
   }
 
 /* Never null: before a thread has a state, and after it, this is one that is always busy. */
@@ -86,6 +86,9 @@ void pi_threads_start(void);
 struct pi_thread *pi_thread_get(void);
 /* The calling thread's state if it has one, else null. */
 struct pi_thread *pi_thread_existing(void);
+/* Until the result is put back in pi_self, this thread's calls are only counted. A child does not
+ * inherit the counters' mappings, and would crash on reading them. */
+struct pi_thread *pi_thread_set_aside(void);
 /* In a forked child: forgets the other threads, and gives the caller's its new identity. */
 void pi_threads_restart(void);
 

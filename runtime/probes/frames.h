@@ -74,7 +74,8 @@ void pi_return_to(uintptr_t mark);
 
 /* fibers.c; these too */
 
-uintptr_t pi_suspend_fiber(void);
+/* `context` is where the program saves the fiber, or 0 if that is not known. */
+uintptr_t pi_suspend_fiber(uintptr_t context);
 void pi_resume_fiber(uintptr_t mark);
 /* In a forked child: drops the parent's figures, and keeps its open calls as the call path. */
 void pi_restart_measuring(void);

@@ -2,15 +2,39 @@
 #include "runtime/process/process.h"
 
 #include "common/abi.h"
+#include "runtime/message.h"
 #include "runtime/probes/frames.h"
 #include "runtime/process/signals.h"
 
 #include <stdio.h>
+#include <sys/syscall.h>
 
 static PI_COLD void before_raw_exit(uintptr_t status) {
   char ended[sizeof "_exit 255"];
   snprintf(ended, sizeof ended, "_exit %u", (unsigned)(status & 0xff));
   pi_write_results(PI_EXITING, ended);
+}
+
+static bool makes_child(uintptr_t system_call) {
+#ifdef SYS_fork
+  if (system_call == SYS_fork)
+    return true;
+#endif
+  return system_call == SYS_clone || system_call == SYS_clone3;
+}
+
+/* Such a child may find any lock held, so it cannot start afresh; it stays without a state. */
+static uintptr_t before_clone(void) {
+  return pi_process_is_ours() ? (uintptr_t)pi_thread_set_aside() : 0;
+}
+
+static void after_clone(uintptr_t mark) {
+  if (!mark || !pi_process_is_ours())
+    return;
+  pi_self = (struct pi_thread *)mark;
+  static bool said;
+  if (pi_first_time(&said))
+    pi_warn("a child made by clone or _Fork has no results of its own before it calls exec");
 }
 
 uintptr_t pi_notice(uint64_t notice, uintptr_t argument) {
@@ -21,7 +45,7 @@ uintptr_t pi_notice(uint64_t notice, uintptr_t argument) {
     pi_return_to(argument);
     break;
   case PI_BEFORE_SWITCH:
-    return pi_suspend_fiber();
+    return pi_suspend_fiber(argument);
   case PI_AFTER_SWITCH:
     pi_resume_fiber(argument);
     break;
@@ -44,6 +68,18 @@ uintptr_t pi_notice(uint64_t notice, uintptr_t argument) {
     /* Once the program's own handler returns, abort kills with no word to ours. */
     if (!pi_signal_is_watched(SIGABRT))
       pi_write_results(PI_KILLED, "signal SIGABRT");
+    break;
+  case PI_BEFORE_CLONE:
+    return before_clone();
+  case PI_BEFORE_SYSCALL:
+    return makes_child(argument) ? before_clone() : 0;
+  case PI_AFTER_CLONE:
+    after_clone(argument);
+    break;
+  case PI_BEFORE_FORTRAN:
+    return pi_watched_signals();
+  case PI_AFTER_FORTRAN:
+    pi_precede_fatal_handlers(argument);
     break;
   }
   return 0;

@@ -33,22 +33,32 @@ __attribute__((destructor)) static void before_exit(void) {
     pi_write_results(PI_EXITING, "exit");
 }
 
-/* The lock is held across fork, so that the child finds shared state whole. It also guards this. */
-static struct pi_guard fork_guard;
+/* Fork handlers that were registered before ours run between before_fork and the two below. */
+static _Thread_local struct {
+  struct pi_thread *state;
+  sigset_t mask;
+} forking;
 
+/* The lock is kept across fork, so that the child finds shared state whole. Signals wait too. */
 static void before_fork(void) {
   struct pi_guard guard;
   pi_lock(&guard);
-  fork_guard = guard;
+  forking.state = pi_thread_set_aside();
+  forking.mask = guard.mask;
+  sigfillset(&guard.mask);
+  pi_park_lock(&guard);
 }
 
-static void after_fork(void) {
-  struct pi_guard guard = fork_guard;
-  pi_unlock(&guard);
+static void resume_after_fork(struct pi_guard *guard) {
+  pi_lock(guard);
+  guard->mask = forking.mask;
+  pi_self = forking.state;
 }
 
 /* The next write to each page of our tables would be a fault, and be charged to some function. */
 static void in_forked_parent(void) {
+  struct pi_guard guard;
+  resume_after_fork(&guard);
   struct pi_interlude interlude;
   pi_interlude_begin(&interlude);
   for (struct pi_thread *thread = pi_threads; thread; thread = thread->next) {
@@ -61,10 +71,13 @@ static void in_forked_parent(void) {
     pi_thread_release(thread);
   }
   pi_interlude_end(&interlude);
-  after_fork();
+  pi_unlock(&guard);
 }
 
 static void in_forked_child(void) {
+  pi_lock_after_fork();
+  struct pi_guard guard;
+  resume_after_fork(&guard);
   pi_process.forked = true;
   pi_process.said_where = pi_process.finished = false;
   pi_process_identify();
@@ -74,7 +87,7 @@ static void in_forked_child(void) {
   pi_inline_forget_counts();
   pi_restart_measuring();
   pi_interval_start();
-  after_fork();
+  pi_unlock(&guard);
 }
 
 static void start(void) {

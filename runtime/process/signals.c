@@ -22,7 +22,8 @@ static const char *const endings[NSIG] = {
 };
 
 static bool started;
-/* The program's actions that we stand in for: the default, or a handler with SA_RESETHAND. */
+/* The program's actions that we stand in for: the default, a handler with SA_RESETHAND, or one that
+ * is known to be fatal. */
 static struct sigaction replaced[NSIG];
 
 static void on_fatal_signal(int number, siginfo_t *info, void *context);
@@ -52,11 +53,21 @@ static void die(int number, siginfo_t *info) {
   pthread_sigmask(SIG_UNBLOCK, &only, NULL);
 }
 
+/* A handler that chains to the one it replaced would have found no handler to call, so we return.
+ * A fault then comes again, and must meet the default action or it would repeat for ever. */
+static void on_chained_signal(int number) {
+  if (number != SIGSEGV && number != SIGBUS && number != SIGILL && number != SIGFPE)
+    return;
+  pi_write_results(PI_KILLED, endings[number]);
+  sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+}
+
 static void on_fatal_signal(int number, siginfo_t *info, void *context) {
   (void)context;
-  /* A handler that chains to the one it replaced would have found no handler to call. */
-  if (!pi_signal_is_watched(number))
+  if (!pi_signal_is_watched(number)) {
+    on_chained_signal(number);
     return;
+  }
   if (!pi_process_is_ours()) {
     die(number, info);
     return;
@@ -69,15 +80,44 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context) {
   pi_interlude_end(&interlude);
 }
 
+static void call_handler(const struct sigaction *action, int number, siginfo_t *info,
+                         void *context) {
+  if (action->sa_flags & SA_SIGINFO)
+    action->sa_sigaction(number, info, context);
+  else
+    action->sa_handler(number);
+}
+
+static void before_fatal_handler(int number, siginfo_t *info, void *context) {
+  pi_write_results(PI_KILLED, endings[number]);
+  call_handler(&replaced[number], number, info, context);
+}
+
+uint64_t pi_watched_signals(void) {
+  uint64_t watched = 0;
+  for (int number = 1; number < NSIG; number++)
+    if (concerns_us(number) && pi_signal_is_watched(number))
+      watched |= UINT64_C(1) << number;
+  return watched;
+}
+
+void pi_precede_fatal_handlers(uint64_t watched_before) {
+  for (uint64_t lost = watched_before & ~pi_watched_signals(); lost; lost &= lost - 1) {
+    int number = __builtin_ctzll(lost);
+    sigaction(number, NULL, &replaced[number]);
+    struct sigaction ours = replaced[number];
+    ours.sa_sigaction = before_fatal_handler;
+    ours.sa_flags |= SA_SIGINFO | SA_ONSTACK;
+    sigaction(number, &ours, NULL);
+  }
+}
+
 /* The kernel has just restored the default action, and such handlers often raise the signal again.
  */
 static void on_one_shot_signal(int number, siginfo_t *info, void *context) {
   struct sigaction action = replaced[number];
   pi_signal_watch(number);
-  if (action.sa_flags & SA_SIGINFO)
-    action.sa_sigaction(number, info, context);
-  else
-    action.sa_handler(number);
+  call_handler(&action, number, info, context);
 }
 
 void pi_signal_watch(int number) {
@@ -103,7 +143,8 @@ void pi_signal_watch(int number) {
 
 void pi_signal_step_aside(int number) {
   if (concerns_us(number) &&
-      (has_handler(number, on_fatal_signal) || has_handler(number, on_one_shot_signal)))
+      (has_handler(number, on_fatal_signal) || has_handler(number, on_one_shot_signal) ||
+       has_handler(number, before_fatal_handler)))
     sigaction(number, &replaced[number], NULL);
 }
 

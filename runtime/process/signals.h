@@ -5,6 +5,7 @@
 
 #include <signal.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 void pi_signals_start(void);
 
@@ -13,6 +14,10 @@ void pi_signals_start(void);
 void pi_signal_step_aside(int number);
 void pi_signal_watch(int number);
 bool pi_signal_is_watched(int number);
+
+/* Around code whose handlers all end the process, as libgfortran's do: results come before them. */
+uint64_t pi_watched_signals(void);
+void pi_precede_fatal_handlers(uint64_t watched_before);
 
 /* A handler for stack overflow needs another stack. Null if the thread has one of its own. */
 void *pi_signal_stack_install(void);
