@@ -31,12 +31,27 @@ std::vector<unsigned> count_exits() {
   return exits;
 }
 
+/* The counter in `array` that the statement sets, or null. */
+tree counter_set_by(const gimple *statement, tree array) {
+  tree target = is_gimple_assign(statement) ? gimple_assign_lhs(statement) : NULL_TREE;
+  return target && get_base_address(target) == array ? target : NULL_TREE;
+}
+
+bool is_fixed(tree counter) {
+  return TREE_CODE(counter) != ARRAY_REF || TREE_CODE(TREE_OPERAND(counter, 1)) == INTEGER_CST;
+}
+
+/* What is entered abnormally must keep its first statement, and has calls anyway. */
+void insert_at_head(basic_block head, gimple_seq code) {
+  gimple_stmt_iterator at = gsi_after_labels(head);
+  if (!bb_has_abnormal_pred(head))
+    gsi_insert_seq_before(&at, code, GSI_SAME_STMT);
+}
+
 /* `omp simd` and `ivdep` let the vectorizer ignore dependences. Only a fixed counter in the loop's
  * own blocks is safe then: it becomes a reduction, or stops the vectorizer. */
 void withdraw_independence(basic_block block, tree counter) {
-  const bool is_fixed =
-      TREE_CODE(counter) != ARRAY_REF || TREE_CODE(TREE_OPERAND(counter, 1)) == INTEGER_CST;
-  class loop *around = is_fixed ? loop_outer(block->loop_father) : block->loop_father;
+  class loop *around = is_fixed(counter) ? loop_outer(block->loop_father) : block->loop_father;
   for (; around; around = loop_outer(around)) {
     around->safelen = 0;
     around->force_vectorize = false;
@@ -77,24 +92,37 @@ std::function<bool(basic_block)> blocks_for_register_counters() {
   calculate_dominance_info(CDI_DOMINATORS);
   return [exits = count_exits()](basic_block block) {
     const class loop *around = block->loop_father;
-    return loop_outer(around) && !cfun->can_throw_non_call_exceptions &&
+    return loop_outer(around) && !bb_has_abnormal_pred(around->header) &&
+           !cfun->can_throw_non_call_exceptions &&
            (exits[around->num] == 1 ||
             (around->latch && dominated_by_p(CDI_DOMINATORS, around->latch, block)));
   };
 }
 
+void store_counters_in_every_round(tree array) {
+  std::vector<std::pair<basic_block, tree>> stores;
+  for_each_statement([&](const gimple *statement) {
+    tree counter = counter_set_by(statement, array);
+    const class loop *around = gimple_bb(statement)->loop_father;
+    if (counter && is_fixed(counter) && !TREE_THIS_VOLATILE(counter) && loop_outer(around) &&
+        around->header != gimple_bb(statement))
+      stores.emplace_back(around->header, counter);
+  });
+  for (const auto &[head, counter] : stores) {
+    gimple_seq code = nullptr;
+    tree same = load(&code, unshare_expr(counter));
+    gimple_seq_add_stmt(&code, gimple_build_assign(unshare_expr(counter), same));
+    insert_at_head(head, code);
+  }
+}
+
 void guard_counters_in_loops(tree array) {
   for_each_statement([&](const gimple *statement) {
-    if (is_gimple_assign(statement) && get_base_address(gimple_assign_lhs(statement)) == array)
-      withdraw_independence(gimple_bb(statement), gimple_assign_lhs(statement));
+    if (tree counter = counter_set_by(statement, array))
+      withdraw_independence(gimple_bb(statement), counter);
   });
-  for (basic_block head : spinning_loops(array)) {
-    /* What is entered abnormally must keep its first statement, and has calls anyway. */
-    if (bb_has_abnormal_pred(head))
-      continue;
-    gimple_stmt_iterator at = gsi_after_labels(head);
-    gsi_insert_before(&at, memory_barrier(), GSI_SAME_STMT);
-  }
+  for (basic_block head : spinning_loops(array))
+    insert_at_head(head, memory_barrier());
 }
 
 } // namespace papiinstr

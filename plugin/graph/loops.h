@@ -14,8 +14,12 @@ bool polls(const gimple *statement);
 std::vector<basic_block> spinning_loops(tree array = NULL_TREE);
 
 /* Whether a block's counters gain from being kept in registers. One that only some rounds of a
- * loop reach takes two, and gains only if the loop can be vectorized. */
+ * loop reach gains only if the loop can be vectorized. */
 std::function<bool(basic_block)> blocks_for_register_counters();
+
+/* Stores each such counter back to itself at the head of its loop. GCC then moves it to a register
+ * without a flag for whether it changed, which would take another and stop the vectorizer. */
+void store_counters_in_every_round(tree array);
 
 /* Makes spinning loops store their counts in each round, and withdraws promises of independent
  * iterations that the counters in `array` break. */

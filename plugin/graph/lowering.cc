@@ -23,6 +23,7 @@ public:
       return false;
     all.spell_out_additions(blocks_for_register_counters());
     spelled_out.insert(DECL_UID(cfun->decl));
+    store_counters_in_every_round(all.variable());
     guard_counters_in_loops(all.variable());
     return true;
   }

@@ -30,6 +30,15 @@ __attribute__((noipa)) static int sum_rows(const int *from, int rows, int column
   return sum;
 }
 
+__attribute__((noipa)) static void choose(int *to, const int *from, int n) {
+  for (int i = 0; i < n; i++) {
+    int value = from[i];
+    if (value > 5)
+      value *= 3;
+    to[i] = value;
+  }
+}
+
 /* The pragma does not cover the counters. */
 __attribute__((noipa)) static void promised(int *to, int n) {
 #pragma omp simd
@@ -44,5 +53,6 @@ int main(void) {
   fill(words, 1003);
   const int sum = sum_rows(numbers, 7, 101);
   promised(numbers, 1005);
+  choose(numbers, numbers + 512, 501);
   return sum;
 }
