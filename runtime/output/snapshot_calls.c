@@ -78,6 +78,8 @@ static void copy_arcs(struct reader *reader) {
 
 static void add_estimates(struct reader *reader, struct copy *copy) {
   const struct pi_arc *arc = copy->arc;
+  if (arc->context == arc->entry.owner && is_folded(reader, arc))
+    return; /* a function that calls itself gains what it loses, whatever the estimate */
   struct copy *caller = copy_of(reader, arc->entry.owner);
   for (unsigned i = 0; i < pi_measuring.width; i++) {
     struct pi_estimate estimate = pi_sample_estimate(arc, i);
