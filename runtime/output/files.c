@@ -16,7 +16,6 @@
 
 enum {
   MOST_NAME_TRIES = 1000,
-  /* Files are written on the program's threads, whose stacks may be as small as 16 KiB. */
   PATH_SIZE = 2048,
 };
 

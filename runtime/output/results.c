@@ -5,6 +5,7 @@
 #include "runtime/options.h"
 #include "runtime/output/files.h"
 #include "runtime/output/tables.h"
+#include "runtime/own_stack.h"
 #include "runtime/probes/frames.h"
 #include "runtime/process/process.h"
 
@@ -22,7 +23,7 @@ static const struct table {
     {"paths.csv", pi_write_paths, PI_PROFILE_PATH}, {"run.csv", pi_write_run, 0},
 };
 
-/* All guarded by the lock. They are not on the stack, which may be a small one. */
+/* All guarded by the lock. */
 static struct pi_results results;
 static struct pi_file file;
 static bool file_is_open;
@@ -90,11 +91,18 @@ static void write_all(enum pi_occasion occasion) {
     pi_say("results are in %s", directory);
 }
 
-static void write_with_care(enum pi_occasion occasion, const char *ended) {
-  results = (struct pi_results){
-      .snapshot = {.arena.exhausted = give_up, .scratch.exhausted = give_up}, .ended = ended};
+struct request {
+  enum pi_occasion occasion;
+  const char *ended;
+};
+
+static void write_with_care(void *argument) {
+  const struct request *request = argument;
+  results =
+      (struct pi_results){.snapshot = {.arena.exhausted = give_up, .scratch.exhausted = give_up},
+                          .ended = request->ended};
   if (setjmp(out_of_memory) == 0) {
-    write_all(occasion);
+    write_all(request->occasion);
   } else {
     pi_snapshot_let_go();
     file.csv.error_number = ENOMEM;
@@ -114,7 +122,7 @@ void pi_write_results(enum pi_occasion occasion, const char *ended) {
   pi_interlude_begin(&interlude);
   bool ending = occasion != PI_STILL_RUNNING;
   if (pi_sites.newest && (ending || !pi_process.finished))
-    write_with_care(occasion, ended);
+    pi_on_own_stack(write_with_care, &(struct request){occasion, ended});
   else if (!pi_sites.newest && ending && !pi_process.forked)
     pi_warn("no site was compiled in: no function matched the filter; "
             "-fplugin-arg-papiinstr-explain shows why");

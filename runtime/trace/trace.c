@@ -5,6 +5,7 @@
 #include "runtime/options.h"
 #include "runtime/output/columns.h"
 #include "runtime/output/files.h"
+#include "runtime/own_stack.h"
 #include "runtime/trace/odp.h"
 
 #include <stdio.h>
@@ -88,25 +89,36 @@ static void write_own(struct pi_trace *trace, const struct pi_batch *batch, cons
   file->published |= publish;
 }
 
-void pi_trace_flush(struct pi_thread *thread, bool publish) {
-  struct pi_trace *trace = thread->trace;
-  if (trace->kept) {
-    struct pi_guard guard;
-    pi_guard_begin(&guard);
-    /* This may wait for the writer, which flushes this trace; so it comes before all else. */
-    const char *directory = pi_run_directory();
-    struct pi_batch batch = {
-        .start = trace->start,
-        .count = (size_t)(trace->next - trace->start) / pi_traced_call_size(pi_measuring.width),
-        .clock = pi_clock_now(PI_QUICK_BASELINE_NS),
-        .counting = thread->counters.counting,
-    };
-    trace->next = trace->start;
-    if (directory && pi_options.trace)
-      write_own(trace, &batch, directory, publish);
-    if (directory && pi_options.odp_directory)
-      pi_odp_write(trace, &batch, publish);
-    pi_guard_end(&guard);
-  }
+struct flush {
+  struct pi_thread *thread;
+  bool publish;
+};
+
+static void write_buffer(void *argument) {
+  const struct flush *flush = argument;
+  struct pi_trace *trace = flush->thread->trace;
+  /* This may wait for the writer, which flushes this trace; so it comes before all else. */
+  const char *directory = pi_run_directory();
+  struct pi_batch batch = {
+      .start = trace->start,
+      .count = (size_t)(trace->next - trace->start) / pi_traced_call_size(pi_measuring.width),
+      .clock = pi_clock_now(PI_QUICK_BASELINE_NS),
+      .counting = flush->thread->counters.counting,
+  };
   trace->next = trace->start;
+  if (directory && pi_options.trace)
+    write_own(trace, &batch, directory, flush->publish);
+  if (directory && pi_options.odp_directory)
+    pi_odp_write(trace, &batch, flush->publish);
+}
+
+void pi_trace_flush(struct pi_thread *thread, bool publish) {
+  if (!thread->trace->kept) {
+    thread->trace->next = thread->trace->start;
+    return;
+  }
+  struct pi_guard guard;
+  pi_guard_begin(&guard);
+  pi_on_own_stack(write_buffer, &(struct flush){thread, publish});
+  pi_guard_end(&guard);
 }
