@@ -80,6 +80,8 @@ std::optional<pi_notice> taker_of_mark(pi_notice before) {
   case PI_BEFORE_CLONE:
   case PI_BEFORE_SYSCALL:
     return PI_AFTER_CLONE;
+  case PI_BEFORE_EXEC:
+    return PI_AFTER_EXEC;
   case PI_BEFORE_FORTRAN:
     return PI_AFTER_FORTRAN;
   default:

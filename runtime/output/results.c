@@ -126,6 +126,7 @@ void pi_write_results(enum pi_occasion occasion, const char *ended) {
   else if (!pi_sites.newest && ending && !pi_process.forked)
     pi_warn("no site was compiled in: no function matched the filter; "
             "-fplugin-arg-papiinstr-explain shows why");
-  pi_process.finished |= occasion == PI_EXITING;
+  if (occasion == PI_EXITING)
+    __atomic_store_n(&pi_process.finished, true, __ATOMIC_RELAXED);
   pi_interlude_end(&interlude);
 }

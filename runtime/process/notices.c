@@ -15,6 +15,23 @@ static PI_COLD void before_raw_exit(uintptr_t status) {
   pi_write_results(PI_EXITING, ended);
 }
 
+/* The lock is kept, so that exec cuts off no other thread in the middle of a file. */
+static bool before_exec(void) {
+  if (!pi_process_is_ours())
+    return false;
+  struct pi_guard guard;
+  pi_lock(&guard);
+  pi_write_results(PI_HANDING_OVER, "exec");
+  pi_park_lock(&guard);
+  return true;
+}
+
+static void after_failed_exec(void) {
+  struct pi_guard guard;
+  pi_lock(&guard);
+  pi_unlock(&guard);
+}
+
 static bool makes_child(uintptr_t system_call) {
 #ifdef SYS_fork
   if (system_call == SYS_fork)
@@ -59,19 +76,24 @@ uintptr_t pi_notice(uint64_t notice, uintptr_t argument) {
     before_raw_exit(argument);
     break;
   case PI_BEFORE_EXEC:
-    pi_write_results(PI_HANDING_OVER, "exec");
+    return before_exec();
+  case PI_AFTER_EXEC:
+    if (argument)
+      after_failed_exec();
     break;
   case PI_BEFORE_DAEMON:
     pi_write_results(PI_HANDING_OVER, "daemon");
     break;
   case PI_BEFORE_ABORT:
-    /* Once the program's own handler returns, abort kills with no word to ours. */
+    /* A handler that prebuilt code set would hide the end from us. */
     if (!pi_signal_is_watched(SIGABRT))
       pi_write_results(PI_KILLED, "signal SIGABRT");
     break;
   case PI_BEFORE_CLONE:
     return before_clone();
   case PI_BEFORE_SYSCALL:
+    if (argument == SYS_exit_group)
+      pi_write_results(PI_EXITING, "exit_group");
     return makes_child(argument) ? before_clone() : 0;
   case PI_AFTER_CLONE:
     after_clone(argument);

@@ -22,9 +22,10 @@ static const char *const endings[NSIG] = {
 };
 
 static bool started;
-/* The program's actions that we stand in for: the default, a handler with SA_RESETHAND, or one that
- * is known to be fatal. */
+/* The program's actions that we stand in for: the default, or a handler that may well be fatal. */
 static struct sigaction replaced[NSIG];
+/* Prebuilt code that displaced our wrapper may chain to it, so its handler must not be wrapped. */
+static bool wrapped[NSIG];
 
 static void on_fatal_signal(int number, siginfo_t *info, void *context);
 
@@ -33,13 +34,9 @@ static bool concerns_us(int number) {
          endings[number];
 }
 
-static bool has_handler(int number, void (*handler)(int, siginfo_t *, void *)) {
-  struct sigaction action;
-  return sigaction(number, NULL, &action) == 0 && action.sa_sigaction == handler;
-}
-
 bool pi_signal_is_watched(int number) {
-  return has_handler(number, on_fatal_signal);
+  struct sigaction action;
+  return sigaction(number, NULL, &action) == 0 && action.sa_sigaction == on_fatal_signal;
 }
 
 static void die(int number, siginfo_t *info) {
@@ -106,6 +103,7 @@ void pi_precede_fatal_handlers(uint64_t watched_before) {
     int number = __builtin_ctzll(lost);
     sigaction(number, NULL, &replaced[number]);
     struct sigaction ours = replaced[number];
+    wrapped[number] = true;
     ours.sa_sigaction = before_fatal_handler;
     ours.sa_flags |= SA_SIGINFO | SA_ONSTACK;
     sigaction(number, &ours, NULL);
@@ -120,20 +118,37 @@ static void on_one_shot_signal(int number, siginfo_t *info, void *context) {
   call_handler(&action, number, info, context);
 }
 
+/* Once the program's handler returns, abort kills with no word to ours. */
+static void around_abort_handler(int number, siginfo_t *info, void *context) {
+  call_handler(&replaced[number], number, info, context);
+  pi_write_results(PI_KILLED, endings[number]);
+}
+
+static bool is_ours(const struct sigaction *action) {
+  return action->sa_sigaction == on_fatal_signal || action->sa_sigaction == on_one_shot_signal ||
+         action->sa_sigaction == before_fatal_handler ||
+         action->sa_sigaction == around_abort_handler;
+}
+
 void pi_signal_watch(int number) {
   int error_number = errno;
   struct sigaction action;
   /* Process 1 is not killed by signals with the default action. */
-  if (concerns_us(number) && pi_process.id != 1 && sigaction(number, NULL, &action) == 0) {
+  if (concerns_us(number) && pi_process.id != 1 && sigaction(number, NULL, &action) == 0 &&
+      !is_ours(&action)) {
     struct sigaction ours = action;
+    bool wraps = action.sa_handler != SIG_IGN && !wrapped[number];
     if (action.sa_handler == SIG_DFL) {
       ours = (struct sigaction){.sa_sigaction = on_fatal_signal, .sa_flags = SA_ONSTACK};
       sigfillset(&ours.sa_mask);
-    } else if (action.sa_handler != SIG_IGN && (action.sa_flags & SA_RESETHAND)) {
+    } else if (wraps && (action.sa_flags & SA_RESETHAND)) {
       ours.sa_sigaction = on_one_shot_signal;
+    } else if (wraps && number == SIGABRT) {
+      ours.sa_sigaction = around_abort_handler;
     }
     if (ours.sa_handler != action.sa_handler && pi_process_is_ours()) {
       replaced[number] = action;
+      wrapped[number] = action.sa_handler != SIG_DFL;
       ours.sa_flags |= SA_SIGINFO;
       sigaction(number, &ours, NULL);
     }
@@ -142,10 +157,11 @@ void pi_signal_watch(int number) {
 }
 
 void pi_signal_step_aside(int number) {
-  if (concerns_us(number) &&
-      (has_handler(number, on_fatal_signal) || has_handler(number, on_one_shot_signal) ||
-       has_handler(number, before_fatal_handler)))
+  struct sigaction action;
+  if (concerns_us(number) && sigaction(number, NULL, &action) == 0 && is_ours(&action)) {
     sigaction(number, &replaced[number], NULL);
+    wrapped[number] = false;
+  }
 }
 
 void pi_signals_start(void) {

@@ -6,6 +6,7 @@
 #include "runtime/output/columns.h"
 #include "runtime/output/files.h"
 #include "runtime/own_stack.h"
+#include "runtime/process/process.h"
 #include "runtime/trace/odp.h"
 
 #include <stdio.h>
@@ -106,6 +107,9 @@ static void write_buffer(void *argument) {
       .counting = flush->thread->counters.counting,
   };
   trace->next = trace->start;
+  /* Other threads run on for a moment after the last results, and would be cut off in mid-row. */
+  if (__atomic_load_n(&pi_process.finished, __ATOMIC_RELAXED))
+    return;
   if (directory && pi_options.trace)
     write_own(trace, &batch, directory, flush->publish);
   if (directory && pi_options.odp_directory)

@@ -1,9 +1,11 @@
 /* Ends in the way that its argument names, two calls deep. */
+#include <assert.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static const char *way;
@@ -47,7 +49,7 @@ UNSEEN static void prepare(void) {
               NULL);
   if (WAY("handled"))
     printf("%d\n", signal(SIGTERM, ignore) == SIG_DFL);
-  if (WAY("handled-abort"))
+  if (WAY("handled-abort") || WAY("handled-assert"))
     signal(SIGABRT, ignore);
   fflush(stdout);
 }
@@ -63,6 +65,9 @@ static void end(void) {
     execlp(WAY("exec") ? "echo" : "/nonexistent", "echo", "replaced", (char *)NULL);
   if (WAY("abort") || WAY("handled-abort"))
     abort();
+  assert(!WAY("handled-assert"));
+  if (WAY("exit_group"))
+    syscall(SYS_exit_group, 6);
   if (WAY("crash"))
     *nowhere = 1;
   if (WAY("overflow"))
