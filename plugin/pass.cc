@@ -35,13 +35,6 @@ void declare_side_effects(cgraph_node *function) {
   function->set_pure_flag(false, false);
 }
 
-/* A graph's probes can run before a tail call only if the way out is known by then. */
-std::vector<tail_call> &drop_branching(std::vector<tail_call> &tails) {
-  const auto branches = [](const tail_call &tail) { return tail.skips_branches; };
-  tails.erase(std::remove_if(tails.begin(), tails.end(), branches), tails.end());
-  return tails;
-}
-
 void repair_current_function() {
   if (loops_state_satisfies_p(LOOPS_NEED_FIXUP)) {
     calculate_dominance_info(CDI_DOMINATORS);
@@ -99,7 +92,7 @@ private:
         open.push_back(around.at(tail.call));
       if (body_probe)
         open.push_back(*body_probe);
-      if (!open.empty() || tail.skipped_probes)
+      if (!open.empty() || tail.skipped_probes || tail.depth_test)
         keep_as_jump(tail, open);
     }
   }
@@ -118,7 +111,7 @@ private:
       around.emplace(output, index, path_key);
     if (body.profile & PI_PROFILE_GRAPH)
       add_graph_probes(output, index, counts, *returning, around ? &*around : nullptr,
-                       drop_branching(tail_calls[function]));
+                       tail_calls[function]);
     if ((body.profile & PI_PROFILE_FUNCTION) && counts_only)
       insert_at_entry(count_calls(index));
     return around;

@@ -106,8 +106,9 @@ gimple_seq close_and_jump(const tail_call &tail, const std::vector<probe> &open)
 }
 
 /* Appends a test that fails if any of the probes wants to stay open. */
-void test_close_first(gimple_seq *code, const std::vector<probe> &open) {
-  tree all = NULL_TREE;
+void test_close_first(gimple_seq *code, const tail_call &tail, const std::vector<probe> &open) {
+  gimple_seq_add_seq(code, tail.depth_test);
+  tree all = tail.is_deep;
   for (const probe &next : open) {
     tree flag = temporary(uint64_type_node);
     tree field = word_at(next.token(), offsetof(pi_token, close_first), uint64_type_node);
@@ -139,11 +140,13 @@ tail_call_map find_tail_calls(const std::vector<cgraph_node *> &functions) {
 
 void keep_as_jump(const tail_call &tail, const std::vector<probe> &open) {
   gimple_seq test = nullptr;
-  if (must_jump(tail.call) || open.empty())
+  if (must_jump(tail.call) || (open.empty() && !tail.depth_test))
     test = gimple_build_cond(NE_EXPR, word(1), word(0), NULL_TREE, NULL_TREE);
   else
-    test_close_first(&test, open);
+    test_close_first(&test, tail, open);
   gimple *branch = gimple_seq_last_stmt(test);
+  if (tail.after_return)
+    insert_after(tail.call, tail.after_return);
   insert_before(tail.call, test);
   edge stay_open = split_block(gimple_bb(branch), branch);
   stay_open->flags = EDGE_FALSE_VALUE;

@@ -21,6 +21,10 @@ struct tail_call {
   bool skips_branches = false;
   /* The graph's probes from the call to the return, which the second copy runs beforehand. */
   gimple_seq skipped_probes = nullptr;
+  /* For a function with no token to ask: code that sets `is_deep` to 0 or 1, and code for after the
+   * call. */
+  gimple_seq depth_test = nullptr, after_return = nullptr;
+  tree is_deep = NULL_TREE;
 };
 
 /* For each function, the tail calls that may be part of a cycle. */

@@ -143,9 +143,8 @@ static void add_site(struct pi_site *site) {
     site->function = function_of(symbol, site);
   site->older = pi_sites.newest;
   pi_sites.newest = site;
-  /* A count-only body without the function profile does not count its calls. */
-  bool counts_calls =
-      (description->profile & PI_PROFILE_FUNCTION) || !(description->profile & PI_COUNT_ONLY);
+  /* With a graph profile of inline counters alone, a body does not count its calls. */
+  bool counts_calls = (description->profile & PI_PROFILE_FUNCTION) || site->walked;
   if (description->kind == PI_SITE_BODY && description->linkage != PI_LINKAGE_LOCAL &&
       counts_calls) {
     add_body(symbol, site);
@@ -183,7 +182,9 @@ static struct pi_unit_record *new_record(struct pi_unit *unit) {
     site->description = description;
     site->unit = record;
     add_site(site);
-    record->measured |= !(description.profile & PI_COUNT_ONLY);
+    record->measured |=
+        site->walked ||
+        (description.profile & (PI_PROFILE_FUNCTION | PI_COUNT_ONLY)) == PI_PROFILE_FUNCTION;
     record->walked |= 1U << site->walked;
   }
   pi_sites.units = record;

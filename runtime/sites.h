@@ -40,7 +40,7 @@ struct pi_unit_record {
   struct pi_site *sites;
   size_t counters_index; /* in each thread's table of counters; 0 if it has none */
   unsigned walked;       /* the union over its sites, as bits 1 << site->walked */
-  bool measured;         /* it has a site that is not count-only */
+  bool measured;         /* it has a site that reads the clock */
 };
 
 struct pi_region {

@@ -32,10 +32,20 @@ void counters::define() {
     define_words(array, allocated);
 }
 
+static tree volatile_element(tree array, tree index) {
+  tree element = build4(ARRAY_REF, TREE_TYPE(TREE_TYPE(array)), array, index, NULL_TREE, NULL_TREE);
+  TREE_THIS_VOLATILE(element) = TREE_SIDE_EFFECTS(element) = 1;
+  return element;
+}
+
 void counters::add(gimple_seq *code, tree index, tree amount) const {
-  tree marker = build4(ARRAY_REF, TREE_TYPE(TREE_TYPE(array)), array, index, NULL_TREE, NULL_TREE);
-  TREE_THIS_VOLATILE(marker) = TREE_SIDE_EFFECTS(marker) = 1;
-  gimple_seq_add_stmt(code, gimple_build_assign(marker, amount));
+  gimple_seq_add_stmt(code, gimple_build_assign(volatile_element(array, index), amount));
+}
+
+tree counters::read(gimple_seq *code, unsigned index) const {
+  tree value = temporary(uint64_type_node);
+  gimple_seq_add_stmt(code, gimple_build_assign(value, volatile_element(array, word(index))));
+  return value;
 }
 
 gimple_seq counters::increment(unsigned index) const {

@@ -31,6 +31,7 @@ public:
 
   /* `index` and `amount` are uint64_t values. */
   void add(gimple_seq *code, tree index, tree amount) const;
+  tree read(gimple_seq *code, unsigned index) const;
   gimple_seq increment(unsigned index) const;
 
   /* Once for each function, and for all its markers together: one that was left would seem to

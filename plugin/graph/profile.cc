@@ -4,6 +4,7 @@
 
 #include "common/graph/encoding.h"
 #include "common/graph/shape.h"
+#include "plugin/frame.h"
 #include "plugin/graph/emitter.h"
 #include "plugin/graph/reader.h"
 #include "plugin/trees.h"
@@ -81,6 +82,32 @@ private:
   step_emitter &emitter;
 };
 
+tree is_less(gimple_seq *code, tree left, tree right) {
+  tree answer = temporary(boolean_type_node), number = temporary(uint64_type_node);
+  gimple_seq_add_stmt(code, gimple_build_assign(answer, LT_EXPR, left, right));
+  gimple_seq_add_stmt(code, gimple_build_assign(number, NOP_EXPR, answer));
+  return number;
+}
+
+/* A counter holds the frame address of the outermost open call from this place, or 0. Unlike a
+ * count of open calls, an address that an exception left behind does not add up. */
+void add_depth_test(tail_call &tail, counters &all) {
+  constexpr uint64_t deep_bytes = 32 << 10;
+  const unsigned outermost = all.allocate(1);
+  gimple_seq *code = &tail.depth_test;
+  tree frame = temporary(uint64_type_node);
+  gimple_seq_add_stmt(code, gimple_build_assign(frame, NOP_EXPR, read_frame_address(code)));
+  tree before = all.read(code, outermost);
+  tree now = compute(code, MAX_EXPR, before, frame);
+  all.add(code, word(outermost), compute(code, MINUS_EXPR, now, before));
+  tail.is_deep = is_less(code, word(deep_bytes), compute(code, MINUS_EXPR, now, frame));
+
+  code = &tail.after_return;
+  tree held = all.read(code, outermost);
+  tree kept = compute(code, MULT_EXPR, held, is_less(code, frame, held));
+  all.add(code, word(outermost), compute(code, MINUS_EXPR, kept, held));
+}
+
 void out_of_memory() {
   fatal_error(UNKNOWN_LOCATION, "papiinstr: out of memory");
 }
@@ -95,11 +122,14 @@ tree path_key_for(unsigned profile) {
   return profile & PI_PROFILE_NODE ? word(PI_NO_PATH) : NULL_TREE;
 }
 
-void add_graph_probes(unit &owner, unsigned site, counters &all, const returning_calls &calls,
+void add_graph_probes(unit &owner, unsigned site, counters &all, returning_calls &calls,
                       const probe *body, std::vector<tail_call> &tails) {
   pi_arena arena = {};
   arena.exhausted = out_of_memory;
   const unsigned profile = owner.site_at(site).profile;
+  for (const tail_call &tail : tails)
+    if (tail.skips_branches)
+      calls.may_be_jump(tail.call);
   const source_graph source(&arena, calls);
   pi_shape shape = pi_shape_graph(&arena, &source.graph(), profile & PI_COLLAPSE_LOOPS);
   const pi_probes probes = pi_plan_probes(&arena, &shape.graph, profile);
@@ -114,8 +144,16 @@ void add_graph_probes(unit &owner, unsigned site, counters &all, const returning
   step_emitter emitter(owner, all, probes.layout, first, body ? body->token() : NULL_TREE,
                        body ? body->key() : NULL_TREE);
   const placer where(source, shape, probes, emitter);
-  for (tail_call &tail : tails)
-    tail.skipped_probes = where.code_after(gimple_bb(tail.call));
+  for (tail_call &tail : tails) {
+    /* Where the way out depends on the result, a jump is an abnormal edge and ends a partial path.
+     */
+    if (!tail.skips_branches)
+      tail.skipped_probes = where.code_after(gimple_bb(tail.call));
+    else if (!body)
+      add_depth_test(tail, all);
+    else if (body->key() && !CONSTANT_CLASS_P(body->key()))
+      tail.skipped_probes = gimple_build_assign(body->key(), word(PI_NO_PATH));
+  }
   where.place();
   emitter.finish();
   pi_arena_release(&arena);

@@ -75,6 +75,8 @@ returning_calls::returning_calls(const std::vector<cgraph_node *> &functions) {
 }
 
 pi_calls returning_calls::classify(gimple *statement) const {
+  if (jumps.count(statement))
+    return PI_CALLS_MAY_LEAVE;
   const pi_calls alone = classify_alone(statement);
   return alone == PI_CALLS_MAY_LEAVE && returning.count(known_callee(statement)) ? PI_CALLS_RETURN
                                                                                  : alone;

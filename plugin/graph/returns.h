@@ -13,11 +13,17 @@ public:
   /* Reads the functions before any of them has probes. */
   explicit returning_calls(const std::vector<cgraph_node *> &functions);
 
+  /* The call may be made as a jump, after which no probe of its caller runs. */
+  void may_be_jump(const gimple *call) {
+    jumps.insert(call);
+  }
+
   /* For a statement of the current function. */
   pi_calls classify(gimple *statement) const;
 
 private:
   std::unordered_set<cgraph_node *> returning;
+  std::unordered_set<const gimple *> jumps;
 };
 
 } // namespace papiinstr
