@@ -179,9 +179,11 @@ static void close_with_trace(struct reader *reader) {
   struct pi_trace *trace = reader->thread->trace;
   trace->seeks_odp_thread = false; /* only the thread itself can ask */
   pi_trace_flush(reader->thread, false);
-  close_open_calls(reader, true, !trace->has_open_calls);
-  trace->has_open_calls = true;
+  trace->adding_open_calls = true;
+  close_open_calls(reader, true, true);
   pi_trace_flush(reader->thread, true);
+  trace->adding_open_calls = false;
+  trace->has_open_calls = true;
 }
 
 /* Noise in what is subtracted can leave a self total below zero. It is raised to zero, and the

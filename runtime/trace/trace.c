@@ -9,7 +9,9 @@
 #include "runtime/process/process.h"
 #include "runtime/trace/odp.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum {
   /* Enough to make the cost of opening the file small, and still in the second-level cache. */
@@ -54,7 +56,7 @@ uint64_t pi_trace_wall_ns(const struct pi_batch *batch, uint64_t time) {
 }
 
 static void write_rows(struct pi_csv *csv, struct pi_trace *trace, const struct pi_batch *batch) {
-  if (!trace->own.rows) {
+  if (!trace->own.rows && batch->count) {
     pi_csv_names(csv, "timestamp_ns,function,depth");
     pi_measure_names(csv, "");
     pi_csv_names(csv, "return_ns");
@@ -73,6 +75,21 @@ static void write_rows(struct pi_csv *csv, struct pi_trace *trace, const struct 
   trace->own.rows += batch->count;
 }
 
+static void append_rows(struct pi_csv *csv, struct pi_trace *trace, const struct pi_batch *batch) {
+  struct pi_trace_file *file = &trace->own;
+  if (!trace->adding_open_calls && file->rows != file->settled_rows) {
+    if (ftruncate(csv->descriptor, file->settled_size) != 0)
+      csv->error_number = errno;
+    file->rows = file->settled_rows;
+  }
+  write_rows(csv, trace, batch);
+  if (trace->adding_open_calls)
+    return;
+  pi_csv_flush(csv);
+  file->settled_rows = file->rows;
+  file->settled_size = lseek(csv->descriptor, 0, SEEK_END);
+}
+
 static void write_own(struct pi_trace *trace, const struct pi_batch *batch, const char *directory,
                       bool publish) {
   struct pi_trace_file *file = &trace->own;
@@ -85,7 +102,7 @@ static void write_own(struct pi_trace *trace, const struct pi_batch *batch, cons
                             : file->rows    ? PI_APPEND_HIDDEN
                                             : PI_CREATE_HIDDEN;
   if (pi_file_open(&out, directory, name, opening))
-    write_rows(&out.csv, trace, batch);
+    append_rows(&out.csv, trace, batch);
   file->failed = !pi_file_close(&out, publish ? PI_REPLACE : PI_KEEP_NAME);
   file->published |= publish;
 }
@@ -112,7 +129,8 @@ static void write_buffer(void *argument) {
     return;
   if (directory && pi_options.trace)
     write_own(trace, &batch, directory, flush->publish);
-  if (directory && pi_options.odp_directory)
+  /* ODP's chunks cannot be taken back, so they get open calls once only. */
+  if (directory && pi_options.odp_directory && !(trace->adding_open_calls && trace->has_open_calls))
     pi_odp_write(trace, &batch, flush->publish);
 }
 

@@ -15,14 +15,18 @@ struct pi_traced_call {
 struct pi_trace_file {
   uint64_t rows;
   bool published, failed;
-  uint64_t chunk; /* ODP's files only */
+  uint64_t chunk;        /* ODP's files only */
+  uint64_t settled_rows; /* those of calls that are over, and their bytes; not for ODP's files */
+  off_t settled_size;
 };
 
 struct pi_trace {
   char *next, *end, *start;
   bool seeks_odp_thread;
-  bool has_open_calls; /* they were written when the process was about to end */
-  bool kept;           /* false while calibrating */
+  /* Open calls are written when the process is about to end. If it goes on, as after a failed exec,
+   * their rows are taken back. */
+  bool adding_open_calls, has_open_calls;
+  bool kept; /* false while calibrating */
   uint64_t thread, odp_thread;
   struct pi_trace_file own, odp;
   struct pi_arena arena;
