@@ -3,7 +3,7 @@
 #include "common/arena.h"
 
 enum {
-  STACK_SIZE = 512 << 10 /* only what is used is ever mapped in */
+  STACK_SIZE = 256 << 10 /* only what is used is ever mapped in */
 };
 
 /* Not swapcontext, about which AddressSanitizer would print a warning. */

@@ -12,6 +12,10 @@
 #include <errno.h>
 #include <setjmp.h>
 
+enum {
+  RESERVE_SIZE = 4 << 20
+};
+
 static const struct table {
   const char *name;
   void (*write)(struct pi_csv *csv, struct pi_results *results);
@@ -28,6 +32,13 @@ static struct pi_results results;
 static struct pi_file file;
 static bool file_is_open;
 static jmp_buf out_of_memory;
+
+/* Never touched. It is given up for the last results, which may come when memory has run out. */
+static struct pi_arena reserve;
+
+void pi_reserve_for_results(void) {
+  pi_arena_alloc(&reserve, RESERVE_SIZE);
+}
 
 static void give_up(void) {
   longjmp(out_of_memory, 1);
@@ -121,6 +132,8 @@ void pi_write_results(enum pi_occasion occasion, const char *ended) {
   struct pi_interlude interlude;
   pi_interlude_begin(&interlude);
   bool ending = occasion != PI_STILL_RUNNING;
+  if (ending)
+    pi_arena_release(&reserve);
   if (pi_sites.newest && (ending || !pi_process.finished))
     pi_on_own_stack(write_with_care, &(struct request){occasion, ended});
   else if (!pi_sites.newest && ending && !pi_process.forked)

@@ -13,4 +13,6 @@ enum pi_occasion {
  * time replaces the files. */
 void pi_write_results(enum pi_occasion occasion, const char *ended);
 
+void pi_reserve_for_results(void);
+
 #endif

@@ -110,6 +110,7 @@ static void expect_results(void) {
     return;
   expected = true;
   pi_check_directories();
+  pi_reserve_for_results();
   pi_signals_start();
   pi_interval_start();
 }
