@@ -1,4 +1,5 @@
-/* duktape runs a script of calls, objects, strings, regular expressions, sorting and errors. */
+/* duktape runs a script of calls, objects, strings, regular expressions and sorting. It throws no
+ * errors: uftrace would stop recording after the longjmps, and seem fast. */
 #include <duktape.h>
 
 static const char script[] =
@@ -12,8 +13,6 @@ static const char script[] =
     "    items.sort(function (a, b) { return a.id - b.id; });"
     "    var text = JSON.stringify(items);"
     "    sum += JSON.parse(text).length + text.replace(/item(\\d+)/g, '$1').length + fib(17);"
-    "    for (i = 0; i < 20; i++)"
-    "      try { null.field; } catch (error) { sum++; }"
     "  }"
     "  return sum;"
     "})";
