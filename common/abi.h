@@ -10,7 +10,8 @@
 
 /* One for each site of a unit, zero in the object file. */
 struct pi_slot {
-  void *record;        /* the runtime's; null while the site is off */
+  uint64_t hash;       /* the runtime's; 0 while the site is off */
+  void *record;        /* the runtime's */
   uint64_t bare_calls; /* calls that could be counted but not measured; added to atomically */
 };
 

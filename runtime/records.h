@@ -21,23 +21,25 @@ struct pi_figure {
 struct pi_activity {
   struct pi_entry entry;
   struct pi_durations durations;
-  uint64_t open_calls;
+  uint32_t *open_calls; /* among those of other functions, so that all stay in the cache */
 };
 
 /* Calls from one chain of callers to one site. Owner: the caller's context; key: the site. */
 struct pi_arc {
   struct pi_entry entry;
+  /* An arc's hash is its caller's context_hash plus its site's hash, and a probe finds it by that
+   * alone. At the limit of a million arcs, two share a hash in one run of 30 million. */
+  uint64_t context_hash;
+  uint32_t *open_calls; /* the activity's */
+  uint64_t calls;
+  uint64_t next_sample; /* the value of `calls` at which a call is next measured */
+  /* All that a call needs if it is not measured is above, in one cache line. */
+  struct pi_activity *activity;
+  struct pi_sample *sample; /* null unless sampling */
   /* Where the arcs to its callees hang: on the arc itself, or for a recursive call on the earlier
    * arc to the same function. */
   struct pi_arc *context;
-  /* The hash of the context's number times 2^32. Plus a site's hash, it identifies the arc from
-   * here to that site, which a probe thus finds with one addition and one comparison. */
-  uint64_t context_hash;
-  struct pi_activity *activity;
-  uint64_t calls;
-  uint64_t next_sample;     /* the value of `calls` at which a call is next measured */
-  struct pi_sample *sample; /* null unless sampling */
-  size_t index;             /* in order of creation, so callers come first */
+  size_t index; /* in order of creation, so callers come first */
   struct {
     uint64_t inclusive;
     /* Recursive calls less callees. It is kept in place of the self figure, which is the sum of the
@@ -45,6 +47,11 @@ struct pi_arc {
     uint64_t to_self;
   } figures[];
 };
+
+/* The context_hash of an arc that is its own context. */
+PI_INLINE uint64_t pi_own_context_hash(uint64_t hash) {
+  return hash << 7 | hash >> 57;
+}
 
 PI_INLINE struct pi_site *pi_arc_site(const struct pi_arc *arc) {
   return (struct pi_site *)(uintptr_t)arc->entry.key;
@@ -90,6 +97,7 @@ struct pi_frame {
   struct pi_token token;
   struct pi_arc *arc;
   uintptr_t stack;
+  uint64_t context_hash; /* the arc's */
   struct pi_frame *caller, *deeper;
   uint64_t weight; /* the calls that its figures stand for; 0 if it is not measured */
   uint64_t depth;  /* 0 for the thread's root, which is no call */

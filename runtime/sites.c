@@ -109,7 +109,7 @@ static void add_body(struct symbol *symbol, const struct pi_site *site) {
       continue;
     caller->off = true;
     if (caller->slot)
-      __atomic_store_n(&caller->slot->record, NULL, __ATOMIC_RELAXED);
+      __atomic_store_n(&caller->slot->hash, 0, __ATOMIC_RELAXED);
   }
 }
 
@@ -133,7 +133,7 @@ static void add_caller(struct symbol *symbol, struct pi_site *site) {
 static void add_site(struct pi_site *site) {
   const struct pi_site_description *description = &site->description;
   struct symbol *symbol = symbol_named(description->symbol);
-  site->hash = pi_hash_number(++site_count);
+  site->hash = pi_scramble(++site_count);
   site->off = filtered_out(description);
   if (!(description->profile & PI_COUNT_ONLY))
     site->walked = description->profile & (PI_PROFILE_NODE | PI_PROFILE_PATH);
@@ -219,7 +219,8 @@ void pi_sites_connect(struct pi_unit_record *record) {
   for (size_t i = 0; i < record->site_count; i++) {
     struct pi_site *site = &record->sites[i];
     site->slot = &record->loaded->slots[i];
-    __atomic_store_n(&site->slot->record, site->off ? NULL : site, __ATOMIC_RELEASE);
+    site->slot->record = site;
+    __atomic_store_n(&site->slot->hash, site->off ? 0 : site->hash, __ATOMIC_RELEASE);
   }
 }
 

@@ -17,7 +17,7 @@ struct pi_function {
 };
 
 struct pi_site {
-  uint64_t hash; /* of its number, which is from 1 to 2^32 - 1 */
+  uint64_t hash; /* never 0 */
   /* PI_PROFILE_NODE and PI_PROFILE_PATH, where the runtime measures them. */
   unsigned walked;
   bool off;
@@ -68,6 +68,11 @@ void pi_sites_connect(struct pi_unit_record *record);
 void pi_sites_unload(struct pi_unit *unit);
 /* Null if memory ran out. */
 struct pi_site *pi_sites_region(const char *name);
+
+/* Null if the site is off. */
+PI_INLINE const struct pi_site *pi_slot_site(const struct pi_slot *slot) {
+  return __atomic_load_n(&slot->hash, __ATOMIC_ACQUIRE) ? slot->record : NULL;
+}
 
 uint64_t pi_site_bare_calls(const struct pi_site *site);
 /* In a forked child: the parent reports what was counted so far. */

@@ -28,9 +28,17 @@ PI_SHARED struct pi_entry *pi_no_cells[2];
 #define PI_EMPTY_TABLE                                                                             \
   { .cells = pi_no_cells, .shift = 63, .mask = 1 }
 
-/* One to one, and linear: the hash of a sum is the sum of the hashes. */
 PI_INLINE uint64_t pi_hash_number(uint64_t number) {
   return number * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+/* One to one, and leaves no pattern among the results for consecutive numbers. */
+PI_INLINE uint64_t pi_scramble(uint64_t number) {
+  for (int round = 0; round < 3; round++) {
+    number = pi_hash_number(number);
+    number ^= number >> 29;
+  }
+  return number;
 }
 
 PI_INLINE uint64_t pi_hash(const void *owner, uint64_t key) {

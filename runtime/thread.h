@@ -22,6 +22,12 @@ enum {
 /* For `busy`: the runtime is at work, whatever the stack looks like. */
 #define PI_BUSY_FOR_CERTAIN UINTPTR_MAX
 
+/* Keeps things of one kind together, from the start of a cache line. */
+struct pi_pool {
+  char *next, *end;
+  size_t taken;
+};
+
 struct pi_thread {
   /* While a probe runs, the stack address of its caller. A probe that finds it set has interrupted
    * another, from a signal handler or an instrumented malloc, and only counts its call. */
@@ -46,6 +52,7 @@ struct pi_thread {
   uint64_t random;
   struct pi_trace *trace;
   struct pi_arena arena;
+  struct pi_pool arc_pool, count_pool;
   uint32_t lost_terms; /* bit i: term i failed to count on an earlier thread with this state */
   bool counters_open;
   const struct pi_pause *paused; /* during an interlude: the readings from before it */

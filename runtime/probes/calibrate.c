@@ -25,7 +25,7 @@ static const char region_name[] = "calibration";
 static struct pi_hooks hooks;
 static struct pi_function function;
 static struct pi_site site;
-static struct pi_slot slot = {.record = &site};
+static struct pi_slot slot = {.hash = 1, .record = &site};
 
 TRIAL empty(void) {
   __asm__ volatile("");
@@ -86,7 +86,7 @@ static void add_tally(int64_t *into, uint64_t key) {
 
 static void read_totals(views totals) {
   memset(totals, 0, sizeof(views));
-  const struct pi_arc *arc = pi_find_arc(pi_self, &site);
+  const struct pi_arc *arc = pi_find_arc(pi_self, site.hash);
   for (unsigned i = 0; arc && i < pi_measuring.width; i++)
     totals[INSIDE][i] = (int64_t)arc->figures[i].inclusive;
   add_tally(totals[FIRST_PATH], 1);
@@ -171,7 +171,7 @@ static void whole_cost(void (*trial)(void), pi_cost cost) {
 /* Under sampling, makes the trial's calls all measured, or none. */
 static void fix_sampling(void (*trial)(void), bool measured) {
   trial();
-  struct pi_arc *arc = pi_find_arc(pi_self, &site);
+  struct pi_arc *arc = pi_find_arc(pi_self, site.hash);
   if (!arc || !arc->sample)
     return;
   arc->sample->mean_gap = 1;
@@ -180,7 +180,7 @@ static void fix_sampling(void (*trial)(void), bool measured) {
 }
 
 static void make_site(enum pi_site_kind kind, unsigned walked) {
-  site = (struct pi_site){.hash = pi_hash_number(1),
+  site = (struct pi_site){.hash = slot.hash,
                           .walked = walked,
                           .function = &function,
 

@@ -9,7 +9,8 @@ struct pi_token *pi_count_bare(const struct pi_site *site) {
   return &pi_inert_token;
 }
 
-static PI_COLD struct pi_token *enter_slowly(const struct pi_site *site, uintptr_t stack) {
+static PI_COLD struct pi_token *enter_slowly(const struct pi_slot *slot, uintptr_t stack) {
+  const struct pi_site *site = slot->record;
   struct pi_thread *thread = pi_claim(stack);
   if (!thread)
     return pi_count_bare(site);
@@ -89,22 +90,42 @@ static __attribute__((noinline)) void close_sample(struct pi_frame *frame,
   close_call(thread, frame, PI_SHAPE_ANY, PI_SAMPLED);
 }
 
+/* With no clock to read, a call costs as much as the loads that lead from one arc to the next. So
+ * the context's hash is computed, and the arc only confirms it: the lookup for a callee can then
+ * begin before this one has ended. */
+PI_INLINE struct pi_token *open_unmeasured(struct pi_thread *thread, struct pi_arc *arc,
+                                           uint64_t site_hash, uintptr_t stack) {
+  uint64_t context_hash = pi_own_context_hash(thread->top->context_hash + site_hash);
+  if (PI_UNLIKELY(pi_opaque(context_hash) != arc->context_hash)) {
+    __asm__ volatile(""); /* keeps this a branch, which is predicted */
+    context_hash = arc->context_hash;
+  }
+  arc->calls++;
+  struct pi_frame *frame = pi_push(thread, arc, context_hash, stack);
+  frame->weight = 0;
+  pi_publish(thread, frame);
+  pi_release(thread);
+  return &frame->token;
+}
+
 PI_INLINE struct pi_token *enter(struct pi_slot *slot, uintptr_t stack, enum pi_shape shape,
                                  enum pi_mode mode) {
-  const struct pi_site *site = __atomic_load_n(&slot->record, __ATOMIC_ACQUIRE);
-  if (PI_UNLIKELY(!site))
+  uint64_t site_hash = __atomic_load_n(&slot->hash, __ATOMIC_ACQUIRE);
+  if (PI_UNLIKELY(!site_hash))
     return &pi_inert_token;
   struct pi_thread *thread = pi_self;
   if (PI_UNLIKELY(thread->busy || !pi_try_claim(thread, stack)))
-    return enter_slowly(site, stack);
-  struct pi_arc *arc = pi_ready_arc(thread, site, stack);
+    return enter_slowly(slot, stack);
+  struct pi_arc *arc = pi_ready_arc(thread, site_hash, stack);
   if (PI_UNLIKELY(!arc)) {
     pi_release(thread);
-    return enter_slowly(site, stack);
+    return enter_slowly(slot, stack);
   }
-  if (mode == PI_SAMPLED && PI_UNLIKELY(arc->calls + 1 >= arc->next_sample))
+  if (mode != PI_SAMPLED)
+    return open_call(thread, arc, stack, shape, mode);
+  if (PI_UNLIKELY(arc->calls + 1 >= arc->next_sample))
     return open_sample(thread, stack, arc);
-  return open_call(thread, arc, stack, shape, mode);
+  return open_unmeasured(thread, arc, site_hash, stack);
 }
 
 /* A handler that interrupts a probe gets inert tokens only, so `busy` needs no test here. */

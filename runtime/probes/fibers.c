@@ -100,7 +100,7 @@ static void resume_frames(struct pi_frame *top) {
       thread->top->deeper = NULL;
       break;
     }
-    pi_push(thread, arc, frame->stack);
+    pi_push(thread, arc, arc->context_hash, frame->stack);
     if (walks)
       pi_move_walk(thread, frame);
     pi_publish(thread, frame);

@@ -92,10 +92,11 @@ void pi_forget_interrupted_probe(void) {
   if (!thread->busy || thread->busy == PI_BUSY_FOR_CERTAIN)
     return;
   PI_FOR_EACH(struct pi_activity, activity, &thread->activities) {
-    activity->open_calls = 0;
+    if (activity->open_calls)
+      *activity->open_calls = 0;
   }
   for (struct pi_frame *frame = thread->top; frame && frame->depth; frame = frame->caller)
-    frame->arc->activity->open_calls++;
+    ++*frame->arc->open_calls;
   if (thread->top && thread->top->deeper)
     thread->top->deeper->token.inert = 0;
   pi_release(thread);

@@ -5,6 +5,8 @@
 
 enum {
   MOST_CALL_PATHS = 1000000,
+  CACHE_LINE = 64,
+  SMALLEST_BATCH = 8,
   FEWEST_NEW_FRAMES = 4,
   MOST_NEW_FRAMES = 256,
   /* Fibers may start on one thread and end on another, so the surplus is shared. */
@@ -23,62 +25,75 @@ static size_t frame_size(void) {
   return sizeof(struct pi_frame) + sizeof(uint64_t) * 2 * pi_measuring.width;
 }
 
-enum {
-  ROOT_CONTEXT,
-  OVERFLOW_CONTEXT,
-  FIRST_ARC_CONTEXT
-};
-
-static void make_context(struct pi_arc *arc, uint64_t number) {
-  arc->context = arc;
-  arc->context_hash = pi_hash_number(number << 32);
-}
-
 bool pi_make_root(struct pi_thread *thread) {
   struct pi_frame *root = pi_alloc_touched(&thread->arena, frame_size());
   struct pi_arc *arc = pi_alloc_touched(&thread->arena, arc_size());
   thread->overflow = pi_alloc_touched(&thread->arena, arc_size());
   if (!root || !arc || !thread->overflow)
     return false;
-  make_context(arc, ROOT_CONTEXT);
-  make_context(thread->overflow, OVERFLOW_CONTEXT);
-  root->arc = arc;
+  root->arc = arc->context = arc;
+  thread->overflow->context_hash = pi_scramble(UINT64_MAX);
   root->stack = UINTPTR_MAX;
   thread->top = thread->root = root;
+  thread->arc_pool = thread->count_pool = (struct pi_pool){0};
   return true;
 }
 
 /* The arc to the same function on the chain that ends in `context`, if there is one. */
 static struct pi_arc *earlier_arc(struct pi_arc *context, const struct pi_activity *activity) {
-  if (!activity->open_calls)
+  if (!*activity->open_calls)
     return NULL;
   while (context && context->activity != activity)
     context = (struct pi_arc *)context->entry.owner;
   return context;
 }
 
+/* Null if memory ran out. `size` is the same each time. */
+static void *take_from(struct pi_pool *pool, struct pi_arena *arena, size_t size) {
+  if (pool->next == pool->end) {
+    size_t room = (pool->taken / 4 + SMALLEST_BATCH) * size;
+    char *memory = pi_alloc_touched(arena, room + CACHE_LINE);
+    if (!memory)
+      return NULL;
+    pool->next = memory + (CACHE_LINE - (uintptr_t)memory % CACHE_LINE);
+    pool->end = pool->next + room;
+  }
+  pool->taken++;
+  pool->next += size;
+  return pool->next - size;
+}
+
+static struct pi_activity *activity_of(struct pi_thread *thread, const struct pi_site *site) {
+  struct pi_activity *activity =
+      pi_table_get(&thread->activities, &thread->arena, site->function, 0, sizeof *activity);
+  if (activity && !activity->open_calls)
+    activity->open_calls = take_from(&thread->count_pool, &thread->arena, sizeof(uint32_t));
+  return activity && activity->open_calls ? activity : NULL;
+}
+
 static struct pi_arc *new_arc(struct pi_thread *thread, struct pi_arc *caller,
                               const struct pi_site *site) {
   struct pi_arena *arena = &thread->arena;
-  struct pi_activity *activity =
-      pi_table_get(&thread->activities, arena, site->function, 0, sizeof *activity);
-  struct pi_arc *arc = pi_alloc_touched(arena, arc_size());
+  struct pi_activity *activity = activity_of(thread, site);
+  struct pi_arc *arc =
+      take_from(&thread->arc_pool, arena, (arc_size() + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE);
   if (!activity || !arc || (pi_options.sample && !(arc->sample = pi_sample_new(arena))))
     return NULL;
   arc->entry = (struct pi_entry){
       .owner = caller, .key = (uintptr_t)site, .hash = caller->context_hash + site->hash};
   arc->activity = activity;
+  arc->open_calls = activity->open_calls;
   arc->index = thread->arcs.count;
   arc->context = caller == thread->overflow ? caller : earlier_arc(caller, activity);
-  if (arc->context)
-    arc->context_hash = arc->context->context_hash;
-  else
-    make_context(arc, FIRST_ARC_CONTEXT + arc->index);
+  arc->context_hash = pi_own_context_hash(arc->entry.hash);
+  if (!arc->context)
+    arc->context = arc;
+  arc->context_hash = arc->context->context_hash;
   return pi_table_add(&thread->arcs, arena, &arc->entry) ? arc : NULL;
 }
 
 struct pi_arc *pi_get_arc(struct pi_thread *thread, const struct pi_site *site) {
-  struct pi_arc *arc = pi_find_arc(thread, site);
+  struct pi_arc *arc = pi_find_arc(thread, site->hash);
   if (arc)
     return arc;
   if (thread->arcs.count < MOST_CALL_PATHS)
@@ -87,7 +102,7 @@ struct pi_arc *pi_get_arc(struct pi_thread *thread, const struct pi_site *site) 
   if (pi_first_time(&said))
     pi_warn("a thread has more than %d call paths; the rest are summed under [other call paths]",
             MOST_CALL_PATHS);
-  arc = pi_arc_from(thread, thread->overflow, site);
+  arc = pi_arc_with(thread, thread->overflow->context_hash + site->hash);
   return arc ? arc : new_arc(thread, thread->overflow, site);
 }
 
@@ -146,7 +161,7 @@ PI_COLD struct pi_arc *pi_prepare_call(struct pi_thread *thread, const struct pi
                                        uintptr_t stack) {
   if (stack > thread->top->stack)
     pi_close_abandoned(thread, stack);
-  struct pi_arc *arc = pi_find_arc(thread, site);
+  struct pi_arc *arc = pi_find_arc(thread, site->hash);
   if (arc && thread->top->deeper)
     return arc;
   struct pi_pause pause;

@@ -67,7 +67,7 @@ static PI_COLD void evict_to_new_tally(struct pi_thread *thread, const struct pi
 }
 
 static void path_miss(struct pi_slot *slot, uint64_t *pair, uint64_t key) {
-  const struct pi_site *site = __atomic_load_n(&slot->record, __ATOMIC_ACQUIRE);
+  const struct pi_site *site = pi_slot_site(slot);
   struct pi_thread *thread = pi_self;
   bool marked = !thread->busy;
   bool claimed = marked && !(pi_mark_busy(thread, PI_STACK_HERE()) & PI_HELD_BY_WRITER);

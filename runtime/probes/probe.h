@@ -143,29 +143,30 @@ PI_INLINE uint64_t pi_read(struct pi_thread *thread, enum pi_shape shape, enum p
   return pi_discount(thread, shape, mode, cost, now);
 }
 
-PI_INLINE struct pi_arc *pi_arc_from(struct pi_thread *thread, const struct pi_arc *caller,
-                                     const struct pi_site *site) {
-  return pi_table_search(&thread->arcs, caller->context_hash + site->hash, NULL, 0);
+PI_INLINE struct pi_arc *pi_arc_with(struct pi_thread *thread, uint64_t hash) {
+  return pi_table_search(&thread->arcs, hash, NULL, 0);
 }
 
-PI_INLINE struct pi_arc *pi_find_arc(struct pi_thread *thread, const struct pi_site *site) {
-  return pi_arc_from(thread, thread->top->arc, site);
+PI_INLINE struct pi_arc *pi_find_arc(struct pi_thread *thread, uint64_t site_hash) {
+  return pi_arc_with(thread, thread->top->context_hash + site_hash);
 }
 
 /* Null if pi_prepare_call has work to do first. */
-PI_INLINE struct pi_arc *pi_ready_arc(struct pi_thread *thread, const struct pi_site *site,
+PI_INLINE struct pi_arc *pi_ready_arc(struct pi_thread *thread, uint64_t site_hash,
                                       uintptr_t stack) {
   if (PI_UNLIKELY(stack > thread->top->stack || !thread->top->deeper))
     return NULL;
-  return pi_find_arc(thread, site);
+  return pi_find_arc(thread, site_hash);
 }
 
-/* Makes the next frame the top, for a call that is already counted. */
-PI_INLINE struct pi_frame *pi_push(struct pi_thread *thread, struct pi_arc *arc, uintptr_t stack) {
+/* Fills in the next frame, for a call that is already counted. */
+PI_INLINE struct pi_frame *pi_push(struct pi_thread *thread, struct pi_arc *arc,
+                                   uint64_t context_hash, uintptr_t stack) {
   struct pi_frame *frame = thread->top->deeper;
   frame->arc = arc;
   frame->stack = stack & ~(uintptr_t)PI_OWNS_FRAME;
-  frame->token.close_first = ++arc->activity->open_calls >> PI_DEEP_RECURSION_BITS;
+  frame->context_hash = context_hash;
+  frame->token.close_first = ++*arc->open_calls >> PI_DEEP_RECURSION_BITS;
   return frame;
 }
 
@@ -199,7 +200,7 @@ PI_INLINE bool pi_count(struct pi_arc *arc, enum pi_mode mode) {
 PI_INLINE bool pi_open(struct pi_thread *thread, struct pi_arc *arc, uintptr_t stack,
                        enum pi_shape shape, enum pi_mode mode, const uint64_t *cost) {
   bool measured = pi_count(arc, mode);
-  struct pi_frame *frame = pi_push(thread, arc, stack);
+  struct pi_frame *frame = pi_push(thread, arc, arc->context_hash, stack);
   if (pi_samples(mode))
     frame->weight = measured ? pi_sample_take(thread, arc) : 0;
   if (measured && !pi_start(thread, frame, shape, mode, cost))
@@ -213,13 +214,13 @@ PI_INLINE bool pi_open(struct pi_thread *thread, struct pi_arc *arc, uintptr_t s
 PI_INLINE void pi_pop(struct pi_thread *thread, struct pi_frame *frame, struct pi_arc *arc,
                       enum pi_shape shape, uint64_t weight, uint64_t *values) {
   struct pi_arc *caller = frame->caller->arc;
-  struct pi_activity *activity = arc->activity;
+  uint32_t *open_calls = arc->open_calls;
   PI_EACH_MEASURE(i, shape) {
     values[i] = pi_opaque(values[i] - frame->start[i]);
   }
   thread->top = frame->caller;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  if (PI_UNLIKELY(--activity->open_calls)) {
+  if (PI_UNLIKELY(--*open_calls)) {
     PI_EACH_MEASURE(i, shape) {
       arc->figures[i].to_self += weight * values[i];
     }
@@ -236,7 +237,7 @@ PI_INLINE void pi_pop(struct pi_thread *thread, struct pi_frame *frame, struct p
 /* Takes off a frame that sampling left unmeasured. */
 PI_INLINE void pi_skip(struct pi_thread *thread, struct pi_frame *frame) {
   thread->top = frame->caller;
-  frame->arc->activity->open_calls--;
+  --*frame->arc->open_calls;
   thread->skipped++;
 }
 

@@ -90,7 +90,7 @@ PI_INLINE const struct pi_site *site_named(struct pi_thread *thread, const char 
 
 PI_INLINE void open_region(struct pi_thread *thread, const struct pi_site *site, uintptr_t stack,
                            enum pi_shape shape) {
-  struct pi_arc *arc = pi_ready_arc(thread, site, stack);
+  struct pi_arc *arc = pi_ready_arc(thread, site->hash, stack);
   if (PI_UNLIKELY(!arc) && !(arc = pi_prepare_call(thread, site, stack))) {
     pi_count_bare(site);
     return;

@@ -6,7 +6,7 @@
 enum {
   /* The mean gap is at most this fraction of the calls so far. So rare calls are all measured, and
    * every estimate rests on dozens of samples. */
-  CALLS_FOR_EACH_GAP = 64,
+  CALLS_FOR_EACH_GAP = 32,
   /* `auto` lets measuring cost this fraction of the function's own time, */
   AUTO_TIME_RATIO = 200,
   AUTO_LARGEST_GAP = 1000, /* but goes no further than this. */

@@ -78,7 +78,7 @@ PI_INLINE void attach_walk(struct pi_frame *frame, enum pi_shape shape) {
   walk->arc = arc;
   proxy->entry.key = arc->entry.key;
   proxy->context = arc->context;
-  proxy->context_hash = arc->context_hash;
+  proxy->open_calls = arc->open_calls;
   proxy->activity = arc->activity;
   for (unsigned i = 0; i < pi_width(shape); i++)
     proxy->figures[i].to_self = 0;
@@ -133,20 +133,20 @@ static PI_COLD struct pi_arc *prepare_walk(struct pi_thread *thread, const struc
 
 /* Sampling passes these functions by: their counts come from the probes. */
 PI_INLINE struct pi_token *enter_graph(struct pi_slot *slot, uintptr_t stack, enum pi_shape shape) {
-  const struct pi_site *site = __atomic_load_n(&slot->record, __ATOMIC_ACQUIRE);
+  const struct pi_site *site = pi_slot_site(slot);
   if (!site)
     return &pi_inert_token;
   struct pi_thread *thread = pi_claim(stack);
   if (PI_UNLIKELY(!thread))
     return pi_count_bare(site);
-  struct pi_arc *arc = pi_ready_arc(thread, site, stack);
+  struct pi_arc *arc = pi_ready_arc(thread, site->hash, stack);
   if (PI_UNLIKELY(!arc || !thread->top->deeper->walk) &&
       !(arc = prepare_walk(thread, site, stack))) {
     pi_release(thread);
     return pi_count_bare(site);
   }
   arc->calls++;
-  struct pi_frame *frame = pi_push(thread, arc, stack);
+  struct pi_frame *frame = pi_push(thread, arc, arc->context_hash, stack);
   attach_walk(frame, shape);
   frame->weight = 1;
   frame->token.partial_path = PI_NO_PATH;
