@@ -36,6 +36,11 @@ PI_INLINE uint64_t pi_ticks(void) {
   return high << 32 | low;
 }
 
+/* What comes before is done before anything after it starts. */
+PI_INLINE void pi_wait_for_earlier_work(void) {
+  __asm__ volatile("lfence" ::: "memory");
+}
+
 struct pi_float_state {
   uint32_t x87[7];
   uint32_t sse;
@@ -64,6 +69,10 @@ PI_INLINE uint64_t pi_ticks(void) {
   uint64_t ticks;
   __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks)::"memory");
   return ticks;
+}
+
+PI_INLINE void pi_wait_for_earlier_work(void) {
+  __asm__ volatile("dsb nshld; isb" ::: "memory");
 }
 
 struct pi_float_state {

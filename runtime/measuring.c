@@ -27,7 +27,7 @@ static void with_scratch_thread(void (*calibrate)(unsigned), unsigned argument) 
   else
     pi_counters_open(&scratch.counters);
   if (!pi_bucket_scale) {
-    pi_measuring.shape = scratch.counters.shape;
+    pi_measuring.shape = pi_options.ordered ? PI_SHAPE_ANY : scratch.counters.shape;
     pi_bucket_scale =
         pi_clock_now(pi_measuring.traces ? PI_TIMESTAMP_BASELINE_NS : PI_QUICK_BASELINE_NS)
             .ns_scale;

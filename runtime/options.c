@@ -140,6 +140,7 @@ void pi_options_read(void) {
   pi_options.rank = mpi_rank();
   pi_options.trace = flag("PAPIINSTR_TRACE");
   pi_options.raw = flag("PAPIINSTR_RAW");
+  pi_options.ordered = flag("PAPIINSTR_ORDERED");
   pi_options.quiet = flag("PAPIINSTR_QUIET");
   read_reader();
   read_sample();

@@ -20,7 +20,7 @@ struct pi_options {
   bool sample_auto;
   uint64_t seed;
   uint64_t interval_ns; /* 0: only at the end */
-  bool trace, through_papi, raw, quiet;
+  bool trace, through_papi, raw, ordered, quiet;
 };
 
 PI_SHARED struct pi_options pi_options;

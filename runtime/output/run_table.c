@@ -87,6 +87,7 @@ static void cost_rows(struct pi_csv *csv, const struct pi_clock *clock, const ch
 
 static void measuring_rows(struct pi_csv *csv, const struct pi_clock *clock) {
   text_row(csv, "compensated", pi_options.raw ? "no" : "yes");
+  text_row(csv, "ordered", pi_options.ordered ? "yes" : "no");
   cost_rows(csv, clock, "probe_inner:", pi_measuring.call_cost.inner);
   cost_rows(csv, clock, "probe_outer:", pi_measuring.call_cost.outer);
   if (!pi_options.sample)

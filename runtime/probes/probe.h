@@ -106,6 +106,9 @@ PI_INLINE void pi_charge(struct pi_thread *thread, enum pi_shape shape, const ui
 PI_INLINE bool pi_read_raw(struct pi_thread *thread, enum pi_shape shape, bool opening,
                            uint64_t *now) {
   const struct pi_mapped_term *only = thread->counters.mapped;
+  bool ordered = shape == PI_SHAPE_ANY && PI_UNLIKELY(pi_options.ordered);
+  if (ordered)
+    pi_wait_for_earlier_work();
   if (!opening)
     now[0] = pi_time();
   if (shape == PI_SHAPE_ONE_PMC &&
@@ -115,6 +118,8 @@ PI_INLINE bool pi_read_raw(struct pi_thread *thread, enum pi_shape shape, bool o
     pi_counters_read(&thread->counters, shape, now + 1);
   if (opening)
     now[0] = pi_time();
+  if (ordered && opening)
+    pi_wait_for_earlier_work();
   return true;
 }
 

@@ -122,7 +122,7 @@ ENTRY_POINT void papiinstr_begin(const char *name) {
     return;
   }
   const struct pi_site *site = site_named(thread, name);
-  if (site && !site->off && pi_measuring.width == 1)
+  if (site && !site->off && pi_measuring.shape == PI_SHAPE_NONE)
     open_region(thread, site, stack, PI_SHAPE_NONE);
   else if (site && !site->off)
     open_region(thread, site, stack, PI_SHAPE_ANY);
@@ -159,7 +159,7 @@ ENTRY_POINT void papiinstr_end(const char *name) {
   const struct pi_site *site = site_named(thread, name);
   if (site && !site->off &&
       (pi_arc_site(thread->top->arc) == site || uncover(thread, site, stack))) {
-    if (pi_measuring.width == 1)
+    if (pi_measuring.shape == PI_SHAPE_NONE)
       close_region(thread, PI_SHAPE_NONE);
     else
       close_region(thread, PI_SHAPE_ANY);

@@ -239,7 +239,7 @@ PROBES(time, PI_SHAPE_NONE)
 PROBES(any, PI_SHAPE_ANY)
 
 void pi_choose_walk_probes(struct pi_hooks *hooks) {
-  bool time_only = pi_measuring.width == 1;
+  bool time_only = pi_measuring.shape == PI_SHAPE_NONE;
   hooks->start_node = time_only ? node_time : node_any;
   hooks->end_path = time_only ? path_time : path_any;
   hooks->leave_graph = time_only ? leave_time : leave_any;
