@@ -6,7 +6,7 @@ struct pi_entry pi_no_entry;
 struct pi_entry *pi_no_cells[2] = {&pi_no_entry, &pi_no_entry};
 
 enum {
-  FIRST_SHIFT = 64 - 6,
+  FIRST_SHIFT = 64 - 5,
   CELLS_FOR_EACH_ENTRY = 4,
   SMALLEST_PAGE = 4096,
 };

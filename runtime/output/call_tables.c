@@ -158,7 +158,7 @@ void pi_write_histograms(struct pi_csv *csv, struct pi_results *results) {
     for (uint64_t at = durations->first; at < durations->first + durations->count; at++) {
       if (!*pi_bucket(durations, at))
         continue;
-      pi_function_cells(csv, row->entry.owner);
+      pi_csv_repeated(csv, row->entry.owner, pi_function_cells);
       pi_csv_number(csv, pi_bucket_low_ns(at));
       pi_csv_number(csv, pi_bucket_low_ns(at + 1));
       pi_csv_number(csv, *pi_bucket(durations, at));

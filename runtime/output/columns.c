@@ -92,7 +92,8 @@ void pi_sums_cells(struct pi_csv *csv, const struct pi_clock *clock, const struc
   }
 }
 
-void pi_function_cells(struct pi_csv *csv, const struct pi_function *function) {
+void pi_function_cells(struct pi_csv *csv, const void *subject) {
+  const struct pi_function *function = subject;
   pi_csv_text(csv, function->description->name);
   pi_csv_text(csv, function->description->symbol);
   pi_csv_text(csv, function->description->file);

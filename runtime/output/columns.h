@@ -15,8 +15,8 @@ void pi_event_cells(struct pi_csv *csv, const int64_t *terms, uint32_t counting)
 void pi_sums_names(struct pi_csv *csv);
 void pi_sums_cells(struct pi_csv *csv, const struct pi_clock *clock, const struct pi_sums *sums);
 
-/* function, symbol and file. */
-void pi_function_cells(struct pi_csv *csv, const struct pi_function *function);
+/* function, symbol and file, of a struct pi_function. */
+void pi_function_cells(struct pi_csv *csv, const void *subject);
 /* Empty for 0, which stands for none. */
 void pi_optional_cell(struct pi_csv *csv, uint64_t number);
 

@@ -133,6 +133,25 @@ void pi_csv_text(struct pi_csv *csv, const char *text) {
     put(csv, "\"", 1);
 }
 
+static uint64_t position(const struct pi_csv *csv) {
+  return csv->bytes + (uint64_t)(csv->next - csv->buffer);
+}
+
+void pi_csv_repeated(struct pi_csv *csv, const void *subject,
+                     void (*write_cells)(struct pi_csv *csv, const void *subject)) {
+  size_t size = csv->last_cells.end - csv->last_cells.start;
+  if (subject == csv->last_cells.subject && csv->last_cells.start >= csv->bytes &&
+      size <= room(csv)) {
+    csv->next = mempcpy(csv->next, csv->buffer + (csv->last_cells.start - csv->bytes), size);
+    csv->in_row = true;
+    return;
+  }
+  csv->last_cells.subject = subject;
+  csv->last_cells.start = position(csv);
+  write_cells(csv, subject);
+  csv->last_cells.end = position(csv);
+}
+
 void pi_csv_end_row(struct pi_csv *csv) {
   put_separator(csv, '\n');
   csv->in_row = false;

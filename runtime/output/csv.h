@@ -16,6 +16,10 @@ struct pi_csv {
   int error_number; /* of the first write that failed */
   bool in_row;
   uint64_t rows, bytes; /* ended, and flushed */
+  struct {
+    const void *subject;
+    uint64_t start, end; /* in the file */
+  } last_cells;
   char *next;
   char *buffer; /* PI_CSV_BUFFER_SIZE bytes */
 };
@@ -28,6 +32,11 @@ void pi_csv_empty(struct pi_csv *csv);
 void pi_csv_names(struct pi_csv *csv, const char *names);
 /* Adds a number to a space-separated list in the last cell. */
 void pi_csv_list_number(struct pi_csv *csv, uint64_t number, bool first);
+
+/* Many rows begin with the same cells. This writes those of `subject` by calling `write_cells`, or
+ * by copying them from the last row that had them. */
+void pi_csv_repeated(struct pi_csv *csv, const void *subject,
+                     void (*write_cells)(struct pi_csv *csv, const void *subject));
 
 void pi_csv_end_row(struct pi_csv *csv);
 void pi_csv_flush(struct pi_csv *csv);

@@ -4,7 +4,8 @@
 #include "runtime/output/columns.h"
 #include "runtime/output/sort.h"
 
-static void graph_cells(struct pi_csv *csv, const struct pi_graph_sum *graph) {
+static void graph_cells(struct pi_csv *csv, const void *subject) {
+  const struct pi_graph_sum *graph = subject;
   /* The letter keeps a spreadsheet from reading the digits as a number and rounding them. */
   char hash[] = "g0123456789abcdef";
   for (unsigned digit = 0; digit < 16; digit++)
@@ -27,7 +28,7 @@ void pi_write_nodes(struct pi_csv *csv, struct pi_results *results) {
   for (size_t i = 0; i < results->graphs.count; i++) {
     const struct pi_graph_sum *graph = results->graphs.sums[i];
     for (size_t node = 0; (graph->profile & PI_PROFILE_NODE) && node < graph->node_count; node++) {
-      graph_cells(csv, graph);
+      pi_csv_repeated(csv, graph, graph_cells);
       pi_csv_number(csv, node);
       pi_csv_names(csv, graph->nodes[node].kind);
       pi_optional_cell(csv, graph->nodes[node].line);
@@ -48,7 +49,7 @@ void pi_write_edges(struct pi_csv *csv, struct pi_results *results) {
     void **edges = pi_sorted_entries(&graph->edges, &results->snapshot.arena, edge_comes_first);
     for (size_t at = 0; at < graph->edges.count; at++) {
       const struct pi_edge_row *row = &((const struct pi_edge_sum *)edges[at])->row;
-      graph_cells(csv, graph);
+      pi_csv_repeated(csv, graph, graph_cells);
       pi_csv_number(csv, row->from);
       pi_csv_number(csv, row->to);
       pi_csv_names(csv, row->kind);
@@ -88,12 +89,12 @@ void pi_write_paths(struct pi_csv *csv, struct pi_results *results) {
     void **paths = pi_sorted_entries(&graph->paths, &results->snapshot.arena, path_comes_first);
     for (size_t at = 0; at < graph->paths.count; at++) {
       const struct pi_path_sum *path = paths[at];
-      graph_cells(csv, graph);
+      pi_csv_repeated(csv, graph, graph_cells);
       route_cells(csv, graph, &path->row);
       end_with_sums(csv, results, &path->sums);
     }
     if (graph->other_paths.calls) {
-      graph_cells(csv, graph);
+      pi_csv_repeated(csv, graph, graph_cells);
       pi_csv_names(csv, "other,,,,");
       end_with_sums(csv, results, &graph->other_paths);
     }

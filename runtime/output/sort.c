@@ -20,7 +20,10 @@ void **pi_sorted_entries(const struct pi_table *table, struct pi_arena *arena,
   PI_FOR_EACH(struct pi_entry, entry, table) {
     items[--at] = entry;
   }
-  if (!comes_first)
+  size_t ordered = 1;
+  while (comes_first && ordered < count && !comes_first(items[ordered], items[ordered - 1]))
+    ordered++;
+  if (!comes_first || ordered >= count)
     return items;
   void **spare = PI_NEW(arena, void *, count);
   for (size_t run = 1; run < count; run *= 2) {

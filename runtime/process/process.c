@@ -66,6 +66,9 @@ static void in_forked_parent(void) {
       continue;
     pi_thread_hold(thread);
     pi_arena_unshare(&thread->arena);
+    uint64_t unused[PI_MAX_TERMS];
+    if (thread == pi_self && (interlude.paused || !thread->busy))
+      pi_counters_peek(&thread->counters, unused); /* for PAPI's own buffers */
     if (thread->trace)
       pi_arena_unshare(&thread->trace->arena);
     pi_thread_release(thread);

@@ -55,6 +55,7 @@ def measure_calls(bench: Bench) -> dict[str, Optional[float]]:
         "floor": (["./floor", 1, MANY], {}),
         "time": (["./probed", 1, MANY], TIME_ONLY),
         "two threads": (["./probed", 2, MANY], TIME_ONLY),
+        "ordered": (["./probed", 1, MANY], {**TIME_ONLY, "PAPIINSTR_ORDERED": "1"}),
         "faults": (["./probed", 1, MANY], PAGE_FAULTS),
         "four": (["./probed", 1, FEW], {"PAPIINSTR_EVENTS": FOUR_EVENTS}),
         "eight": (["./probed", 1, FEW], {"PAPIINSTR_EVENTS": EIGHT_EVENTS}),
@@ -86,6 +87,7 @@ def report_calls(bench: Bench) -> None:
                         ("gcov", "gcov, atomic, two threads"), ("papi pair", "a PAPI_read pair"),
                         ("papi region", "PAPI_hl_region_begin and end"),
                         ("time", "time only"), ("faults", "with page faults"),
+                        ("ordered", "time only, with PAPIINSTR_ORDERED=1"),
                         ("four", "with four software events"),
                         ("eight", "with eight, some read by system call"),
                         ("path", "a measured path, time only"), ("region", "a region, time only"),
@@ -124,6 +126,19 @@ def report_accuracy(bench: Bench) -> None:
         bench.figure(f"{label}: error in the worst run", max(errors), "ns")
 
 
+def report_latencies(bench: Bench) -> None:
+    heading("Nanoseconds for each call: plain, reported by default, and reported when ordered")
+    for name, flags in (("latency-plain", []), ("latency", bench.plugin())):
+        run([bench.gcc, "-O2", *flags, HERE / "latency.c", "-o", name])
+    columns = [dict(line.split() for line in run(["./latency-plain"]).output.splitlines())]
+    for ordered in ("0", "1"):
+        run(["./latency"], {**TIME_ONLY, "PAPIINSTR_ORDERED": ordered})
+        columns.append({row["function"]: str(int(row["time_ns"]) / int(row["calls"]))
+                        for row in results("functions.csv")})
+    for function in columns[0]:
+        print(f"  {function:<30}", *(f"{float(column[function]):9.1f}" for column in columns))
+
+
 def report_start(bench: Bench) -> None:
     heading("Start and exit: milliseconds added")
 
@@ -151,4 +166,5 @@ def section(bench: Bench) -> None:
     build_all(bench)
     report_calls(bench)
     report_accuracy(bench)
+    report_latencies(bench)
     report_start(bench)

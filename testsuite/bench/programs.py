@@ -10,6 +10,7 @@ from harness import (HERE, PAGE_FAULTS, TIME_ONLY, UFTRACE, Bench, Failed, Word,
                      peak_megabytes, results, run)
 
 TOP_FUNCTIONS = 5
+LONG_RUN = 10  # times the size, for builds that are nearly as fast as the plain one
 
 
 @dataclass
@@ -18,7 +19,7 @@ class Program:
     compiler: str
     source: Path  # what is instrumented
     flags: list[str]
-    size: int  # for about 0.2 s
+    size: int  # for about 0.1 s
     others: tuple[Path, ...] = ()
     rule: str = "match=*"
 
@@ -91,22 +92,28 @@ def report_compiling(bench: Bench, program: Program) -> None:
         bench.figure(f"the executable's size {label}", sizes[variant] / sizes["plain"], "x")
 
 
+def seconds_on_small_input(command: Sequence[Word]) -> float:
+    return run(command, TIME_ONLY).seconds
+
+
 def report_running(bench: Bench, program: Program) -> None:
     def command(variant: str, threads: int = 1, size: int = program.size) -> list[Word]:
         return [f"./{program.name}-{variant}", threads, size]
 
-    expected = run(command("plain")).output
+    long_size = LONG_RUN * program.size
+    outputs = {size: run(command("plain", size=size)).output for size in (program.size, long_size)}
 
     def seconds(words: Sequence[Word], variables: Mapping[str, str]) -> float:
-        ended = run(words, variables)
+        ended, expected = run(words, variables), outputs[int(str(words[-1]))]
         if ended.output != expected:
             raise Failed(f"{words} printed {ended.output} instead of {expected}")
         return ended.seconds
 
-    quick = {variant: partial(seconds, command(variant), {})
-             for variant in ("plain", "plain-shared", "gcov", "edges", "edges-shared", "paths")}
-    best = best_of(9, {**quick, "edges, two": partial(seconds, command("edges", 2), {})})
+    counting = {variant: partial(seconds, command(variant, size=long_size), {})
+                for variant in ("plain", "plain-shared", "gcov", "edges", "edges-shared", "paths")}
+    best = {way: time / LONG_RUN for way, time in best_of(3, counting).items()}
     best |= best_of(2, {
+        "edges, two": partial(seconds, command("edges", 2), {}),
         "gcov, two": partial(seconds, command("gcov-atomic", 2), {}),
         "calls": partial(seconds, command("calls"), TIME_ONLY),
         "faults": partial(seconds, command("calls"), PAGE_FAULTS),
@@ -134,9 +141,10 @@ def report_running(bench: Bench, program: Program) -> None:
     bench.target("two threads: atomic gcov / count-only edges",
                  best["gcov, two"] / best["edges, two"], "x", at_least=3)
     bench.target("count-only paths", best["paths"] / plain, "x", at_most=1.5)
-    small = best_of(5, {variant: lambda variant=variant: run(command(variant, size=1), TIME_ONLY).seconds
-                        for variant in ("plain", "calls")})
-    bench.figure("every function, on a small input", small["calls"] / small["plain"], "x")
+    small = best_of(9, {variant: partial(seconds_on_small_input, command(variant, size=1))
+                        for variant in ("plain", "calls", "gcov", "edges")})
+    for way, label in (("calls", "every function"), ("gcov", "gcov"), ("edges", "count-only edges")):
+        bench.figure(f"{label}, on an input of {small['plain'] * 1000:.0f} ms", small[way] / small["plain"], "x")
     bench.figure("memory added by every function", peak_megabytes(command("calls"), TIME_ONLY) -
                  peak_megabytes(command("plain")), "MB")
 
@@ -153,20 +161,23 @@ def perf_shares(command: Sequence[Word]) -> dict[str, float]:
 
 
 def report_agreement(bench: Bench, program: Program) -> None:
-    """perf sees the functions that survive inlining, and gives library calls to the library. So
-    these are instrumented, and their self time holds the library calls that perf shows apart."""
+    """perf sees only the functions that survive inlining, so only these are instrumented. Library
+    calls are part of our self time, but not of perf's."""
     arguments: list[Word] = [1, 5 * program.size]
     sampled = perf_shares([f"./{program.name}-plain", *arguments])
     Path("sampled.filter").write_text("".join(f"{symbol}\n" for symbol in sampled), encoding="utf-8")
     build(bench, program, "sampled", bench.plugin("filter=sampled.filter"))
-    run([f"./{program.name}-sampled", *arguments], TIME_ONLY)
-    rows = {row["symbol"]: row for row in results("functions.csv")}
-    for symbol in [symbol for symbol in sorted(sampled, key=sampled.__getitem__, reverse=True)
-                   if symbol in rows][:TOP_FUNCTIONS]:
-        ours = int(rows[symbol]["self_time_ns"]) / 1e6
-        each = ours * 1e6 / int(rows[symbol]["calls"])
-        label = f"self time / perf's {sampled[symbol]:.0f} ms: {rows[symbol]['function'][-26:]}"
-        bench.figure(f"{label} ({each:.0f} ns)", ours / sampled[symbol], "x")
+    runs = []
+    for ordered in ("0", "1"):
+        run([f"./{program.name}-sampled", *arguments], {**TIME_ONLY, "PAPIINSTR_ORDERED": ordered})
+        runs.append({row["symbol"]: row for row in results("functions.csv")})
+    ranked = sorted(runs[0].keys() & sampled.keys(), key=sampled.__getitem__, reverse=True)
+    print("  self time / perf's, by default and ordered; perf's ms, and its ns for each call")
+    for symbol in ranked[:TOP_FUNCTIONS]:
+        ratios = [int(rows[symbol]["self_time_ns"]) / 1e6 / sampled[symbol] for rows in runs]
+        each = sampled[symbol] * 1e6 / int(runs[0][symbol]["calls"])
+        print(f"    {runs[0][symbol]['function'][-50:]:<50} {ratios[0]:5.2f} x {ratios[1]:5.2f} x "
+              f"{sampled[symbol]:6.0f} ms {each:11.1f} ns")
 
 
 def section(bench: Bench, program: Program) -> None:
