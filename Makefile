@@ -1,8 +1,9 @@
 # make [GCC=COMPILER] [BUILD=DIR] [SYSROOT=DIR]. Each part's rules are in mk/.
 
 VERSION := 0.1.0
-GCC ?= gcc
-BUILD ?= build
+# Not from the environment, where other tools give these names other meanings.
+GCC = gcc
+BUILD = build
 # Dependency files name their objects by path, so a directory must always be spelled one way.
 override BUILD := $(shell realpath -m --relative-base=. '$(BUILD)')
 SYSROOT ?=

@@ -12,6 +12,7 @@ struct pi_arena_chunk {
 enum {
   ALIGNMENT = 16,
   SMALLEST_CHUNK = 64 << 10,
+  GROWTH = 8, /* chunks double when the arena is this many times their size */
   /* Below the size of a huge page, so that memory is paid for page by page. */
   LARGEST_CHUNK = 1 << 20,
   POPULATE_WRITE = 23, /* MADV_POPULATE_WRITE, which older headers lack */
@@ -35,7 +36,9 @@ static char *map_chunk(struct pi_arena *arena, size_t size) {
 void *pi_arena_alloc(struct pi_arena *arena, size_t size) {
   size = size ? (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1) : ALIGNMENT;
   if (size > (size_t)(arena->end - arena->next)) {
-    size_t room = arena->mapped < SMALLEST_CHUNK ? SMALLEST_CHUNK : LARGEST_CHUNK;
+    size_t room = SMALLEST_CHUNK;
+    while (room < LARGEST_CHUNK && room * GROWTH <= arena->mapped)
+      room *= 2;
     room -= sizeof(struct pi_arena_chunk);
     if (size > room / 4)
       return map_chunk(arena, size);

@@ -12,7 +12,9 @@ PLUGIN_CODE := $(BUILD)/plugin/weakened.o
 PLUGIN_FLAGS = -std=gnu++17 -fPIC -fno-rtti -fno-exceptions -fvisibility=hidden \
   -isystem $(GCC_PLUGIN_INCLUDE) $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS)
 
-all: $(PLUGIN)
+.PHONY: plugin
+plugin: $(PLUGIN)
+all: plugin
 
 $(GCC_PLUGIN_INCLUDE)/gcc-plugin.h:
 	$(error $(GCC) has no plugin headers; on Debian they are in gcc-VERSION-plugin-dev)

@@ -69,7 +69,7 @@ static void end_thread(void *state) {
     thread->next_reusable = reusable;
     reusable = thread;
   } else {
-    ended_bytes += thread->arena.mapped + thread->inline_bytes;
+    ended_bytes += thread->arena.mapped + thread->inline_arena.mapped;
   }
   pi_unlock(&guard);
 }

@@ -60,7 +60,6 @@ struct pi_thread {
   /* Guarded by the lock. */
   uint64_t **inline_counters; /* by unit; null until the first is needed */
   struct pi_arena inline_arena;
-  size_t inline_bytes; /* of counters; their table is large but hardly touched */
   struct pi_thread *next, *next_reusable;
   uint64_t index;
   bool summed; /* past the limit: it holds the sums of many threads, one after another */

@@ -25,7 +25,6 @@ static uint64_t *new_counters(struct pi_thread *thread, const struct pi_unit_rec
   size_t size = record->counter_count * sizeof **counters;
   if (*counters)
     return *counters;
-  thread->inline_bytes += size;
   /* Untouched pages cost nothing, but their first use would count as a function's page fault. */
   *counters = pi_measuring.width > 1 ? pi_alloc_touched(arena, size) : pi_arena_alloc(arena, size);
   return *counters;
