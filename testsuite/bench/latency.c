@@ -36,6 +36,14 @@ MEASURED uint64_t one_cache_miss(uint64_t value) {
   return table[value % TABLE_SIZE];
 }
 
+/* The next call does not wait for this one's load, so their misses overlap. */
+MEASURED uint64_t one_independent_miss(uint64_t value) {
+  static uint64_t sum;
+  sum += table[value % TABLE_SIZE];
+  __asm__("" : : "m"(sum));
+  return value * 6364136223846793005U + 1;
+}
+
 MEASURED uint64_t malloc_and_free(uint64_t value) {
   void *volatile block = malloc(40);
   free(block);
@@ -72,4 +80,5 @@ UNSEEN int main(void) {
   TIME(chain_of_20_multiplies);
   TIME(chain_of_300_multiplies);
   TIME(one_cache_miss);
+  TIME(one_independent_miss);
 }
