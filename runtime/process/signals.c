@@ -59,6 +59,18 @@ static void on_chained_signal(int number) {
   sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
 }
 
+/* A child that prebuilt code made with clone goes on with its parent's probes, but the kernel does
+ * not pass on the pages that they read. It writes no results, so a page of zeros will do. */
+static bool mend_counter_page(const void *address) {
+  const struct pi_counters *counters = &pi_self->counters;
+  for (unsigned i = 0; i < counters->mapped_count; i++) {
+    void *page = (void *)counters->mapped[i].page;
+    if ((uintptr_t)address - (uintptr_t)page < sizeof *counters->mapped[i].page)
+      return mmap(page, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == page;
+  }
+  return false;
+}
+
 static void on_fatal_signal(int number, siginfo_t *info, void *context) {
   (void)context;
   if (!pi_signal_is_watched(number)) {
@@ -66,7 +78,8 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context) {
     return;
   }
   if (!pi_process_is_ours()) {
-    die(number, info);
+    if (number != SIGSEGV || !mend_counter_page(info->si_addr))
+      die(number, info);
     return;
   }
   /* The lock is kept to the end, so that no other thread can finish an exit in the meantime. */

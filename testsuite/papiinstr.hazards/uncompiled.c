@@ -2,6 +2,9 @@
 #include "uncompiled.h"
 
 #include <setjmp.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 static jmp_buf protection;
 
@@ -14,6 +17,10 @@ int run_protected(void (*callback)(void)) {
 
 void fail_protected(void) {
   longjmp(protection, 1);
+}
+
+long raw_fork(void) {
+  return syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
 }
 
 void jump_to(jmp_buf target) {
