@@ -116,8 +116,8 @@ static void add_counts_of_no_thread(struct pi_snapshot *snapshot) {
 static void sum_up_chains(struct pi_snapshot *snapshot) {
   PI_FOR_EACH(struct pi_chain_row, row, &snapshot->chains) {
     struct pi_chain_row *caller = (struct pi_chain_row *)row->entry.owner;
-    pi_sums_add_side(&row->sums, PI_INCLUSIVE, &snapshot->arena, &row->sums, PI_SELF);
-    pi_sums_add_side(&caller->sums, PI_INCLUSIVE, &snapshot->arena, &row->sums, PI_INCLUSIVE);
+    pi_sums_include(&row->sums, &snapshot->arena, &row->sums, PI_SELF);
+    pi_sums_include(&caller->sums, &snapshot->arena, &row->sums, PI_INCLUSIVE);
   }
 }
 

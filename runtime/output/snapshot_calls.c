@@ -15,6 +15,7 @@ struct copy {
   const struct pi_arc *arc; /* null if a signal handler jumped away while the arc was made */
   struct pi_sums sums;
   pi_wide *raised; /* for each measure, what was added below it to keep self figures from < 0 */
+  pi_wide *excess; /* for each measure, how far its callees' estimates are to come down */
   struct pi_chain_row *chain;
 };
 
@@ -186,6 +187,58 @@ static void close_with_trace(struct reader *reader) {
   trace->has_open_calls = true;
 }
 
+/* A recursive call gives its own arc what it takes from the outer one. Under sampling either part
+ * can be far below zero while their sum is exact, so they are joined before any is clamped. */
+static void join_recursion(struct reader *reader, struct copy *copy) {
+  const struct pi_arc *arc = copy->arc;
+  if (!is_folded(reader, arc) || pi_arc_site(arc) != pi_arc_site(arc->context))
+    return;
+  pi_wide *self = pi_sums_figures(&copy->sums, reader->arena, PI_SELF, PI_VALUE);
+  for (unsigned i = 0; i < pi_measuring.width; i++) {
+    add_to(reader, copy_of(reader, arc->context), PI_SELF, PI_VALUE, i, self[i]);
+    self[i] = 0;
+  }
+}
+
+/* amount * part / whole, where the product may not fit. */
+static pi_wide share_of(pi_wide amount, pi_wide part, pi_wide whole) {
+  for (; whole > INT64_MAX; whole >>= 1)
+    part >>= 1;
+  return part > 0 && whole >= part ? amount * part / whole : 0;
+}
+
+static void give_back(struct reader *reader, struct copy *copy, struct copy *caller, unsigned i) {
+  pi_wide cut = share_of(caller->excess[i], pi_sums_read(&copy->sums, PI_INCLUSIVE, PI_VARIANCE)[i],
+                         pi_sums_read(&caller->sums, PI_SELF, PI_VARIANCE)[i]);
+  pi_wide inclusive = pi_sums_read(&copy->sums, PI_INCLUSIVE, PI_VALUE)[i];
+  if (cut > inclusive)
+    cut = inclusive > 0 ? inclusive : 0;
+  add_to(reader, caller, PI_SELF, PI_VALUE, i, cut);
+  for (enum pi_side side = 0; side < PI_SIDES; side++) {
+    add_to(reader, copy, side, PI_VALUE, i, -cut);
+    add_to(reader, copy, side, PI_SLACK, i, cut);
+  }
+}
+
+/* Callees' estimates can add up to more than their caller's figure, which may be exact. As far as
+ * chance explains that, each comes down by its share of the variance. Callers come first. */
+static void reconcile(struct reader *reader, struct copy *copy) {
+  if (is_folded(reader, copy->arc))
+    return;
+  struct copy *caller = copy_of(reader, copy->arc->entry.owner);
+  for (unsigned i = 0; i < pi_measuring.width; i++) {
+    if (caller && caller->excess)
+      give_back(reader, copy, caller, i);
+    pi_wide excess = -pi_sums_read(&copy->sums, PI_SELF, PI_VALUE)[i];
+    if (excess <= 0)
+      continue;
+    pi_wide chance = pi_sample_error(pi_sums_read(&copy->sums, PI_SELF, PI_VARIANCE)[i], 0);
+    if (!copy->excess)
+      copy->excess = PI_NEW(reader->arena, pi_wide, pi_measuring.width);
+    copy->excess[i] = excess < chance ? excess : chance;
+  }
+}
+
 /* Noise in what is subtracted can leave a self total below zero. It is raised to zero, and the
  * callers' inclusive figures rise with it, so that no caller costs less than its callees. */
 static void clamp(struct reader *reader, struct copy *copy) {
@@ -224,14 +277,47 @@ static struct pi_chain_row *chain_of(struct reader *reader, const struct pi_arc 
   return pi_snapshot_chain(snapshot, caller, pi_arc_site(arc)->function);
 }
 
+static void add_error(struct reader *reader, struct pi_chain_row *chain, const struct copy *copy,
+                      enum pi_side side) {
+  for (enum pi_part part = PI_VARIANCE; part < PI_PARTS; part++) {
+    pi_wide *sum = pi_sums_figures(&chain->sums, &reader->snapshot->arena, PI_INCLUSIVE, part);
+    for (unsigned i = 0; i < pi_measuring.width; i++)
+      sum[i] += pi_sums_read(&copy->sums, side, part)[i];
+  }
+}
+
+/* A call path's inclusive figure is a sum of self figures, in which its callees' errors cancel.
+ * What remains is the error of its own calls, and of recursive calls that lead out of it. */
+static void add_chain_errors(struct reader *reader, const struct copy *copy) {
+  const struct pi_arc *arc = copy->arc;
+  if (is_folded(reader, arc)) {
+    for (const struct pi_arc *left = arc->entry.owner; left != arc->context && left->activity;
+         left = left->entry.owner)
+      add_error(reader, reader->copies[left->index].chain, copy, PI_SELF);
+  } else if (arc->entry.owner == reader->thread->overflow) {
+    add_error(reader, copy->chain, copy, PI_SELF);
+    add_error(reader, (struct pi_chain_row *)copy->chain->entry.owner, copy, PI_SELF);
+  } else {
+    add_error(reader, copy->chain, copy, PI_INCLUSIVE);
+  }
+}
+
 static void add_rows(struct reader *reader, struct copy *copy) {
   struct pi_snapshot *snapshot = reader->snapshot;
   copy->chain = chain_of(reader, copy->arc);
   if (pi_arc_site(copy->arc)->off) /* a call site whose callee turned out to count for itself */
     return;
   copy->chain->sums.calls += copy->sums.calls;
-  pi_sums_add_side(&copy->chain->sums, PI_SELF, &snapshot->arena, &copy->sums, PI_SELF);
+  pi_sums_add_side(&copy->chain->sums, &snapshot->arena, &copy->sums, PI_SELF);
+  if (pi_options.sample)
+    add_chain_errors(reader, copy);
   pi_snapshot_add_site(snapshot, pi_arc_site(copy->arc), reader->thread, &copy->sums);
+}
+
+static void callers_first(struct reader *reader, void (*step)(struct reader *, struct copy *)) {
+  for (size_t i = 0; i < reader->count; i++)
+    if (reader->copies[i].arc)
+      step(reader, &reader->copies[i]);
 }
 
 void pi_snapshot_calls(struct pi_snapshot *snapshot, struct pi_thread *thread, bool ending) {
@@ -242,15 +328,15 @@ void pi_snapshot_calls(struct pi_snapshot *snapshot, struct pi_thread *thread, b
     close_with_trace(&reader);
   else
     close_open_calls(&reader, ending, false);
-  for (size_t i = 0; pi_options.sample && i < reader.count; i++)
-    if (reader.copies[i].arc)
-      add_estimates(&reader, &reader.copies[i]);
+  if (pi_options.sample) {
+    callers_first(&reader, add_estimates);
+    callers_first(&reader, join_recursion);
+    callers_first(&reader, reconcile);
+  }
   for (size_t i = reader.count; i--;)
     if (reader.copies[i].arc)
       clamp(&reader, &reader.copies[i]);
-  for (size_t i = 0; i < reader.count; i++)
-    if (reader.copies[i].arc)
-      add_rows(&reader, &reader.copies[i]);
+  callers_first(&reader, add_rows);
   PI_FOR_EACH(const struct pi_activity, activity, &thread->activities) {
     if (activity->durations.span)
       pi_durations_merge(&pi_snapshot_function(snapshot, activity->entry.owner)->durations,

@@ -18,21 +18,31 @@ pi_wide *pi_sums_figures(struct pi_sums *sums, struct pi_arena *arena, enum pi_s
   return (pi_wide *)pi_sums_read(sums, side, part);
 }
 
-void pi_sums_add_side(struct pi_sums *into, enum pi_side into_side, struct pi_arena *arena,
-                      const struct pi_sums *from, enum pi_side from_side) {
+static void add_first(size_t count, struct pi_sums *into, enum pi_side into_side,
+                      struct pi_arena *arena, const struct pi_sums *from, enum pi_side from_side) {
   if (!from->figures)
     return;
   into->lost_terms |= from->lost_terms;
   pi_wide *sum = pi_sums_figures(into, arena, into_side, PI_VALUE);
   const pi_wide *addend = pi_sums_read(from, from_side, PI_VALUE);
-  for (size_t i = 0, size = side_size(); i < size; i++)
+  for (size_t i = 0; i < count; i++)
     sum[i] += addend[i];
+}
+
+void pi_sums_add_side(struct pi_sums *into, struct pi_arena *arena, const struct pi_sums *from,
+                      enum pi_side side) {
+  add_first(side_size(), into, side, arena, from, side);
+}
+
+void pi_sums_include(struct pi_sums *into, struct pi_arena *arena, const struct pi_sums *from,
+                     enum pi_side side) {
+  add_first(pi_measuring.width, into, PI_INCLUSIVE, arena, from, side);
 }
 
 void pi_sums_add(struct pi_sums *into, struct pi_arena *arena, const struct pi_sums *from) {
   into->calls += from->calls;
   for (enum pi_side side = 0; side < PI_SIDES; side++)
-    pi_sums_add_side(into, side, arena, from, side);
+    pi_sums_add_side(into, arena, from, side);
 }
 
 void pi_sums_cover_self(struct pi_sums *sums) {

@@ -30,8 +30,11 @@ pi_wide *pi_sums_figures(struct pi_sums *sums, struct pi_arena *arena, enum pi_s
 const pi_wide *pi_sums_read(const struct pi_sums *sums, enum pi_side side, enum pi_part part);
 
 void pi_sums_add(struct pi_sums *into, struct pi_arena *arena, const struct pi_sums *from);
-void pi_sums_add_side(struct pi_sums *into, enum pi_side into_side, struct pi_arena *arena,
-                      const struct pi_sums *from, enum pi_side from_side);
+void pi_sums_add_side(struct pi_sums *into, struct pi_arena *arena, const struct pi_sums *from,
+                      enum pi_side side);
+/* Adds one side's values, without their errors, to the inclusive ones. */
+void pi_sums_include(struct pi_sums *into, struct pi_arena *arena, const struct pi_sums *from,
+                     enum pi_side side);
 /* Raises inclusive figures that noise has left below their self figures. */
 void pi_sums_cover_self(struct pi_sums *sums);
 void pi_sums_add_figure(struct pi_sums *into, struct pi_arena *arena, unsigned measure,

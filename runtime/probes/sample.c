@@ -12,8 +12,10 @@ enum {
   AUTO_LARGEST_GAP = 1000, /* but goes no further than this. */
   /* Durations have long tails, for which two standard errors would cover too few runs. */
   STANDARD_ERRORS = 3,
-  /* An event that n samples all missed may still happen in 3 of n calls. */
-  UNSEEN_EVENTS = 3,
+  /* Calls of one kind that fill this many of the longest gaps are all missed in 2% of runs. */
+  MISSED_GAPS = 2,
+  /* Interrupts put up to this fraction of a function's time into a few calls, seldom sampled. */
+  INTERRUPT_TIME_RATIO = 32,
 };
 
 uint64_t pi_sample_seed(uint64_t thread_index) {
@@ -62,6 +64,7 @@ uint64_t pi_sample_take(struct pi_thread *thread, struct pi_arc *arc) {
 
 void pi_sample_add(struct pi_sample *sample, uint64_t weight, const uint64_t *elapsed) {
   int64_t spread = (int64_t)(weight * (weight - 1));
+  bool warm = sample->weight != 0;
   sample->weight += weight;
   sample->spread += spread;
   if (weight > sample->heaviest)
@@ -72,7 +75,20 @@ void pi_sample_add(struct pi_sample *sample, uint64_t weight, const uint64_t *el
     sample->sums[i].weighted += (pi_wide)(int64_t)weight * value;
     sample->sums[i].spread += spread_value;
     sample->sums[i].spread_squares += spread_value * value;
+    if (warm && value > sample->sums[i].largest)
+      sample->sums[i].largest = value;
   }
+}
+
+/* The variance to allow for rare, costly calls that the gaps may hide, and that the samples' own
+ * variance then lacks. They are taken to cost as much as the costliest seen, or one event more than
+ * the mean. */
+static pi_wide hidden_variance(const struct pi_sample *sample, unsigned measure, pi_wide mean,
+                               pi_wide unseen_calls) {
+  pi_wide gap = unseen_calls > sample->heaviest ? unseen_calls : sample->heaviest;
+  pi_wide excess = sample->sums[measure].largest - mean;
+  pi_wide deviation = MISSED_GAPS * gap * (excess > 1 ? excess : 1) / STANDARD_ERRORS;
+  return deviation * deviation;
 }
 
 struct pi_estimate pi_sample_estimate(const struct pi_arc *arc, unsigned measure) {
@@ -88,9 +104,10 @@ struct pi_estimate pi_sample_estimate(const struct pi_arc *arc, unsigned measure
   /* A sampled call runs colder than the probes did when they were calibrated, and what a skipped
    * one costs depends on the code around it. */
   pi_wide probe_doubt = (pi_wide)arc->calls * (int64_t)pi_measuring.call_cost.inner[measure] / 4;
-  pi_wide rare_events = measure ? UNSEEN_EVENTS * ((pi_wide)sample->heaviest + unseen_calls) : 0;
-  return (struct pi_estimate){unseen, variance,
-                              (unseen < 0 ? -unseen : unseen) + probe_doubt + rare_events};
+  pi_wide interrupts = measure || weighted < 0 ? 0 : weighted / INTERRUPT_TIME_RATIO;
+  return (struct pi_estimate){unseen,
+                              variance + hidden_variance(sample, measure, mean, unseen_calls),
+                              (unseen < 0 ? -unseen : unseen) + probe_doubt + interrupts};
 }
 
 static pi_wide square_root(pi_wide square) {

@@ -18,6 +18,7 @@ struct pi_sample {
   pi_wide spread;
   struct {
     pi_wide weighted, spread, spread_squares; /* w x, w(w - 1) x, w(w - 1) x^2 */
+    int64_t largest;                          /* x, leaving out the first call, which runs cold */
   } sums[];
 };
 

@@ -29,6 +29,13 @@ WORKLOAD void touch(const struct pages *pages) {
     pages->start[at] = 1;
 }
 
+/* Touches `count` pages, and moves past them. */
+WORKLOAD void touch_next(struct pages *pages, size_t count) {
+  pages->size = count * pages->step;
+  touch(pages);
+  pages->start += pages->size;
+}
+
 /* Two instructions for each turn; there must be at least one. */
 WORKLOAD void spin(unsigned long turns) {
 #ifdef __aarch64__

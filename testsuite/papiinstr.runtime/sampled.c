@@ -7,18 +7,12 @@ enum {
 
 static struct pages pages;
 
-WORKLOAD void fault(size_t count) {
-  pages.size = count * pages.step;
-  touch(&pages);
-  pages.start += pages.size;
-}
-
 static void periodic(int turn) {
-  fault(turn % 10 == 0);
+  touch_next(&pages, turn % 10 == 0);
 }
 
 static void uneven(int turn) {
-  fault(turn % 5 ? 0 : (size_t)turn * turn / 7 % 4);
+  touch_next(&pages, turn % 5 ? 0 : (size_t)turn * turn / 7 % 4);
 }
 
 static void caller(int turn) {
