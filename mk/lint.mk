@@ -1,4 +1,5 @@
-# make lint [FILES='path ...']: clang-format, clang-tidy and shellcheck. make format rewrites files.
+# make lint [FILES='path ...']: clang-format, clang-tidy, shellcheck and the type checks.
+# make format rewrites files.
 #
 # A test program that clang cannot parse (nested functions, for one) says so in a comment that
 # starts with "GCC only:". It is formatted but not given to clang-tidy.
@@ -21,16 +22,19 @@ tidy/testsuite/bench/%: TIDY_FLAGS += $(call system_includes,stb)
 tidy/examples/dpdk/%: TIDY_FLAGS += $(call system_includes,libdpdk)
 tidy/examples/mpi/% tidy/testsuite/%: TIDY_FLAGS += $(call system_includes,mpi-c)
 
-.PHONY: lint format lint-format lint-shell lint-tidy
+.PHONY: lint format lint-format lint-python lint-shell lint-tidy
 lint:
 	@$(MAKE) $(IN_PARALLEL) --keep-going --output-sync lint-format lint-shell lint-tidy \
-	  $(if $(filter %.js,$(FILES)),lint-page)
+	  $(if $(filter %.js,$(FILES)),lint-page) $(if $(filter %.py,$(FILES)),lint-python)
 
 format:
 	clang-format -i $(LINT_CODE)
 
 lint-format:
 	@$(if $(LINT_CODE),clang-format --dry-run --Werror $(LINT_CODE))
+
+lint-python:
+	@mypy --strict --no-error-summary --cache-dir=$(BUILD)/mypy testsuite/bench/*.py
 
 lint-shell:
 	@$(if $(LINT_SCRIPTS),shellcheck --external-sources $(LINT_SCRIPTS))

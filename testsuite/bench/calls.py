@@ -128,8 +128,8 @@ def report_accuracy(bench: Bench) -> None:
 
 def report_latencies(bench: Bench) -> None:
     heading("Nanoseconds for each call: plain, reported by default, and reported when ordered")
-    for name, flags in (("latency-plain", []), ("latency", bench.plugin())):
-        run([bench.gcc, "-O2", *flags, HERE / "latency.c", "-o", name])
+    run([bench.gcc, "-O2", HERE / "latency.c", "-o", "latency-plain"])
+    run([bench.gcc, "-O2", *bench.plugin(), HERE / "latency.c", "-o", "latency"])
     columns = [dict(line.split() for line in run(["./latency-plain"]).output.splitlines())]
     for ordered in ("0", "1"):
         run(["./latency"], {**TIME_ONLY, "PAPIINSTR_ORDERED": ordered})

@@ -69,7 +69,7 @@ def run(command: Sequence[Word], variables: Optional[Mapping[str, str]] = None,
         keep_output: bool = True) -> Run:
     """Runs in the current directory, after removing what the last run left there."""
     if variables is not None:
-        for leftover in (RESULTS, "uftrace.data", "uftrace.data.old"):
+        for leftover in (str(RESULTS), "uftrace.data", "uftrace.data.old"):
             shutil.rmtree(leftover, ignore_errors=True)
     environment = {**os.environ, "PAPIINSTR_QUIET": "1", **(variables or {})}
     words = [str(word) for word in command]
