@@ -65,8 +65,8 @@ struct pi_hooks {
   void (*leave)(struct pi_token *token);
 
   /* A function with measured nodes or paths uses these four instead. PI_NO_PATH as a key stands
-   * for token->partial_path. */
-  struct pi_token *(*enter_graph)(struct pi_slot *slot, uintptr_t stack);
+   * for token->partial_path. If nodes are measured, enter_graph starts `node`. */
+  struct pi_token *(*enter_graph)(struct pi_slot *slot, uintptr_t stack, uint64_t node);
   void (*start_node)(struct pi_token *token, uint64_t node);
   void (*end_path)(struct pi_token *token, uint64_t key);
   void (*leave_graph)(struct pi_token *token, uint64_t key);

@@ -13,8 +13,11 @@ probe::probe(const unit &owner, unsigned site, tree path_key)
 gimple_seq probe::enter() const {
   gimple_seq code = nullptr;
   tree stack = read_frame_address(&code);
-  owner->call_hook(&code, path_key ? PI_HOOK(enter_graph) : PI_HOOK(enter), token_variable,
-                   {owner->slot_address(site), stack});
+  tree slot = owner->slot_address(site);
+  if (path_key)
+    owner->call_hook(&code, PI_HOOK(enter_graph), token_variable, {slot, stack, word(first_node)});
+  else
+    owner->call_hook(&code, PI_HOOK(enter), token_variable, {slot, stack});
   return code;
 }
 

@@ -26,11 +26,17 @@ public:
     return path_key;
   }
 
+  /* The node that enter_graph starts. */
+  void start_at(uint32_t node) {
+    first_node = node;
+  }
+
 private:
   gimple_seq leave_with(tree key) const;
 
   const unit *owner;
   unsigned site;
+  uint32_t first_node = 0;
   tree token_variable, path_key;
 };
 

@@ -128,10 +128,16 @@ struct pi_steps pi_edge_steps(const struct pi_probes *probes, uint32_t e) {
   return steps;
 }
 
+uint32_t pi_first_node(const struct pi_graph *graph) {
+  uint32_t node = graph->edges[pi_edge_at(&graph->out, PI_ENTRY_NODE, 0)].to;
+  return pi_degree(&graph->in, node) == 1 ? node : PI_ENTRY_NODE;
+}
+
 struct pi_steps pi_node_steps(const struct pi_probes *probes, uint32_t node) {
   struct pi_steps steps = {0};
   bool measures_nodes = (probes->profile & PI_PROFILE_NODE) && !(probes->profile & PI_COUNT_ONLY);
-  if (measures_nodes && node > PI_EXIT_NODE && !probes->graph->nodes[node].impossible)
+  if (measures_nodes && node > PI_EXIT_NODE && !probes->graph->nodes[node].impossible &&
+ node != pi_first_node(probes->graph))
     add_step(&steps, PI_STEP_START_NODE, node);
   if (!(probes->profile & PI_PROFILE_PATH))
     return steps;

@@ -57,6 +57,10 @@ struct pi_probes {
 /* `graph` comes from pi_shape_graph. This sets `counted` on its edges. */
 struct pi_probes pi_plan_probes(struct pi_arena *arena, struct pi_graph *graph, uint32_t profile);
 
+/* The node that is started by the call itself, with no step: the first block, or the entry if that
+ * block has other predecessors. */
+uint32_t pi_first_node(const struct pi_graph *graph);
+
 struct pi_steps pi_edge_steps(const struct pi_probes *probes, uint32_t edge);
 /* They run after those of the edge that leads to the node. */
 struct pi_steps pi_node_steps(const struct pi_probes *probes, uint32_t node);

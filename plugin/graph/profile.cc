@@ -123,7 +123,7 @@ tree path_key_for(unsigned profile) {
 }
 
 void add_graph_probes(unit &owner, unsigned site, counters &all, returning_calls &calls,
-                      const probe *body, std::vector<tail_call> &tails) {
+                      probe *body, std::vector<tail_call> &tails) {
   pi_arena arena = {};
   arena.exhausted = out_of_memory;
   const unsigned profile = owner.site_at(site).profile;
@@ -141,6 +141,8 @@ void add_graph_probes(unit &owner, unsigned site, counters &all, returning_calls
   encoding.resize(pi_graph_encode(&probes, first, nullptr));
   pi_graph_encode(&probes, first, encoding.data());
 
+  if (body)
+    body->start_at(pi_first_node(&shape.graph));
   step_emitter emitter(owner, all, probes.layout, first, body ? body->token() : NULL_TREE,
                        body ? body->key() : NULL_TREE);
   const placer where(source, shape, probes, emitter);

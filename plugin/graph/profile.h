@@ -14,7 +14,7 @@ tree path_key_for(unsigned profile);
 /* Instruments the current function, whose CFG is untouched, and stores its graph in its site.
  * `body` is null if the function has no probe. Fills in its part of each of `tails`. */
 void add_graph_probes(unit &owner, unsigned site, counters &all, returning_calls &calls,
-                      const probe *body, std::vector<tail_call> &tails);
+                      probe *body, std::vector<tail_call> &tails);
 
 } // namespace papiinstr
 

@@ -76,7 +76,9 @@ static struct pi_graph_sum *graph_of(struct collector *collector, const struct p
 static void add_nodes(struct collector *collector, struct pi_graph_sum *graph,
                       const struct pi_site *site, const struct pi_graph_report *report) {
   for (size_t node = 0; node < graph->node_count; node++) {
-    struct pi_sums sums = *tally_of(collector, site, PI_NODE_KEY + node);
+    struct pi_sums sums = {0}; /* the entry and the exit hold no code */
+    if (node >= FIRST_BLOCK)
+      sums = *tally_of(collector, site, PI_NODE_KEY + node);
     if (report->has_edge_counts)
       sums.calls = report->nodes[node].count;
     else if (node < FIRST_BLOCK)

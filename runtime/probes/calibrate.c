@@ -48,7 +48,7 @@ TRIAL pause_and_resume(void) {
 
 /* The first step has the number 1 and the others 2, so the time up to the first can be told. */
 PI_INLINE void walk(enum pi_stretch stretch, unsigned steps) {
-  struct pi_token *token = hooks.enter_graph(&slot, PI_STACK_HERE() + PI_OWNS_FRAME);
+  struct pi_token *token = hooks.enter_graph(&slot, PI_STACK_HERE() + PI_OWNS_FRAME, 3);
 #pragma GCC unroll 4
   for (unsigned i = 0; i < steps; i++)
     (stretch == PI_NODE ? hooks.start_node : hooks.end_path)(token, i ? 2 : 1);

@@ -132,7 +132,8 @@ static PI_COLD struct pi_arc *prepare_walk(struct pi_thread *thread, const struc
 }
 
 /* Sampling passes these functions by: their counts come from the probes. */
-PI_INLINE struct pi_token *enter_graph(struct pi_slot *slot, uintptr_t stack, enum pi_shape shape) {
+PI_INLINE struct pi_token *enter_graph(struct pi_slot *slot, uintptr_t stack, uint64_t node,
+ enum pi_shape shape) {
   const struct pi_site *site = pi_slot_site(slot);
   if (!site)
     return &pi_inert_token;
@@ -146,11 +147,13 @@ PI_INLINE struct pi_token *enter_graph(struct pi_slot *slot, uintptr_t stack, en
     return pi_count_bare(site);
   }
   arc->calls++;
+  struct pi_tally *first =
+      site->walked & PI_PROFILE_NODE ? count_tally(thread, site, PI_NODE_KEY + node) : NULL;
   struct pi_frame *frame = pi_push(thread, arc, arc->context_hash, stack);
   attach_walk(frame, shape);
   frame->weight = 1;
   frame->token.partial_path = PI_NO_PATH;
-  frame->walk->node = NULL;
+  frame->walk->node = first;
   pi_start(thread, frame, shape, PI_ANY_MODE, pi_walk_cost(site->walked)->pair.outer);
   for (unsigned i = 0; i < pi_width(shape); i++) {
     uint64_t start = frame->start[i];
@@ -222,8 +225,8 @@ PI_INLINE void leave_graph(struct pi_token *token, uint64_t key, enum pi_shape s
 }
 
 #define PROBES(name, shape)                                                                        \
-  static struct pi_token *enter_##name(struct pi_slot *slot, uintptr_t stack) {                    \
-    return enter_graph(slot, stack, shape);                                                        \
+  static struct pi_token *enter_##name(struct pi_slot *slot, uintptr_t stack, uint64_t node) {                    \
+    return enter_graph(slot, stack, node, shape);                                                        \
   }                                                                                                \
   static void node_##name(struct pi_token *token, uint64_t node) {                                 \
     step(token, PI_NODE, node, shape);                                                             \

@@ -212,6 +212,7 @@ static uint32_t leave_through_call(struct walker *walker, uint32_t leaving) {
 
 static void walk(struct walker *walker) {
   const struct pi_graph *source = walker->source;
+  walker->node_starts[pi_first_node(&walker->shape.graph)]++;
   run_steps(walker, pi_node_steps(&walker->probes, PI_ENTRY_NODE));
   walker->path_hash = hash_on(0, PI_ENTRY_NODE);
   for (uint32_t e = 0, steps = 0; e != PI_NONE; steps++) {
