@@ -2,6 +2,7 @@
 #include "plugin/cleanups.h"
 #include "plugin/dependencies.h"
 #include "plugin/frame.h"
+#include "plugin/hook_loads.h"
 #include "plugin/graph/lowering.h"
 #include "plugin/pass.h"
 #include "plugin/warnings.h"
@@ -68,6 +69,7 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
                          "loops=collapse count-only explain"};
   register_callback(name, PLUGIN_INFO, nullptr, &about);
   insert_pass(name, make_frame_pass(), "optimized");
+  insert_pass(name, make_hook_load_pass(), "optimized");
   /* The link step sees code that has its probes, and may run where the filter is not. */
   if (std::string_view(lang_hooks.name) == "GNU GIMPLE") {
     register_callback(name, PLUGIN_ALL_IPA_PASSES_START, start_optimizing, nullptr);

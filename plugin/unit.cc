@@ -1,6 +1,7 @@
 #include "plugin/unit.h"
 
 #include "plugin/bootstrap.h"
+#include "plugin/hook_loads.h"
 #include "plugin/trees.h"
 
 namespace papiinstr {
@@ -8,8 +9,8 @@ namespace papiinstr {
 constexpr size_t unit_words = sizeof(pi_unit) / sizeof(uint64_t);
 
 unit::unit()
-    : variable(
-          declare_variable("papiinstr.unit", build_array_type_nelts(uint64_type_node, unit_words))),
+    : variable(declare_variable(unit_variable_name,
+                                build_array_type_nelts(uint64_type_node, unit_words))),
       slots(declare_words("papiinstr.slots")) {}
 
 unsigned unit::add_site(site description) {
@@ -34,7 +35,7 @@ gcall *unit::call_hook(gimple_seq *code, size_t hook, tree result,
                        std::initializer_list<tree> arguments) const {
   tree type = function_type(result ? TREE_TYPE(result) : void_type_node, arguments);
   tree target = temporary(build_pointer_type(type));
-  gimple_seq_add_stmt(code, gimple_build_assign(target, field(hook, TREE_TYPE(target))));
+  gimple_seq_add_stmt(code, load_hook(target, field(hook, TREE_TYPE(target))));
 
   auto_vec<tree, 4> values;
   for (tree argument : arguments)

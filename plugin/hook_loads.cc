@@ -1,0 +1,48 @@
+#include "plugin/hook_loads.h"
+
+#include "plugin/trees.h"
+
+namespace papiinstr {
+namespace {
+
+void set_volatile(tree field, bool is_volatile) {
+  TREE_THIS_VOLATILE(field) = TREE_SIDE_EFFECTS(field) = is_volatile;
+}
+
+bool loads_hook(const gimple *statement) {
+  if (!gimple_has_volatile_ops(statement) || !gimple_assign_load_p(statement))
+    return false;
+  tree base = get_base_address(gimple_assign_rhs1(statement));
+  return VAR_P(base) && DECL_NAME(base) && id_equal(DECL_NAME(base), unit_variable_name);
+}
+
+const pass_data hook_load_pass_data = {
+    GIMPLE_PASS, "*papiinstr-hooks", OPTGROUP_NONE, TV_NONE, PROP_cfg | PROP_ssa, 0, 0, 0, 0};
+
+class hook_load_pass : public gimple_opt_pass {
+public:
+  hook_load_pass() : gimple_opt_pass(hook_load_pass_data, g) {}
+
+  unsigned execute(function * /*body*/) override {
+    for_each_statement([](gimple *statement) {
+      if (!loads_hook(statement))
+        return;
+      set_volatile(gimple_assign_rhs1(statement), false);
+      update_stmt(statement);
+    });
+    return 0;
+  }
+};
+
+} // namespace
+
+gimple *load_hook(tree target, tree field) {
+  set_volatile(field, true);
+  return gimple_build_assign(target, field);
+}
+
+opt_pass *make_hook_load_pass() {
+  return new hook_load_pass;
+}
+
+} // namespace papiinstr
