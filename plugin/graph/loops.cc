@@ -5,6 +5,9 @@
 namespace papiinstr {
 namespace {
 
+/* Each counter in a register needs a PHI at each join, so a large switch would cost its square. */
+constexpr unsigned most_blocks_worth_vectorizing = 64;
+
 bool reads(const gimple *statement, tree array) {
   return array && is_gimple_assign(statement) &&
          get_base_address(gimple_assign_rhs1(statement)) == array;
@@ -94,7 +97,7 @@ std::function<bool(basic_block)> blocks_for_register_counters() {
     const class loop *around = block->loop_father;
     return loop_outer(around) && !bb_has_abnormal_pred(around->header) &&
            !cfun->can_throw_non_call_exceptions &&
-           (exits[around->num] == 1 ||
+           ((exits[around->num] == 1 && around->num_nodes <= most_blocks_worth_vectorizing) ||
             (around->latch && dominated_by_p(CDI_DOMINATORS, around->latch, block)));
   };
 }
