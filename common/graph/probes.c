@@ -3,6 +3,11 @@
 #include "common/graph/flow.h"
 #include "common/graph/tree.h"
 
+enum {
+  MOST_NODES_IN_SHORT_ROUND = 4,
+  MOST_EDGES_TO_TESTED_HEAD = 4, /* with more, no one round is likely to repeat */
+};
+
 static bool *choose_path_tree(struct pi_arena *arena, const struct pi_probes *probes,
                               uint64_t *weights) {
   const struct pi_graph *graph = probes->graph;
@@ -45,12 +50,34 @@ static uint64_t *spread_constants(struct pi_arena *arena, const struct pi_probes
   return constants;
 }
 
+static uint32_t *find_shortest_ways(struct pi_arena *arena, const struct pi_graph *graph) {
+  uint32_t *way = PI_NEW(arena, uint32_t, graph->node_count);
+  uint32_t *length = PI_NEW(arena, uint32_t, graph->node_count);
+  for (uint32_t i = 0; i < graph->node_count; i++) {
+    uint32_t node = graph->order[i];
+    way[node] = PI_NONE;
+    for (uint32_t k = 0; k < pi_degree(&graph->in, node); k++) {
+      uint32_t e = pi_edge_at(&graph->in, node, k);
+      uint32_t through = length[graph->edges[e].from] + 1;
+      if (!graph->edges[e].goes_back && (way[node] == PI_NONE || through < length[node])) {
+        way[node] = e;
+        length[node] = through;
+      }
+    }
+  }
+  return way;
+}
+
 struct pi_probes pi_plan_probes(struct pi_arena *arena, struct pi_graph *graph, uint32_t profile) {
   uint64_t *weights = pi_guess_weights(arena, graph);
   if (pi_counts_edges(profile))
     pi_choose_counted_edges(arena, graph, weights);
-  struct pi_probes probes = {graph, profile, pi_lay_out_counters(arena, graph, profile),
-                             PI_NEW(arena, uint32_t, graph->edge_count), NULL};
+  struct pi_probes probes = {graph,
+                             profile,
+                             pi_lay_out_counters(arena, graph, profile),
+                             PI_NEW(arena, uint32_t, graph->edge_count),
+                             NULL,
+                             find_shortest_ways(arena, graph)};
   for (uint32_t e = 0, next = 0; e < graph->edge_count; e++)
     probes.edge_counter[e] = graph->edges[e].counted ? next++ : PI_NONE;
   if (profile & PI_PROFILE_PATH)
@@ -76,6 +103,35 @@ static uint64_t restart_value(const struct pi_probes *probes, uint32_t e) {
   return start->value - probes->node_constant[start->node];
 }
 
+/* Whether the shortest round that ends in `back_edge` is so short that it would wait for the last
+ * round's increment, if that went through an index. Sets the value that `path` has at its end. */
+static bool has_short_round(const struct pi_probes *probes, uint32_t back_edge, uint64_t *path) {
+  const struct pi_graph *graph = probes->graph;
+  uint32_t node = graph->edges[back_edge].from, head = graph->edges[back_edge].to;
+  if (pi_degree(&graph->in, head) > MOST_EDGES_TO_TESTED_HEAD)
+    return false;
+  *path =
+      restart_value(probes, back_edge) + probes->node_constant[head] - probes->node_constant[node];
+  for (uint32_t nodes = 1; pi_leaving_edge(graph, node) == PI_NONE; nodes++) {
+    if (node == head)
+      return true;
+    uint32_t e = probes->shortest_way[node];
+    if (e == PI_NONE || nodes == MOST_NODES_IN_SHORT_ROUND)
+      break;
+    *path += probes->layout.numbering.edges[e].value;
+    node = graph->edges[e].from;
+  }
+  return false;
+}
+
+static void add_path_end(struct pi_steps *steps, const struct pi_probes *probes, uint32_t e) {
+  uint64_t usual = 0;
+  bool tests = probes->layout.store == PI_PATHS_IN_ARRAY && probes->graph->edges[e].goes_back &&
+               has_short_round(probes, e, &usual);
+  add_step(steps, tests ? PI_STEP_END_ROUND : PI_STEP_END_PATH, number_offset(probes, e))->value =
+      usual;
+}
+
 static void add_path_steps(struct pi_steps *steps, const struct pi_probes *probes, uint32_t e) {
   uint64_t offset = number_offset(probes, e);
   uint64_t increment = offset - probes->node_constant[probes->graph->edges[e].to];
@@ -92,7 +148,7 @@ static void add_path_steps(struct pi_steps *steps, const struct pi_probes *probe
       add_step(steps, PI_STEP_RESUME, 0);
     break;
   default:
-    add_step(steps, PI_STEP_END_PATH, offset);
+    add_path_end(steps, probes, e);
   }
   add_step(steps, PI_STEP_SET_PATH, restart_value(probes, e));
 }
@@ -102,7 +158,7 @@ static void add_loop_exit(struct pi_steps *steps, const struct pi_probes *probes
   struct pi_step *step =
       add_step(steps, PI_STEP_LEAVE_LOOP, number_offset(probes, loop->back_edge));
   step->counter = loop->counter;
-  step->restart = restart_value(probes, loop->back_edge);
+  step->value = restart_value(probes, loop->back_edge);
 }
 
 struct pi_steps pi_edge_steps(const struct pi_probes *probes, uint32_t e) {
@@ -137,7 +193,7 @@ struct pi_steps pi_node_steps(const struct pi_probes *probes, uint32_t node) {
   struct pi_steps steps = {0};
   bool measures_nodes = (probes->profile & PI_PROFILE_NODE) && !(probes->profile & PI_COUNT_ONLY);
   if (measures_nodes && node > PI_EXIT_NODE && !probes->graph->nodes[node].impossible &&
- node != pi_first_node(probes->graph))
+      node != pi_first_node(probes->graph))
     add_step(&steps, PI_STEP_START_NODE, node);
   if (!(probes->profile & PI_PROFILE_PATH))
     return steps;

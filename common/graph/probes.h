@@ -19,6 +19,8 @@ enum pi_step_kind {
   PI_STEP_ADD_PATH,   /* path += operand */
   PI_STEP_END_PATH,   /* number path + operand has run, and another path follows */
   PI_STEP_RETURN,     /* likewise, and the function returns */
+  /* As PI_STEP_END_PATH, where it pays to test for `path == value` and count at a fixed address. */
+  PI_STEP_END_ROUND,
   /* Number path + operand is the partial path that ends if a call in this node does not return.
    * A measured function notes it in its token. A count-only function counts it at once, and the
    * report subtracts the times that it went on. */
@@ -27,14 +29,14 @@ enum pi_step_kind {
   PI_STEP_ENTER_LOOP, /* rounds = 0 */
   PI_STEP_ROUND,      /* rounds++ */
   /* If rounds != 0: number path + operand has run, counters[counter] += rounds - 1, and
-   * path = restart. */
+   * path = value. */
   PI_STEP_LEAVE_LOOP,
 };
 
 struct pi_step {
   enum pi_step_kind kind;
   uint32_t counter;
-  uint64_t operand, restart;
+  uint64_t operand, value;
 };
 
 enum {
@@ -52,6 +54,7 @@ struct pi_probes {
   struct pi_layout layout;
   uint32_t *edge_counter;
   uint64_t *node_constant;
+  uint32_t *shortest_way; /* for each node, the last edge of the shortest way from the entry */
 };
 
 /* `graph` comes from pi_shape_graph. This sets `counted` on its edges. */

@@ -39,15 +39,28 @@ void step_emitter::emit_measured(gimple_seq *code, const pi_step &step) const {
     assign(code, word_at(token, offsetof(pi_token, partial_path), uint64_type_node), value);
 }
 
+void step_emitter::branch(gimple_seq *code, tree_code comparison, tree variable, uint64_t constant,
+                          gimple_seq taken, gimple_seq otherwise) {
+  gimple *marker = gimple_build_nop();
+  gimple_seq_add_stmt(code, marker);
+  gcond *test = gimple_build_cond(comparison, variable, word(constant), NULL_TREE, NULL_TREE);
+  branches.push_back({marker, test, taken, otherwise});
+}
+
 void step_emitter::leave_loop(gimple_seq *code, const pi_step &step) {
   gimple_seq settle = nullptr;
   count_path(&settle, step);
   all.add(&settle, word(first_counter + step.counter),
           compute(&settle, MINUS_EXPR, rounds, word(1)));
-  assign(&settle, path, word(step.restart));
-  gimple *marker = gimple_build_nop();
-  gimple_seq_add_stmt(code, marker);
-  settlements.emplace_back(marker, settle);
+  assign(&settle, path, word(step.value));
+  branch(code, NE_EXPR, rounds, 0, settle, nullptr);
+}
+
+void step_emitter::end_round(gimple_seq *code, const pi_step &step) {
+  const unsigned first = first_counter + layout.first_path_counter;
+  gimple_seq any = nullptr;
+  count_path(&any, step);
+  branch(code, EQ_EXPR, path, step.value, all.increment(first + step.value + step.operand), any);
 }
 
 void step_emitter::emit(gimple_seq *code, const pi_step &step) {
@@ -72,6 +85,9 @@ void step_emitter::emit(gimple_seq *code, const pi_step &step) {
     else
       count_path(code, step);
     break;
+  case PI_STEP_END_ROUND:
+    end_round(code, step);
+    break;
   case PI_STEP_RESUME:
     owner.call_hook(code, PI_HOOK(end_path), NULL_TREE, {token, word(PI_NO_PATH)});
     break;
@@ -92,9 +108,9 @@ void step_emitter::emit(gimple_seq *code, const pi_steps &steps) {
 }
 
 void step_emitter::finish() {
-  for (const auto &[marker, settle] : settlements)
-    branch_before(marker, gimple_build_cond(NE_EXPR, rounds, word(0), NULL_TREE, NULL_TREE),
-                  profile_probability::uninitialized(), settle);
+  for (const pending_branch &next : branches)
+    branch_before(next.marker, next.test, profile_probability::uninitialized(), next.taken,
+                  next.otherwise);
 }
 
 } // namespace papiinstr

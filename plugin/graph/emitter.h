@@ -26,15 +26,24 @@ private:
   tree key_of(gimple_seq *code, const pi_step &step) const;
   void count_path(gimple_seq *code, const pi_step &step) const;
   void emit_measured(gimple_seq *code, const pi_step &step) const;
+  void branch(gimple_seq *code, tree_code comparison, tree variable, uint64_t constant,
+              gimple_seq taken, gimple_seq otherwise);
   void leave_loop(gimple_seq *code, const pi_step &step);
+  void end_round(gimple_seq *code, const pi_step &step);
+
+  /* It goes before its marker. */
+  struct pending_branch {
+    gimple *marker;
+    gcond *test;
+    gimple_seq taken, otherwise;
+  };
 
   const unit &owner;
   const counters &all;
   const pi_layout &layout;
   unsigned first_counter;
   tree token, key, path, rounds;
-  /* The code to run before each marker if `rounds` is not zero. */
-  std::vector<std::pair<gimple *, gimple_seq>> settlements;
+  std::vector<pending_branch> branches;
 };
 
 } // namespace papiinstr

@@ -133,7 +133,7 @@ static PI_COLD struct pi_arc *prepare_walk(struct pi_thread *thread, const struc
 
 /* Sampling passes these functions by: their counts come from the probes. */
 PI_INLINE struct pi_token *enter_graph(struct pi_slot *slot, uintptr_t stack, uint64_t node,
- enum pi_shape shape) {
+                                       enum pi_shape shape) {
   const struct pi_site *site = pi_slot_site(slot);
   if (!site)
     return &pi_inert_token;
@@ -225,8 +225,8 @@ PI_INLINE void leave_graph(struct pi_token *token, uint64_t key, enum pi_shape s
 }
 
 #define PROBES(name, shape)                                                                        \
-  static struct pi_token *enter_##name(struct pi_slot *slot, uintptr_t stack, uint64_t node) {                    \
-    return enter_graph(slot, stack, node, shape);                                                        \
+  static struct pi_token *enter_##name(struct pi_slot *slot, uintptr_t stack, uint64_t node) {     \
+    return enter_graph(slot, stack, node, shape);                                                  \
   }                                                                                                \
   static void node_##name(struct pi_token *token, uint64_t node) {                                 \
     step(token, PI_NODE, node, shape);                                                             \

@@ -28,7 +28,7 @@ static uint64_t random_state;
 static struct pi_arena arena = {.exhausted = abort};
 
 /* What the graphs happened to contain, so that the suite can tell that each case came up. */
-static struct { unsigned cached, segmented, tight, collapsed, partial, resumed; } seen;
+static struct { unsigned cached, segmented, tight, collapsed, partial, resumed, usual; } seen;
 
 static uint32_t below(uint32_t bound) {
   random_state = random_state * 6364136223846793005U + 1442695040888963407U;
@@ -154,6 +154,10 @@ static void count_path(struct walker *walker, uint64_t number) {
 static void run_step(struct walker *walker, const struct pi_step *step) {
   bool measured = walker->probes.layout.store == PI_PATHS_MEASURED;
   uint64_t number = walker->path + step->operand;
+  if (step->kind == PI_STEP_END_ROUND) {
+    REQUIRE(step->value + step->operand < walker->probes.layout.numbering.path_count);
+    seen.usual += walker->path == step->value;
+  }
   if (step->kind == PI_STEP_COUNT)
     walker->counters[step->operand]++;
   else if (step->kind == PI_STEP_START_NODE)
@@ -170,7 +174,7 @@ static void run_step(struct walker *walker, const struct pi_step *step) {
     count_path(walker, number);
   if (step->kind == PI_STEP_LEAVE_LOOP && walker->rounds) {
     walker->counters[step->counter] += walker->rounds - 1;
-    walker->path = step->restart;
+    walker->path = step->value;
     seen.tight++;
   }
 }
@@ -264,6 +268,18 @@ static void check_paths(const struct walker *walker, const struct pi_graph_repor
   REQUIRE(hashes == walker->path_hashes);
 }
 
+/* A stale token can bring any key. It may be dropped, or be taken for one of the graph's paths. */
+static void check_stray_key(const unsigned char *encoding, const struct walker *walker,
+                            const uint64_t *counters) {
+  uint64_t path_count = walker->probes.layout.numbering.path_count;
+  uint64_t key = below(4) ? random_state % (path_count + 3) : random_state;
+  struct pi_path_count stray = {key | (below(2) ? PI_PATH_PARTIAL : 0), 1};
+  struct pi_graph_counts counts = {counters, &stray, 1, false};
+  struct pi_graph_report report = pi_graph_report(&arena, encoding, &counts);
+  for (size_t i = 0; i < report.path_count; i++)
+    REQUIRE(report.paths[i].number < path_count);
+}
+
 static void test_walks(uint32_t size, uint32_t rarity, uint32_t walks) {
   uint32_t profile =
       PI_PROFILE_GRAPH | (below(3) ? PI_COUNT_ONLY : 0) | (below(5) ? 0 : PI_COLLAPSE_LOOPS);
@@ -289,6 +305,7 @@ static void test_walks(uint32_t size, uint32_t rarity, uint32_t walks) {
   REQUIRE(!report.clamped && report.nodes[PI_ENTRY_NODE].count == walks);
   check_edges(&walker, &report);
   check_paths(&walker, &report);
+  check_stray_key(encoding, &walker, counters);
   seen.cached += pi_graph_path_cache(encoding).count != 0;
   seen.segmented += report.segmented;
 }
@@ -306,7 +323,8 @@ int main(int argc, char **argv) {
       test_walks(3 + below(below(8) ? 14 : 70), 2 + below(20), 20);
     pi_arena_release(&arena);
   }
-  printf("cached %u segmented %u tight %u collapsed %u partial %u resumed %u\n", seen.cached,
-         seen.segmented, seen.tight, seen.collapsed, seen.partial, seen.resumed);
+  printf("cached %u segmented %u tight %u collapsed %u partial %u resumed %u usual %u\n",
+         seen.cached, seen.segmented, seen.tight, seen.collapsed, seen.partial, seen.resumed,
+         seen.usual);
   return 0;
 }
