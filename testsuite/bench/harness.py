@@ -2,6 +2,7 @@
 
 import csv
 import os
+import resource
 import shutil
 import subprocess
 import time
@@ -65,6 +66,11 @@ def heading(text: str) -> None:
     print(f"\n{text}", flush=True)
 
 
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def run(command: Sequence[Word], variables: Optional[Mapping[str, str]] = None,
         keep_output: bool = True) -> Run:
     """Runs in the current directory, after removing what the last run left there."""
@@ -73,13 +79,13 @@ def run(command: Sequence[Word], variables: Optional[Mapping[str, str]] = None,
             shutil.rmtree(leftover, ignore_errors=True)
     environment = {**os.environ, "PAPIINSTR_QUIET": "1", **(variables or {})}
     words = [str(word) for word in command]
-    before, start = os.times(), time.perf_counter()
+    before, start = children_cpu_seconds(), time.perf_counter()
     ended = subprocess.run(words, env=environment, text=True, check=False, stderr=subprocess.PIPE,
                            stdout=subprocess.PIPE if keep_output else subprocess.DEVNULL)
-    seconds, after = time.perf_counter() - start, os.times()
+    seconds = time.perf_counter() - start
     if ended.returncode:
         raise Failed(f"{' '.join(words)} ended with {ended.returncode}: {ended.stderr}")
-    return Run(ended.stdout or "", seconds, sum(after[2:4]) - sum(before[2:4]))
+    return Run(ended.stdout or "", seconds, children_cpu_seconds() - before)
 
 
 def peak_megabytes(command: Sequence[Word], variables: Optional[Mapping[str, str]] = None) -> float:

@@ -77,8 +77,11 @@ def build(bench: Bench, program: Program, variant: str, flags: list[str]) -> flo
 
 def report_compiling(bench: Bench, program: Program) -> None:
     build_harness(bench, program)
-    seconds = {variant: build(bench, program, variant, flags)
-               for variant, flags in variants(bench, program).items()}
+    builds = {variant: partial(build, bench, program, variant, flags)
+              for variant, flags in variants(bench, program).items()}
+    timed = ("plain", "gcov", "calls", "all-counted", "all")
+    seconds = best_of(2, {variant: builds.pop(variant) for variant in timed})
+    best_of(1, builds)
     bench.figure("compiling plain", seconds["plain"], "s")
     bench.figure("compiling for gcov", seconds["gcov"] / seconds["plain"], "x")
     for variant, label, bound in (("calls", "every function", 1.25),
