@@ -84,11 +84,9 @@ static struct pi_arc *new_arc(struct pi_thread *thread, struct pi_arc *caller,
   arc->activity = activity;
   arc->open_calls = activity->open_calls;
   arc->index = thread->arcs.count;
-  arc->context = caller == thread->overflow ? caller : earlier_arc(caller, activity);
-  arc->context_hash = pi_own_context_hash(arc->entry.hash);
-  if (!arc->context)
-    arc->context = arc;
-  arc->context_hash = arc->context->context_hash;
+  struct pi_arc *shared = caller == thread->overflow ? caller : earlier_arc(caller, activity);
+  arc->context = shared ? shared : arc;
+  arc->context_hash = shared ? shared->context_hash : pi_own_context_hash(arc->entry.hash);
   return pi_table_add(&thread->arcs, arena, &arc->entry) ? arc : NULL;
 }
 
