@@ -1,6 +1,15 @@
-/* Picks the subcommand. */
-#include "cli/command.h"
-#include "cli/message.h"
+/* Picks the subcommand. Each gets its own arguments, with "papiinstr NAME" as argv[0], parses them
+ * with argp (which exits with 2 on wrong usage) and returns the exit status. */
+#include "cli/measure/run.h"
+#include "cli/measure/events.h"
+#include "cli/measure/info.h"
+#include "cli/merge.h"
+#include "cli/suggest.h"
+#include "cli/html/command.h"
+#include "cli/report/command.h"
+#include "cli/diff/command.h"
+#include "cli/export/command.h"
+#include "cli/base/message.h"
 
 #include <argp.h>
 #include <errno.h>

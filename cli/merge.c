@@ -1,6 +1,7 @@
 /* papiinstr merge */
-#include "cli/command.h"
-#include "cli/message.h"
+#include "cli/merge.h"
+
+#include "cli/base/message.h"
 #include "cli/result/result.h"
 
 #include <argp.h>

@@ -1,9 +1,12 @@
 /* papiinstr suggest */
-#include "cli/command.h"
-#include "cli/message.h"
-#include "cli/options.h"
+#include "cli/suggest.h"
+
+#include "cli/base/message.h"
+#include "cli/base/options.h"
+#include "cli/view/selection.h"
+#include "cli/view/measure.h"
 #include "cli/result/store.h"
-#include "cli/text.h"
+#include "cli/base/text.h"
 #include "common/filter/filter.h"
 
 #include <math.h>

@@ -1,10 +1,13 @@
 /* papiinstr diff */
-#include "cli/command.h"
+#include "cli/diff/command.h"
+
 #include "cli/diff/print.h"
-#include "cli/message.h"
-#include "cli/options.h"
+#include "cli/base/message.h"
+#include "cli/base/options.h"
+#include "cli/view/selection.h"
+#include "cli/view/measure.h"
 #include "cli/result/columns.h"
-#include "cli/terminal.h"
+#include "cli/base/terminal.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Pairs the functions of two results. */
 #include "cli/diff/changes.h"
 
-#include "cli/options.h"
-#include "cli/text.h"
+#include "cli/view/measure.h"
+#include "cli/base/text.h"
 
 #include <math.h>
 

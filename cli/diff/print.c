@@ -1,8 +1,8 @@
 /* Changes as tables. */
 #include "cli/diff/print.h"
 
-#include "cli/table.h"
-#include "cli/text.h"
+#include "cli/base/table.h"
+#include "cli/base/text.h"
 
 #include <math.h>
 #include <string.h>

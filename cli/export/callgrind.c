@@ -1,12 +1,13 @@
 /* Valgrind's callgrind format: self figures for each function, inclusive ones for each call. */
 #include "cli/export/formats.h"
 
-#include "cli/calls.h"
-#include "cli/message.h"
-#include "cli/options.h"
-#include "cli/text.h"
+#include "cli/view/calls.h"
+#include "cli/base/message.h"
+#include "cli/view/measure.h"
+#include "cli/base/text.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 struct writer {
   const struct result *result;

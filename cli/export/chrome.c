@@ -2,7 +2,7 @@
  * events, which are otherwise only numbers, are printed around those. */
 #include "cli/export/formats.h"
 
-#include "cli/message.h"
+#include "cli/base/message.h"
 #include "cli/result/facts.h"
 #include "cli/result/trace.h"
 

@@ -1,7 +1,9 @@
 /* papiinstr export */
-#include "cli/command.h"
+#include "cli/export/command.h"
+
 #include "cli/export/formats.h"
-#include "cli/options.h"
+#include "cli/base/options.h"
+#include "cli/view/selection.h"
 
 #include <string.h>
 

@@ -1,9 +1,12 @@
 /* Graphviz's dot: control-flow graphs where the result has them, else the call graph. */
 #include "cli/export/formats.h"
 
-#include "cli/drawing.h"
-#include "cli/message.h"
-#include "cli/options.h"
+#include "cli/view/drawing.h"
+#include "cli/base/message.h"
+#include "cli/view/selection.h"
+#include "cli/view/measure.h"
+
+#include <stdio.h>
 
 static Agraph_t *draw(const struct result *result, const struct export_options *options) {
   int measure = option_measure(result, options->measure);

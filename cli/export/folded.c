@@ -1,11 +1,12 @@
 /* Folded stacks: "main;parse;next 1200", each chain with its self figure. */
 #include "cli/export/formats.h"
 
-#include "cli/message.h"
-#include "cli/options.h"
-#include "cli/text.h"
+#include "cli/base/message.h"
+#include "cli/view/measure.h"
+#include "cli/base/text.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 static void append_frame(GString *stack, const struct function *function) {
   g_autofree char *name = text_printable(function->label);

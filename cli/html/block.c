@@ -1,6 +1,6 @@
 #include "cli/html/block.h"
 
-#include "cli/message.h"
+#include "cli/base/message.h"
 #include "cli/result/cost.h"
 
 #include <math.h>

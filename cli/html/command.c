@@ -1,8 +1,10 @@
 /* papiinstr html */
-#include "cli/command.h"
+#include "cli/html/command.h"
+
 #include "cli/html/parts.h"
-#include "cli/message.h"
-#include "cli/options.h"
+#include "cli/base/message.h"
+#include "cli/base/options.h"
+#include "cli/view/selection.h"
 
 #include <argp.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "cli/html/layout.h"
 #include "cli/html/parts.h"
 #include "cli/html/workers.h"
-#include "cli/message.h"
+#include "cli/base/message.h"
 
 #define FINE_SECONDS 3
 #define ROUGH_SECONDS 20

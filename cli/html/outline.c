@@ -1,6 +1,6 @@
 #include "cli/html/outline.h"
 
-#include "cli/drawing.h"
+#include "cli/view/drawing.h"
 
 /* Graphviz counts a graph's nodes, and its edges, from 1 in the order in which they were made. */
 static unsigned position(void *object) {

@@ -1,7 +1,7 @@
 /* The blocks about functions: their table, their histograms and the call tree. */
 #include "cli/html/columns.h"
 #include "cli/html/parts.h"
-#include "cli/report/metric.h"
+#include "cli/view/metric.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,8 +2,8 @@
  * it goes into the page. */
 #include "cli/html/block.h"
 #include "cli/html/parts.h"
-#include "cli/message.h"
-#include "cli/source.h"
+#include "cli/base/message.h"
+#include "cli/base/source.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

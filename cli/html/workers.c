@@ -1,7 +1,7 @@
 /* Workers take job numbers from shared memory, and leave their products in one shared file. */
 #include "cli/html/workers.h"
 
-#include "cli/message.h"
+#include "cli/base/message.h"
 
 #include <errno.h>
 #include <signal.h>

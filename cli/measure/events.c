@@ -1,5 +1,6 @@
 /* papiinstr events: what counts on this machine. Every event is opened and read. */
-#include "cli/command.h"
+#include "cli/measure/events.h"
+
 #include "cli/measure/description.h"
 #include "cli/measure/passes.h"
 #include "common/events/descriptors.h"

@@ -1,6 +1,6 @@
 #include "cli/measure/harvest.h"
 
-#include "cli/message.h"
+#include "cli/base/message.h"
 #include "cli/result/facts.h"
 
 #include <errno.h>

@@ -1,8 +1,9 @@
 /* papiinstr info: the CPU as PAPI sees it, and an executable's layout. */
-#include "cli/command.h"
+#include "cli/measure/info.h"
+
 #include "cli/measure/executable.h"
 #include "cli/measure/summary.h"
-#include "cli/message.h"
+#include "cli/base/message.h"
 #include "common/events/library.h"
 
 #include <argp.h>

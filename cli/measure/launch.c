@@ -1,6 +1,6 @@
 #include "cli/measure/launch.h"
 
-#include "cli/message.h"
+#include "cli/base/message.h"
 #include "common/events/group.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "cli/measure/passes.h"
 
-#include "cli/message.h"
+#include "cli/base/message.h"
 #include "common/events/names.h"
 
 void say_line(const char *line) {

@@ -1,10 +1,11 @@
 /* papiinstr run: counts a whole program, in as many passes as its events need. */
-#include "cli/command.h"
+#include "cli/measure/run.h"
+
 #include "cli/measure/executable.h"
 #include "cli/measure/harvest.h"
 #include "cli/measure/passes.h"
 #include "cli/measure/summary.h"
-#include "cli/message.h"
+#include "cli/base/message.h"
 #include "common/events/names.h"
 
 #include <argp.h>

@@ -1,7 +1,7 @@
 #include "cli/measure/summary.h"
 
 #include "cli/measure/description.h"
-#include "cli/text.h"
+#include "cli/base/text.h"
 
 #include <inttypes.h>
 #include <string.h>

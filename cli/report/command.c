@@ -1,10 +1,12 @@
 /* papiinstr report */
-#include "cli/command.h"
-#include "cli/message.h"
-#include "cli/options.h"
+#include "cli/report/command.h"
+
+#include "cli/base/message.h"
+#include "cli/base/options.h"
+#include "cli/view/selection.h"
 #include "cli/report/views.h"
 #include "cli/result/facts.h"
-#include "cli/text.h"
+#include "cli/base/text.h"
 
 #include <string.h>
 

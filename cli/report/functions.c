@@ -2,7 +2,7 @@
 #include "cli/report/views.h"
 
 #include "cli/result/store.h"
-#include "cli/text.h"
+#include "cli/base/text.h"
 
 #include <string.h>
 

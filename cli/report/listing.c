@@ -1,7 +1,8 @@
 #include "cli/report/listing.h"
 
-#include "cli/options.h"
-#include "cli/text.h"
+#include "cli/view/selection.h"
+#include "cli/view/measure.h"
+#include "cli/base/text.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef PAPIINSTR_CLI_REPORT_LISTING_H
 #define PAPIINSTR_CLI_REPORT_LISTING_H
 
-#include "cli/report/metric.h"
+#include "cli/view/metric.h"
 
 struct report_options {
   GPtrArray *patterns;

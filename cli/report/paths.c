@@ -1,8 +1,8 @@
 /* Tables of what ran inside functions: paths, with their source, and nodes. */
 #include "cli/report/views.h"
 
-#include "cli/source.h"
-#include "cli/text.h"
+#include "cli/base/source.h"
+#include "cli/base/text.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "cli/result/cost.h"
 
-#include "cli/message.h"
+#include "cli/base/message.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "cli/result/facts.h"
 
-#include "cli/message.h"
+#include "cli/base/message.h"
 #include "cli/result/sheet.h"
 #include "cli/result/store.h"
 

@@ -1,5 +1,5 @@
 /* From the paths that a user gives to result directories. */
-#include "cli/message.h"
+#include "cli/base/message.h"
 #include "cli/result/facts.h"
 #include "cli/result/result.h"
 

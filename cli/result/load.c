@@ -1,5 +1,5 @@
 /* Reads directories one after another into one result. */
-#include "cli/message.h"
+#include "cli/base/message.h"
 #include "cli/result/facts.h"
 #include "cli/result/rows.h"
 #include "cli/result/store.h"

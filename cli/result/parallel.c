@@ -1,6 +1,6 @@
 /* Parsing is nearly all the cost of a large sum. A sum is itself a result, so each worker process
  * writes the sum of a share of the directories, and those few are then summed. */
-#include "cli/message.h"
+#include "cli/base/message.h"
 #include "cli/result/result.h"
 
 #include <errno.h>

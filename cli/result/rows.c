@@ -1,6 +1,6 @@
 #include "cli/result/rows.h"
 
-#include "cli/message.h"
+#include "cli/base/message.h"
 #include "cli/result/columns.h"
 #include "cli/result/facts.h"
 #include "cli/result/store.h"

@@ -1,8 +1,8 @@
 #include "cli/result/sheet.h"
 
-#include "cli/message.h"
+#include "cli/base/message.h"
 #include "cli/result/cost.h"
-#include "cli/text.h"
+#include "cli/base/text.h"
 
 #include <csv.h>
 #include <errno.h>

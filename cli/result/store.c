@@ -1,6 +1,6 @@
 #include "cli/result/store.h"
 
-#include "cli/message.h"
+#include "cli/base/message.h"
 
 #include <string.h>
 

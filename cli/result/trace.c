@@ -1,6 +1,6 @@
 #include "cli/result/trace.h"
 
-#include "cli/message.h"
+#include "cli/base/message.h"
 #include "cli/result/sheet.h"
 
 #include <dirent.h>

@@ -1,5 +1,5 @@
 /* Writes a result in the runtime's own formats. */
-#include "cli/message.h"
+#include "cli/base/message.h"
 #include "cli/result/columns.h"
 #include "cli/result/facts.h"
 

@@ -1,5 +1,7 @@
 /* The command's measuring half, for the emulated guest. */
-#include "cli/command.h"
+#include "cli/measure/run.h"
+#include "cli/measure/events.h"
+#include "cli/measure/info.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "cli/source.h"
+#include "cli/base/source.h"
 
-#include "cli/text.h"
+#include "cli/base/text.h"
 
 #include <glib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* The numbers that a report can show or sort by. */
-#ifndef PAPIINSTR_CLI_REPORT_METRIC_H
-#define PAPIINSTR_CLI_REPORT_METRIC_H
+#ifndef PAPIINSTR_CLI_VIEW_METRIC_H
+#define PAPIINSTR_CLI_VIEW_METRIC_H
 
 #include "cli/result/result.h"
-#include "cli/table.h"
+#include "cli/base/table.h"
 
 /* One row of a report. */
 struct line {

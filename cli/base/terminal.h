@@ -1,6 +1,6 @@
 /* Standard output's width and colours. */
-#ifndef PAPIINSTR_CLI_TERMINAL_H
-#define PAPIINSTR_CLI_TERMINAL_H
+#ifndef PAPIINSTR_CLI_BASE_TERMINAL_H
+#define PAPIINSTR_CLI_BASE_TERMINAL_H
 
 #include <argp.h>
 #include <stddef.h>

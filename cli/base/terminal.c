@@ -1,8 +1,11 @@
-#include "cli/terminal.h"
+#include "cli/base/terminal.h"
 
-#include "cli/options.h"
-#include "cli/text.h"
+#include "cli/base/options.h"
+#include "cli/base/text.h"
 
+#include <glib.h>
+#include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>

@@ -1,6 +1,6 @@
-#include "cli/message.h"
+#include "cli/base/message.h"
 
-#include "cli/text.h"
+#include "cli/base/text.h"
 
 #include <glib.h>
 #include <stdbool.h>

@@ -1,8 +1,8 @@
 /* A table fitted to the terminal: names are shortened, then the least needed columns left out. */
-#ifndef PAPIINSTR_CLI_TABLE_H
-#define PAPIINSTR_CLI_TABLE_H
+#ifndef PAPIINSTR_CLI_BASE_TABLE_H
+#define PAPIINSTR_CLI_BASE_TABLE_H
 
-#include "cli/terminal.h"
+#include "cli/base/terminal.h"
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 /* What the command says on standard error. */
-#ifndef PAPIINSTR_CLI_MESSAGE_H
-#define PAPIINSTR_CLI_MESSAGE_H
+#ifndef PAPIINSTR_CLI_BASE_MESSAGE_H
+#define PAPIINSTR_CLI_BASE_MESSAGE_H
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
-#include "cli/table.h"
+#include "cli/base/table.h"
 
-#include "cli/text.h"
+#include "cli/base/text.h"
 
 #include <glib.h>
 

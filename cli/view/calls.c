@@ -1,4 +1,4 @@
-#include "cli/calls.h"
+#include "cli/view/calls.h"
 
 #include "cli/result/store.h"
 

@@ -1,9 +1,9 @@
-#include "cli/report/metric.h"
+#include "cli/view/metric.h"
 
-#include "cli/message.h"
-#include "cli/options.h"
+#include "cli/base/message.h"
+#include "cli/view/measure.h"
 #include "cli/result/columns.h"
-#include "cli/text.h"
+#include "cli/base/text.h"
 
 #include <fnmatch.h>
 #include <math.h>

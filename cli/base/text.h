@@ -1,6 +1,6 @@
 /* Names and figures as people read them. Every string returned is freed with g_free. */
-#ifndef PAPIINSTR_CLI_TEXT_H
-#define PAPIINSTR_CLI_TEXT_H
+#ifndef PAPIINSTR_CLI_BASE_TEXT_H
+#define PAPIINSTR_CLI_BASE_TEXT_H
 
 #include <stddef.h>
 #include <stdint.h>

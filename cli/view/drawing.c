@@ -1,7 +1,7 @@
-#include "cli/drawing.h"
+#include "cli/view/drawing.h"
 
-#include "cli/calls.h"
-#include "cli/text.h"
+#include "cli/view/calls.h"
+#include "cli/base/text.h"
 
 #include <inttypes.h>
 #include <math.h>

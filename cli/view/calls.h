@@ -1,6 +1,6 @@
 /* The call tree summed into a call graph. */
-#ifndef PAPIINSTR_CLI_CALLS_H
-#define PAPIINSTR_CLI_CALLS_H
+#ifndef PAPIINSTR_CLI_VIEW_CALLS_H
+#define PAPIINSTR_CLI_VIEW_CALLS_H
 
 #include "cli/result/result.h"
 

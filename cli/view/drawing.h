@@ -1,6 +1,6 @@
 /* Results as Graphviz graphs, not yet laid out. Free them with agclose. */
-#ifndef PAPIINSTR_CLI_DRAWING_H
-#define PAPIINSTR_CLI_DRAWING_H
+#ifndef PAPIINSTR_CLI_VIEW_DRAWING_H
+#define PAPIINSTR_CLI_VIEW_DRAWING_H
 
 #include "cli/result/result.h"
 
