@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#define PI_ABI_VERSION 1
+#define PI_ABI_VERSION 2
 #define PI_RUNTIME_SONAME "libpapiinstr.so.1"
 
 /* One for each site of a unit, zero in the object file. */
@@ -13,6 +13,10 @@ struct pi_slot {
   uint64_t hash;       /* the runtime's; 0 while the site is off */
   void *record;        /* the runtime's */
   uint64_t bare_calls; /* calls that could be counted but not measured; added to atomically */
+  /* The gate of a site with PI_MEASURE_AUTO. Only the runtime writes it, with low bits set once the
+   * function has proved too short to time. A call adds one to the thread's calls_counter, and
+   * reaches the hooks only if the sum has none of these bits. */
+  uint64_t skip_mask;
 };
 
 /* An open call, as far as instrumented code sees it. Never null. */

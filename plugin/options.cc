@@ -69,7 +69,7 @@ private:
       reject(argument, fault.cause);
     else if (outcome == PI_SETTING_UNKNOWN)
       reject(argument, "unknown argument; there are filter=FILE, match=RULE, profile=LIST, "
-                       "loops=collapse, count-only and explain");
+                       "loops=collapse, measure=every, count-only and explain");
   }
 
   void reject(const plugin_argument &argument, const char *cause) {

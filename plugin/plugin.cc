@@ -66,7 +66,7 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
   const char *name = plugin_info->base_name;
   static struct plugin_info about = {
       PAPIINSTR_VERSION, "arguments: filter=FILE match=RULE profile=function,node,edge,path "
-                         "loops=collapse count-only explain"};
+                         "loops=collapse measure=every count-only explain"};
   register_callback(name, PLUGIN_INFO, nullptr, &about);
   insert_pass(name, make_frame_pass(), "optimized");
   insert_pass(name, make_hook_load_pass(), "optimized");

@@ -1,5 +1,6 @@
 #include "plugin/unit.h"
 
+#include "common/profile.h"
 #include "plugin/bootstrap.h"
 #include "plugin/hook_loads.h"
 #include "plugin/trees.h"
@@ -51,7 +52,7 @@ gcall *unit::call_hook(gimple_seq *code, size_t hook, tree result,
 static pi_site_description borrow(const site &from) {
   pi_site_description to = {};
   to.kind = from.kind;
-  to.profile = from.profile;
+  to.profile = from.profile & ~PI_MEASURE;
   to.linkage = from.linkage;
   to.line = from.line;
   to.call_line = from.call_line;

@@ -1,4 +1,4 @@
-/* `profile`, `loops` and `count-only`, for plugin arguments and `@` lines alike. */
+/* `profile`, `loops`, `measure` and `count-only`, for plugin arguments and `@` lines alike. */
 #include "common/filter/text.h"
 #include "common/profile.h"
 
@@ -31,6 +31,11 @@ static const struct setting {
      .implied = "",
      .expected = "iterate or collapse",
      .choices = {{"iterate", 0}, {"collapse", PI_COLLAPSE_LOOPS}}},
+    {.key = "measure",
+     .mask = PI_MEASURE,
+     .implied = "",
+     .expected = "every or auto",
+     .choices = {{"every", PI_MEASURE_EVERY}, {"auto", PI_MEASURE_AUTO}}},
     {.key = "count-only",
      .mask = PI_COUNT_ONLY,
      .implied = "yes",
@@ -72,6 +77,7 @@ enum pi_setting_result pi_profile_apply(unsigned *profile, const char *key, cons
       return apply(profile, &settings[i], value ? value : settings[i].implied, error)
                  ? PI_SETTING_APPLIED
                  : PI_SETTING_INVALID;
-  pi_filter_fail(error, "unknown setting '%.80s'; there are profile, loops and count-only", key);
+  pi_filter_fail(error, "unknown setting '%.80s'; there are profile, loops, measure and count-only",
+                 key);
   return PI_SETTING_UNKNOWN;
 }
