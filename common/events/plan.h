@@ -44,6 +44,7 @@ struct pi_event {
   char name[PI_EVENT_NAME_SIZE];
   const char *reader; /* how it is read, for run.csv */
   uint32_t terms;     /* bit i: it uses term i */
+  bool is_cpu_time;   /* it is time_ns less off_cpu_ns, and has no terms and no formula */
   struct pi_formula formula;
 };
 

@@ -1,0 +1,134 @@
+#include "common/options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define OPTION(name, kind, field)                                                                  \
+  "PAPIINSTR_" name, PI_OPTION_##kind, offsetof(struct pi_variables, field)
+
+const struct pi_option pi_option_table[] = {
+    {OPTION("EVENTS", TEXT, events), "LIST", NULL,
+     "the events to count, comma-separated; none for time only"},
+    {OPTION("DIR", PATH, directory), "FOLDER", "papiinstr-out", "where results go"},
+    {OPTION("FILTER", PATH, filter), "FILE", NULL,
+     "a filter that switches compiled-in sites and regions off"},
+    {OPTION("TRACE", FLAG, trace), "1", NULL, "also write one row for each call"},
+    {OPTION("SAMPLE", GAP, sample), "N|auto", NULL, "measure about one call in N"},
+    {OPTION("SEED", NUMBER, seed), "N", NULL, "make sampling repeatable"},
+    {OPTION("INTERVAL", SECONDS, interval_ns), "SECONDS", NULL,
+     "also rewrite the results this often"},
+    {OPTION("READ", CHOICE, reader), "direct|syscall|papi", "direct",
+     "read counters in user space where possible, by system calls, or through PAPI_read"},
+    {OPTION("RAW", FLAG, raw), "1", NULL, "keep the probes' own cost in the figures"},
+    {OPTION("QUIET", FLAG, quiet), "1", NULL, "drop the line that says where results went"},
+    {OPTION("PCM_SCOPE", CHOICE, pcm_scope), "cpus|process", "cpus",
+     "what the PCM_* functions count: whole CPUs where that is permitted, or this process"},
+    {0},
+};
+
+static const char digits[] = "0123456789";
+static const char blanks[] = " \t\r\n";
+
+const char *pi_variable(const char *name, enum pi_option_kind kind, struct pi_arena *arena) {
+  const char *original = secure_getenv(name);
+  char *value = original && *original ? pi_arena_string(arena, original) : NULL;
+  if (!value || kind == PI_OPTION_PATH)
+    return value;
+  value += strspn(value, blanks);
+  for (size_t end = strlen(value); end && strchr(blanks, value[end - 1]); end--)
+    value[end - 1] = '\0';
+  return *value ? value : NULL;
+}
+
+static bool parse_choice(const char *words, const char *value, unsigned *choice) {
+  for (unsigned place = 0; *words; place++) {
+    size_t length = strcspn(words, "|");
+    if (strlen(value) == length && strncasecmp(words, value, length) == 0) {
+      *choice = place;
+      return true;
+    }
+    words += length + (words[length] == '|');
+  }
+  return false;
+}
+
+static bool parse_flag(const char *value, bool *flag) {
+  unsigned place = 0;
+  bool known = parse_choice("0|1|no|yes|false|true|off|on", value, &place);
+  *flag = place % 2;
+  return known;
+}
+
+static bool parse_number(const char *value, uint64_t least, uint64_t most,
+                         struct pi_number *number) {
+  uint64_t sum = 0;
+  for (; *value; value++)
+    if (!strchr(digits, *value) || __builtin_mul_overflow(sum, 10, &sum) ||
+        __builtin_add_overflow(sum, *value - '0', &sum))
+      return false;
+  if (sum < least || sum > most)
+    return false;
+  *number = (struct pi_number){.value = sum, .is_set = true};
+  return true;
+}
+
+static bool parse_gap(const char *value, struct pi_number *gap) {
+  if (strcasecmp(value, "auto") != 0)
+    return parse_number(value, 1, PI_LARGEST_SAMPLE, gap);
+  *gap = (struct pi_number){.value = PI_LARGEST_SAMPLE, .is_set = true, .is_auto = true};
+  return true;
+}
+
+/* Not strtod, which follows the program's locale. */
+static bool parse_seconds(const char *value, uint64_t *result) {
+  uint64_t unit = 1000000000;
+  size_t whole_digits = strspn(value, digits);
+  uint64_t ns = whole_digits ? strtoull(value, NULL, 10) * unit : 0;
+  const char *rest = value + whole_digits;
+  if (*rest == '.')
+    for (rest++; *rest >= '0' && *rest <= '9'; rest++)
+      ns += (uint64_t)(*rest - '0') * (unit /= 10);
+  if (*rest || whole_digits > 9 || !strpbrk(value, digits))
+    return false;
+  *result = ns;
+  return true;
+}
+
+/* Returns null, or what the value has to be. */
+static const char *parse(const struct pi_option *option, const char *value, void *field) {
+  switch (option->kind) {
+  case PI_OPTION_FLAG:
+    return parse_flag(value, field) ? NULL : "1 or 0";
+  case PI_OPTION_CHOICE:
+    return parse_choice(option->form, value, field) ? NULL : option->form;
+  case PI_OPTION_NUMBER:
+    return parse_number(value, 0, UINT64_MAX, field) ? NULL : "a whole number";
+  case PI_OPTION_GAP:
+    return parse_gap(value, field) ? NULL : "auto or a whole number from 1 to 1000000";
+  case PI_OPTION_SECONDS:
+    return parse_seconds(value, field) ? NULL : "seconds, such as 10 or 0.5";
+  default:
+    *(const char **)field = value;
+    return NULL;
+  }
+}
+
+void pi_variables_parse(struct pi_variables *variables, struct pi_arena *arena,
+                        void (*problem)(const char *line)) {
+  for (const struct pi_option *option = pi_option_table; option->name; option++) {
+    void *field = (char *)variables + option->field;
+    bool is_text = option->kind == PI_OPTION_TEXT || option->kind == PI_OPTION_PATH;
+    if (option->default_value && !(is_text && *(const char **)field))
+      parse(option, option->default_value, field);
+    const char *value = pi_variable(option->name, option->kind, arena);
+    const char *wanted = value ? parse(option, value, field) : NULL;
+    if (wanted && problem) {
+      char line[512];
+      snprintf(line, sizeof line, "%s=%.300s is ignored: it must be %s", option->name, value,
+               wanted);
+      problem(line);
+    }
+  }
+}
