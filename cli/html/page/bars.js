@@ -1,5 +1,16 @@
 // The Charts view: for each measure, a bar chart of the functions that have most of it.
 
+import {chooser, controlBar, hint} from './controls.js';
+import {html, range, setChildren} from './dom.js';
+import {formatCount, formatShare, largest, ratio, sum} from './format.js';
+import {linkTo} from './place.js';
+import {distinctMeasures, errorsOf, functionPlace, functions, measureFormat, measureLabel, perCount} from './profile.js';
+
+/** @typedef {import('./format.js').Figure} Figure */
+/** @typedef {import('./format.js').Format} Format */
+/** @typedef {import('./profile.js').Series} Series */
+/** @typedef {import('./place.js').View} View */
+
 const MOST_BARS = 12;
 
 /** @typedef {{label: string, part: 'total'|'self', perCall: boolean}} Ranking */
@@ -69,7 +80,7 @@ function measureChart(series, {part, perCall}) {
 }
 
 /** @returns {View} */
-function chartsView() {
+export function chartsView() {
   const cards = html('div', {class: 'cards'});
   const draw = (/** @type {number} */ ranking) => setChildren(cards, [
     ...distinctMeasures(functions.measures).map(series => measureChart(series, RANKINGS[ranking])),

@@ -1,6 +1,12 @@
 // The chains of instrumented calls, as a tree. Row 0 stands for the whole run, and a parent comes
 // before its children.
 
+import {functions, readBlock} from './profile.js';
+
+/** @typedef {import('./format.js').Figure} Figure */
+/** @typedef {import('./profile.js').Functions} Functions */
+/** @typedef {import('./profile.js').Series} Series */
+
 /**
  * @typedef {object} CallRows
  * @property {number[]} parent -1 for row 0
@@ -14,7 +20,7 @@
 let parsedCallTree = null;
 
 /** @returns {CallTree} */
-function callTree() {
+export function callTree() {
   if (parsedCallTree) return parsedCallTree;
   /** @type {CallRows} */
   const rows = readBlock('calls');
@@ -28,7 +34,7 @@ function callTree() {
  * @param {number} row
  * @returns {string}
  */
-function frameName(row) {
+export function frameName(row) {
   return functions.name[callTree().function [row]] ?? 'all';
 }
 
@@ -36,7 +42,7 @@ function frameName(row) {
  * @param {Figure[]} own
  * @returns {number[]} for each row, the sum at and below it
  */
-function sumBelow(own) {
+export function sumBelow(own) {
   const parent = callTree().parent;
   const sums = own.map(value => Math.max(0, value ?? 0));
   for (let row = sums.length - 1; row > 0; row--) sums[parent[row]] += sums[row];
@@ -48,7 +54,7 @@ function sumBelow(own) {
  * @param {number} index
  * @returns {{callers: [number, number][], callees: [number, number][]}}
  */
-function neighboursOf(index) {
+export function neighboursOf(index) {
   const tree = callTree();
   /** @type {Map<number, number>[]} */
   const [callers, callees] = [new Map(), new Map()];

@@ -1,12 +1,17 @@
 // The small pieces that every view is made of.
 
+import {clamp, html, setChildren} from './dom.js';
+
+/** @typedef {import('./dom.js').Attributes} Attributes */
+/** @typedef {import('./dom.js').Child} Child */
+
 /**
  * @param {string} label
  * @param {() => void} action
  * @param {Attributes} attributes
  * @returns {HTMLButtonElement}
  */
-function button(label, action, attributes = {}) {
+export function button(label, action, attributes = {}) {
   const element = html('button', {type: 'button', ...attributes}, [label]);
   element.addEventListener('click', action);
   return element;
@@ -20,7 +25,7 @@ function button(label, action, attributes = {}) {
  * @param {number} picked
  * @returns {HTMLElement}
  */
-function chooser(label, options, pick, picked = 0) {
+export function chooser(label, options, pick, picked = 0) {
   const select = html('select', {name: label}, options.map(text => html('option', {}, [text])));
   select.selectedIndex = picked;
   select.addEventListener('change', () => pick(select.selectedIndex));
@@ -32,7 +37,7 @@ function chooser(label, options, pick, picked = 0) {
  * @param {(matches: ((text: string) => boolean)|null) => void} search gets null for an empty box
  * @returns {HTMLInputElement}
  */
-function searchBox(label, search) {
+export function searchBox(label, search) {
   const input =
       html('input', {type: 'search', placeholder: label, 'aria-label': label, spellcheck: false});
   input.addEventListener('input', () => {
@@ -46,7 +51,7 @@ function searchBox(label, search) {
  * @param {Child[]} children
  * @returns {HTMLElement}
  */
-function controlBar(children) {
+export function controlBar(children) {
   return html('div', {class: 'toolbar'}, children);
 }
 
@@ -55,7 +60,7 @@ function controlBar(children) {
  * @param {string} kind
  * @returns {HTMLElement}
  */
-function statusLine(kind) {
+export function statusLine(kind) {
   return html('div', {class: `status ${kind}`, role: 'status'});
 }
 
@@ -63,7 +68,7 @@ function statusLine(kind) {
  * @param {string} text
  * @returns {HTMLElement}
  */
-function hint(text) {
+export function hint(text) {
   return html('p', {class: 'hint'}, [text]);
 }
 
@@ -71,22 +76,11 @@ function hint(text) {
  * @param {[string, string][]} pairs
  * @returns {HTMLElement}
  */
-function definitions(pairs) {
+export function definitions(pairs) {
   return html(
       'dl', {},
       pairs.map(
           ([term, text]) => html('div', {}, [html('dt', {}, [term]), html('dd', {}, [text])])));
-}
-
-/**
- * @param {string} view
- * @param {number} index
- * @param {Child[]} children
- * @param {Attributes} attributes
- * @returns {HTMLElement}
- */
-function linkTo(view, index, children, attributes = {}) {
-  return html('a', {href: `#${view}/${index}`, ...attributes}, children);
 }
 
 /**
@@ -95,7 +89,7 @@ function linkTo(view, index, children, attributes = {}) {
  * @param {(event: PointerEvent) => Child[]|null} describe
  * @returns {void}
  */
-function addTooltip(element, describe) {
+export function addTooltip(element, describe) {
   const tip = html('div', {class: 'tooltip', hidden: ''});
   const hide = () => {
     tip.hidden = true;

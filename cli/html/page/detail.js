@@ -1,5 +1,16 @@
 // Everything about one function, beside the table.
 
+import {neighboursOf} from './calltree.js';
+import {controlBar, definitions, hint} from './controls.js';
+import {html} from './dom.js';
+import {counted, formatExact, formatTime, ratio} from './format.js';
+import {bucketsOf, drawHistogram} from './histogram.js';
+import {linkTo} from './place.js';
+import {figureText, functionPlace, functions, graphs, hasBlock, measureFormat, measureLabel, profile, tooShort} from './profile.js';
+
+/** @typedef {import('./dom.js').Child} Child */
+/** @typedef {import('./profile.js').Series} Series */
+
 const MOST_NEIGHBOURS = 8;
 
 /**
@@ -82,7 +93,7 @@ function neighbourSection(title, neighbours) {
  * @param {number} index
  * @returns {Child[]}
  */
-function functionDetail(index) {
+export function functionDetail(index) {
   const graph = graphs.findIndex(summary => summary.function === index);
   const {callers, callees} = hasBlock('calls') ? neighboursOf(index) : {callers: [], callees: []};
   return [

@@ -10,7 +10,7 @@
  * @param {Child[]} children
  * @returns {T}
  */
-function fill(node, attributes, children) {
+export function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value !== null && value !== undefined) node.setAttribute(name, String(value));
   }
@@ -27,7 +27,7 @@ function fill(node, attributes, children) {
  * @param {Child[]} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
-function html(tag, attributes = {}, children = []) {
+export function html(tag, attributes = {}, children = []) {
   return fill(document.createElement(tag), attributes, children);
 }
 
@@ -38,7 +38,7 @@ function html(tag, attributes = {}, children = []) {
  * @param {Child[]} children
  * @returns {SVGElementTagNameMap[Tag]}
  */
-function svg(tag, attributes = {}, children = []) {
+export function svg(tag, attributes = {}, children = []) {
   return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 }
 
@@ -47,7 +47,7 @@ function svg(tag, attributes = {}, children = []) {
  * @param {Child[]} children
  * @returns {void}
  */
-function setChildren(parent, children) {
+export function setChildren(parent, children) {
   parent.replaceChildren();
   fill(parent, {}, children);
 }
@@ -57,7 +57,7 @@ function setChildren(parent, children) {
  * @param {Event} event
  * @returns {number}
  */
-function indexAt(event) {
+export function indexAt(event) {
   const found = event.target instanceof Element && event.target.closest('[data-index]');
   return found ? Number(found.getAttribute('data-index')) : -1;
 }
@@ -67,7 +67,7 @@ function indexAt(event) {
  * @param {Record<string, () => void>} actions by the name of the key
  * @returns {void}
  */
-function onKeys(element, actions) {
+export function onKeys(element, actions) {
   element.addEventListener('keydown', event => {
     if (event.ctrlKey || event.metaKey || event.altKey || !(event.key in actions)) return;
     event.preventDefault();
@@ -79,7 +79,7 @@ function onKeys(element, actions) {
  * @param {number} length
  * @returns {number[]} 0, 1, ... length - 1
  */
-function range(length) {
+export function range(length) {
   return Array.from({length}, (_, index) => index);
 }
 
@@ -89,6 +89,6 @@ function range(length) {
  * @param {number} high
  * @returns {number}
  */
-function clamp(value, low, high) {
+export function clamp(value, low, high) {
   return Math.max(low, Math.min(high, value));
 }

@@ -1,5 +1,12 @@
 // One control-flow graph as SVG, on the geometry that Graphviz gave it.
 
+import {fill, range, svg} from './dom.js';
+import {formatCount, formatExact, largest, ratio} from './format.js';
+
+/** @typedef {import('./format.js').Figure} Figure */
+/** @typedef {import('./format.js').Format} Format */
+/** @typedef {import('./profile.js').Series} Series */
+
 /**
  * @typedef {object} FlowGraph
  * @property {{id: number[], kind: string[], line: Figure[], count: Figure[], measures: Series[]}}
@@ -33,7 +40,7 @@ const NODE_LETTERS = 21;
  * @param {number} most
  * @returns {number}
  */
-function heat(value, most) {
+export function heat(value, most) {
   return Math.sqrt(Math.max(0, ratio(value, most) ?? 0));
 }
 
@@ -72,7 +79,7 @@ function labelPlace(points) {
   return {x: middle(0) + 6, y: middle(1) + 5};
 }
 
-class Drawing {
+export class Drawing {
   /**
    * @param {FlowGraph} graph
    * @param {Layout} layout

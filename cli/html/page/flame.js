@@ -1,5 +1,16 @@
 // The Flame graph view. Callers are above their callees, and siblings are sorted widest first.
 
+import {callTree, frameName, sumBelow} from './calltree.js';
+import {addTooltip, button, chooser, controlBar, definitions, hint, searchBox, statusLine} from './controls.js';
+import {html, indexAt, onKeys, setChildren} from './dom.js';
+import {formatCount, formatExact, formatShare, ratio} from './format.js';
+import {linkTo} from './place.js';
+import {functions, measureFigures, measureFormat, measureLabel} from './profile.js';
+
+/** @typedef {import('./dom.js').Child} Child */
+/** @typedef {import('./format.js').Figure} Figure */
+/** @typedef {import('./place.js').View} View */
+
 const FRAME_HEIGHT = 21;
 /** Frames narrower than this share of the view are not drawn, which bounds the elements. */
 const NARROWEST_FRAME = 0.0015;
@@ -188,7 +199,7 @@ class FlameGraph {
 }
 
 /** @returns {View} */
-function flameView() {
+export function flameView() {
   const flame = new FlameGraph();
   const labels = [...flame.tree.measures.map(series => measureLabel(series.name)), 'Calls'];
   const search = searchBox(

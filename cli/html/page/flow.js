@@ -1,6 +1,26 @@
 // The Control flow view: a function's graph, its source and its paths, each of which follows what
 // is picked in the others.
 
+import {addTooltip, button, chooser, controlBar, definitions, hint, searchBox, statusLine} from './controls.js';
+import {html, indexAt, onKeys, range, setChildren} from './dom.js';
+import {Drawing} from './drawing.js';
+import {counted, formatCount, formatExact, largest, numbersIn} from './format.js';
+import {figureColumn, Grid, ROW_HEIGHT, textColumn} from './grid.js';
+import {readGraph} from './infer.js';
+import {pathColumns} from './paths.js';
+import {rememberPlace} from './place.js';
+import {functions, graphs, hasBlock, measureFigures, measureFormat, measureLabel, readBlock} from './profile.js';
+import {SourcePane} from './source.js';
+import {Viewport} from './viewport.js';
+
+/** @typedef {import('./dom.js').Child} Child */
+/** @typedef {import('./format.js').Figure} Figure */
+/** @typedef {import('./drawing.js').FlowGraph} FlowGraph */
+/** @typedef {import('./format.js').Format} Format */
+/** @typedef {import('./drawing.js').Layout} Layout */
+/** @typedef {import('./profile.js').Series} Series */
+/** @typedef {import('./place.js').View} View */
+
 /** @typedef {{label: string, values: Figure[], format: Format, adds: boolean}} Colouring */
 
 /**
@@ -229,7 +249,7 @@ function graphList(open) {
 }
 
 /** @returns {View} */
-function flowView() {
+export function flowView() {
   const panes = new FlowPanes(), {viewport} = panes;
   const title = html('h2', {class: 'code'});
   const list = graphList(index => {

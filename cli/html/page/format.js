@@ -19,24 +19,24 @@ function scaled(value, units) {
 }
 
 /** @type {Format} */
-const formatTime = value =>
+export const formatTime = value =>
     value === null ? NOT_MEASURED : scaled(value, [' ns', ' µs', ' ms', ' s']);
 
 /**
  * @param {number} ns a round time
  * @returns {string}
  */
-function formatTick(ns) {
+export function formatTick(ns) {
   return formatTime(ns).replace(/[\d.]+/, digits => String(Number(digits)));
 }
 
 const GROUPED = new Intl.NumberFormat('en-US', {maximumFractionDigits: 0});
 
 /** @type {Format} */
-const formatExact = value => value === null ? NOT_MEASURED : GROUPED.format(value);
+export const formatExact = value => value === null ? NOT_MEASURED : GROUPED.format(value);
 
 /** @type {Format} */
-const formatCount = value => value === null || (value >= 1000 && value < 100000) ?
+export const formatCount = value => value === null || (value >= 1000 && value < 100000) ?
     formatExact(value) :
     scaled(value, ['', ' k', ' M', ' G', ' T', ' P', ' E']);
 
@@ -45,12 +45,12 @@ const formatCount = value => value === null || (value >= 1000 && value < 100000)
  * @param {Figure} whole
  * @returns {Figure}
  */
-function ratio(part, whole) {
+export function ratio(part, whole) {
   return part === null || !whole ? null : part / whole;
 }
 
 /** @type {Format} */
-const formatShare = share => {
+export const formatShare = share => {
   if (share === null) return NOT_MEASURED;
   return share > 0 && share < 0.0005 ? '<0.1%' : `${(share * 100).toFixed(1)}%`;
 };
@@ -60,7 +60,7 @@ const formatShare = share => {
  * @param {string} noun
  * @returns {string}
  */
-function counted(count, noun) {
+export function counted(count, noun) {
   return `${formatExact(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
@@ -68,7 +68,7 @@ function counted(count, noun) {
  * @param {Figure[]} values
  * @returns {number}
  */
-function largest(values) {
+export function largest(values) {
   return values.reduce((/** @type {number} */ most, value) => Math.max(most, value ?? 0), 0);
 }
 
@@ -76,7 +76,7 @@ function largest(values) {
  * @param {Figure[]} values
  * @returns {number}
  */
-function sum(values) {
+export function sum(values) {
   return values.reduce((/** @type {number} */ total, value) => total + (value ?? 0), 0);
 }
 
@@ -84,6 +84,6 @@ function sum(values) {
  * @param {string} text
  * @returns {number[]}
  */
-function numbersIn(text) {
+export function numbersIn(text) {
   return text.split(' ').filter(Boolean).map(Number);
 }

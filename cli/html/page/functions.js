@@ -1,5 +1,17 @@
 // The Functions view: a sortable, searchable table.
 
+import {controlBar, hint, searchBox, statusLine} from './controls.js';
+import {functionDetail} from './detail.js';
+import {html, onKeys, setChildren} from './dom.js';
+import {counted, formatCount, formatExact, formatShare} from './format.js';
+import {figureColumn, Grid, textColumn, totalColumn} from './grid.js';
+import {rememberPlace} from './place.js';
+import {baseName, distinctMeasures, functionPlace, functions, measureFormat, perCount, tooShort} from './profile.js';
+
+/** @typedef {import('./grid.js').Column} Column */
+/** @typedef {import('./profile.js').Series} Series */
+/** @typedef {import('./place.js').View} View */
+
 /**
  * @param {Series} series
  * @returns {Column[]}
@@ -41,7 +53,7 @@ function functionColumns() {
 }
 
 /** @returns {View} */
-function functionsView() {
+export function functionsView() {
   const all = functions.listed;
   const detail = html('aside', {class: 'detail', 'aria-label': 'Selected function'});
   const status = statusLine('');

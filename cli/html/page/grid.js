@@ -1,5 +1,14 @@
 // A sortable table that holds elements only for the rows in sight, so its length costs nothing.
 
+import {button} from './controls.js';
+import {clamp, fill, html, indexAt, onKeys, setChildren} from './dom.js';
+import {formatExact, formatShare, formatTime, largest, ratio} from './format.js';
+import {measureFormat, measureLabel} from './profile.js';
+
+/** @typedef {import('./format.js').Figure} Figure */
+/** @typedef {import('./format.js').Format} Format */
+/** @typedef {import('./profile.js').Series} Series */
+
 /**
  * @typedef {object} Column
  * @property {string} label
@@ -11,7 +20,7 @@
  * @property {(row: number) => Figure} [bar] from 0 to 1
  */
 
-const ROW_HEIGHT = 22;
+export const ROW_HEIGHT = 22;
 const SPARE_ROWS = 8;
 
 /**
@@ -21,7 +30,7 @@ const SPARE_ROWS = 8;
  * @param {{bar?: boolean, errors?: Figure[]}} options
  * @returns {Column}
  */
-function figureColumn(label, values, format, {bar, errors} = {}) {
+export function figureColumn(label, values, format, {bar, errors} = {}) {
   const most = bar ? largest(values) : 0;
   const exact =
       format === formatTime ? (/** @type {Figure} */ ns) => `${formatExact(ns)} ns` : formatExact;
@@ -45,7 +54,7 @@ function figureColumn(label, values, format, {bar, errors} = {}) {
  * @param {Series} series
  * @returns {Column} the first of a measure's columns
  */
-function totalColumn({name, total, totalError}) {
+export function totalColumn({name, total, totalError}) {
   const options = {bar: true, errors: totalError};
   return {
     ...figureColumn(measureLabel(name), total, measureFormat(name), options),
@@ -59,13 +68,13 @@ function totalColumn({name, total, totalError}) {
  * @param {(row: number) => string} text
  * @returns {Column}
  */
-function textColumn(label, width, text) {
+export function textColumn(label, width, text) {
   return {label, width, text, kind: 'code', key: text, title: text};
 }
 
 let gridsMade = 0;
 
-class Grid {
+export class Grid {
   /**
    * @param {string} label
    * @param {(row: number) => void} onSelect

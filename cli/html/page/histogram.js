@@ -1,5 +1,9 @@
 // A function's latency distribution, on a logarithmic time axis.
 
+import {clamp, range, svg} from './dom.js';
+import {counted, formatShare, formatTick, formatTime, largest, numbersIn, ratio, sum} from './format.js';
+import {readBlock} from './profile.js';
+
 /** @typedef {{low: number, high: number, count: number}} Bucket */
 
 const HISTOGRAM = {
@@ -18,7 +22,7 @@ let histograms = null;
  * @param {number} index
  * @returns {Bucket[]} shortest first
  */
-function bucketsOf(index) {
+export function bucketsOf(index) {
   histograms ??= readBlock('histograms');
   const numbers = numbersIn(histograms?.[index] ?? '');
   return range(numbers.length / 3)
@@ -75,7 +79,7 @@ function timeTicks(from, to) {
  *     other
  * @returns {SVGElement}
  */
-function drawHistogram(buckets, marks) {
+export function drawHistogram(buckets, marks) {
   const {width, height, top, bottom, side} = HISTOGRAM;
   const from = Math.floor(logTime(buckets[0].low) - 0.25);
   const to = Math.ceil(logTime(buckets[buckets.length - 1].high) + 0.25);

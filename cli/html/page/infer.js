@@ -1,5 +1,10 @@
 // Fills in what a function's profiles imply about those that it was built without.
 
+import {numbersIn, sum} from './format.js';
+import {readBlock} from './profile.js';
+
+/** @typedef {import('./drawing.js').FlowGraph} FlowGraph */
+
 /**
  * Gives nodes their lines and, if no paths were summed away, edges their counts.
  * @param {FlowGraph} graph
@@ -41,7 +46,7 @@ function inferNodeCounts({nodes, edges}) {
  * @param {number} index
  * @returns {FlowGraph}
  */
-function readGraph(index) {
+export function readGraph(index) {
   /** @type {FlowGraph} */
   const graph = readBlock(`graph-${index}`);
   const {nodes, edges} = graph, hasNodeRows = nodes.kind.some(Boolean);

@@ -1,7 +1,17 @@
-// The frame of the page: header, theme, and the views, each built when it is first shown. The
-// address ends in #VIEW or #VIEW/INDEX, so links, bookmarks and the Back button work.
+// The frame of the page: header, theme, and the views, each built when it is first shown.
 
-/** @typedef {{parts: Child[], show?: (index: number) => void}} View */
+import {chartsView} from './bars.js';
+import {button, hint} from './controls.js';
+import {html, setChildren} from './dom.js';
+import {flameView} from './flame.js';
+import {flowView} from './flow.js';
+import {counted} from './format.js';
+import {functionsView} from './functions.js';
+import {baseName, facts, functions, graphs, hasBlock, profile} from './profile.js';
+import {runSummary, runView} from './run.js';
+import {timelineView} from './timeline.js';
+
+/** @typedef {import('./place.js').View} View */
 
 const TABS =
     [
@@ -18,15 +28,6 @@ const TABS =
                panel: html('main', {id: `view-${tab.id}`, 'aria-label': tab.label, hidden: ''}),
                view: /** @type {View|null} */ (null),
              }));
-
-/**
- * @param {string} view
- * @param {number} index
- * @returns {void}
- */
-function rememberPlace(view, index) {
-  history.replaceState(null, '', `#${view}/${index}`);
-}
 
 /** @returns {void} */
 function showPlace() {

@@ -1,10 +1,18 @@
 // The table of one function's paths.
 
+import {formatCount, formatShare, numbersIn, ratio, sum} from './format.js';
+import {figureColumn, textColumn, totalColumn} from './grid.js';
+import {distinctMeasures, measureFormat, perCount} from './profile.js';
+
+/** @typedef {import('./grid.js').Column} Column */
+/** @typedef {import('./drawing.js').Paths} Paths */
+/** @typedef {import('./profile.js').Series} Series */
+
 /**
  * @param {Paths} paths
  * @returns {Column[]}
  */
-function pathColumns(paths) {
+export function pathColumns(paths) {
   const total = sum(paths.count);
   const measure = (/** @type {Series} */ series) =>
       [totalColumn(series),

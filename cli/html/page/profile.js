@@ -1,6 +1,11 @@
 // The data that `papiinstr html` wrote into the page. Tables are stored by column. What only one
 // view needs is in a block of its own, which is parsed when that view first shows it.
 
+import {formatCount, formatTime, ratio} from './format.js';
+
+/** @typedef {import('./format.js').Figure} Figure */
+/** @typedef {import('./format.js').Format} Format */
+
 /**
  * One measure of every row of a table. Only sampled results have errors.
  * @typedef {object} Series
@@ -47,7 +52,7 @@
  * @param {string} id
  * @returns {any} null if the page has no such block
  */
-function readBlock(id) {
+export function readBlock(id) {
   return JSON.parse(document.getElementById(`data-${id}`)?.textContent ?? 'null');
 }
 
@@ -55,23 +60,23 @@ function readBlock(id) {
  * @param {string} id
  * @returns {boolean}
  */
-function hasBlock(id) {
+export function hasBlock(id) {
   return document.getElementById(`data-${id}`) !== null;
 }
 
 /** @type {Profile} */
-const profile = readBlock('profile');
+export const profile = readBlock('profile');
 /** @type {GraphSummary[]} */
-const graphs = readBlock('graphs');
-const functions = profile.functions;
-const facts = new Map(profile.facts);
-const tooShort = new Set(functions.tooShort);
+export const graphs = readBlock('graphs');
+export const functions = profile.functions;
+export const facts = new Map(profile.facts);
+export const tooShort = new Set(functions.tooShort);
 
 /**
  * @param {string} measure
  * @returns {string}
  */
-function measureLabel(measure) {
+export function measureLabel(measure) {
   return new Map([['time_ns', 'Time'], ['real_cycles', 'Timer ticks']]).get(measure) ?? measure;
 }
 
@@ -79,7 +84,7 @@ function measureLabel(measure) {
  * @param {string} measure
  * @returns {Format}
  */
-function measureFormat(measure) {
+export function measureFormat(measure) {
   return measure === 'time_ns' ? formatTime : formatCount;
 }
 
@@ -88,7 +93,7 @@ function measureFormat(measure) {
  * @param {Series[]} measures
  * @returns {Series[]}
  */
-function distinctMeasures(measures) {
+export function distinctMeasures(measures) {
   const timed = measures.some(series => series.name === 'time_ns');
   return measures.filter(series => !timed || series.name !== 'real_cycles');
 }
@@ -100,7 +105,7 @@ function distinctMeasures(measures) {
  * @param {number} row
  * @returns {string}
  */
-function figureText(series, part, row) {
+export function figureText(series, part, row) {
   const format = measureFormat(series.name);
   const error = errorsOf(series, part)?.[row];
   return format(series[part][row]) + (error ? ` ± ${format(error)}` : '');
@@ -111,7 +116,7 @@ function figureText(series, part, row) {
  * @param {number} row
  * @returns {[string, string][]} each measure's name and figures
  */
-function measureFigures(measures, row) {
+export function measureFigures(measures, row) {
   return measures.map(series => {
     const differs = series.self[row] !== series.total[row];
     const self = differs ? `, self ${figureText(series, 'self', row)}` : '';
@@ -124,7 +129,7 @@ function measureFigures(measures, row) {
  * @param {'total'|'self'} part
  * @returns {Figure[]|undefined}
  */
-function errorsOf(series, part) {
+export function errorsOf(series, part) {
   return part === 'self' ? series.selfError : series.totalError;
 }
 
@@ -133,7 +138,7 @@ function errorsOf(series, part) {
  * @param {Figure[]} counts
  * @returns {Figure[]}
  */
-function perCount(values, counts) {
+export function perCount(values, counts) {
   return values.map((value, row) => ratio(value, counts[row]));
 }
 
@@ -141,7 +146,7 @@ function perCount(values, counts) {
  * @param {number} index
  * @returns {string} FILE:LINE of a function; empty for a region
  */
-function functionPlace(index) {
+export function functionPlace(index) {
   const file = functions.file[index];
   return file && functions.line[index] ? `${file}:${functions.line[index]}` : file;
 }
@@ -150,6 +155,6 @@ function functionPlace(index) {
  * @param {string} path
  * @returns {string}
  */
-function baseName(path) {
+export function baseName(path) {
   return path.slice(path.lastIndexOf('/') + 1);
 }

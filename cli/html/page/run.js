@@ -1,5 +1,12 @@
 // The Run view: what ran where, and what the runtime had to say about it.
 
+import {definitions} from './controls.js';
+import {html} from './dom.js';
+import {counted, formatTime} from './format.js';
+import {facts, profile} from './profile.js';
+
+/** @typedef {import('./place.js').View} View */
+
 /**
  * @param {string} key
  * @param {string} value
@@ -13,7 +20,7 @@ function factText(key, value) {
 }
 
 /** @returns {string} */
-function runSummary() {
+export function runSummary() {
   const fact = (/** @type {string} */ key, /** @type {(value: string) => string} */ describe) => {
     const value = facts.get(key);
     return value && value !== 'mixed' ? [describe(value)] : [];
@@ -29,7 +36,7 @@ function runSummary() {
 }
 
 /** @returns {View} */
-function runView() {
+export function runView() {
   const rows = profile.facts.filter(([, value]) => value);
   return {
     parts: [html(

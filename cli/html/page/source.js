@@ -1,5 +1,14 @@
 // The source of a function, with each line's figure in the margin and a path's lines lit.
 
+import {html} from './dom.js';
+import {heat} from './drawing.js';
+import {largest} from './format.js';
+import {Grid} from './grid.js';
+import {baseName, hasBlock, readBlock} from './profile.js';
+
+/** @typedef {import('./format.js').Figure} Figure */
+/** @typedef {import('./format.js').Format} Format */
+
 /**
  * @typedef {object} SourceFile
  * @property {string} file
@@ -21,7 +30,7 @@ function sourceProblem({file, lines, newer}) {
   return newer ? `${file} is newer than the run, so its lines may have moved.` : '';
 }
 
-class SourcePane {
+export class SourcePane {
   /** @param {(line: number) => void} onSelect */
   constructor(onSelect) {
     /** @type {Set<number>} */

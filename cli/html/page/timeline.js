@@ -1,6 +1,15 @@
 // The Timeline view: the trace's calls, binned by when they began, in a lane for each function or
 // thread.
 
+import {chooser, controlBar, definitions, hint, statusLine} from './controls.js';
+import {clamp, html, indexAt, onKeys, range, setChildren, svg} from './dom.js';
+import {counted, formatCount, formatTick, formatTime, largest, sum} from './format.js';
+import {measureFormat, measureLabel, readBlock} from './profile.js';
+
+/** @typedef {import('./format.js').Figure} Figure */
+/** @typedef {import('./format.js').Format} Format */
+/** @typedef {import('./place.js').View} View */
+
 /**
  * @typedef {object} Lane
  * @property {string} name
@@ -150,7 +159,7 @@ class Timeline {
 }
 
 /** @returns {View} */
-function timelineView() {
+export function timelineView() {
   const timeline = new Timeline();
   const {trace, metrics} = timeline;
   return {

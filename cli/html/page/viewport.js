@@ -1,5 +1,7 @@
 // A drawing that can be dragged and zoomed inside a scrolling box.
 
+import {clamp, html, onKeys, setChildren, svg} from './dom.js';
+
 /** Below this, text is not drawn. */
 const LEGIBLE_SCALE = 0.35;
 /** A press that moves no more pixels than this is a click. */
@@ -17,7 +19,7 @@ function boxAround(shapes) {
   });
 }
 
-class Viewport {
+export class Viewport {
   /** @param {string} label */
   constructor(label) {
     this.scale = 1;
