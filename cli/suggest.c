@@ -3,11 +3,9 @@
 
 #include "cli/base/message.h"
 #include "cli/base/options.h"
-#include "cli/view/selection.h"
-#include "cli/view/measure.h"
-#include "cli/result/store.h"
 #include "cli/base/text.h"
-#include "common/filter/filter.h"
+#include "cli/view/measure.h"
+#include "cli/view/selection.h"
 
 #include <math.h>
 #include <string.h>
@@ -82,24 +80,17 @@ static int most_calls_first(gconstpointer first, gconstpointer second) {
 
 /* Withdraws each rule that would also drop one of `wanted`, such as a static function's namesake.
  * The filter's own code decides. Returns whether it withdrew any. */
-static bool withdraw_harmful_rules(const struct result *result, GArray *suggestions,
-                                   const GPtrArray *wanted) {
-  struct pi_arena arena = {.exhausted = store_arena(result)->exhausted};
-  struct pi_filter *filter = pi_filter_new(&arena, 0);
+static bool withdraw_harmful_rules(GArray *suggestions, const GPtrArray *wanted) {
+  struct selection selection = {0};
   for (unsigned i = 0; i < suggestions->len; i++) {
     struct suggestion *suggestion = suggestion_at(suggestions, i);
     struct pi_filter_error error;
-    if (!suggestion->obstacle && !pi_filter_add_rule(filter, suggestion->rule, &error))
+    if (!suggestion->obstacle && !selection_try_add(&selection, suggestion->rule, &error))
       suggestion->obstacle = "no rule can name it";
   }
   g_autoptr(GHashTable) harmful = g_hash_table_new(g_str_hash, g_str_equal);
   for (unsigned i = 0; i < wanted->len; i++) {
-    const struct function *function = wanted->pdata[i];
-    struct pi_filter_subject subject = {.name = function->name,
-                                        .symbol = function->symbol,
-                                        .signature = "",
-                                        .file = function->file};
-    struct pi_filter_verdict verdict = pi_filter_decide(filter, &subject);
+    struct pi_filter_verdict verdict = selection_decide(&selection, wanted->pdata[i]);
     if (!verdict.selected && verdict.rule)
       g_hash_table_add(harmful, (char *)verdict.rule);
   }
@@ -111,7 +102,7 @@ static bool withdraw_harmful_rules(const struct result *result, GArray *suggesti
       withdrew = true;
     }
   }
-  pi_arena_release(&arena);
+  selection_clear(&selection);
   return withdrew;
 }
 
@@ -129,7 +120,7 @@ static GArray *suggest(const struct result *result, const struct request *reques
     }
   }
   g_array_sort(suggestions, most_calls_first);
-  while (withdraw_harmful_rules(result, suggestions, wanted))
+  while (withdraw_harmful_rules(suggestions, wanted))
     continue;
   return suggestions;
 }

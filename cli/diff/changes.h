@@ -32,10 +32,7 @@ double change_growth(const struct change *change);
 void change_add(struct change *change, const struct comparison *comparison, enum side side,
                 const struct cost *cost);
 
-/* Arrays of struct change, the largest first. Those that did not change are included. */
-GArray *changes_of_functions(const struct comparison *comparison);
-/* Also sets graph_changed in `functions`. */
-GArray *changes_of_paths(const struct comparison *comparison, GArray *functions);
+/* Puts the largest of an array of struct change first. */
 void changes_sort(GArray *changes);
 
 #endif

@@ -1,13 +1,15 @@
 /* papiinstr diff */
 #include "cli/diff/command.h"
 
-#include "cli/diff/print.h"
 #include "cli/base/message.h"
 #include "cli/base/options.h"
-#include "cli/view/selection.h"
-#include "cli/view/measure.h"
-#include "cli/result/columns.h"
 #include "cli/base/terminal.h"
+#include "cli/diff/functions.h"
+#include "cli/diff/paths.h"
+#include "cli/diff/print.h"
+#include "cli/result/columns.h"
+#include "cli/view/measure.h"
+#include "cli/view/selection.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,7 +19,7 @@ struct request {
   char *paths[SIDE_COUNT];
   const char *measure;
   bool inclusive;
-  GPtrArray *patterns;
+  struct selection selection;
   unsigned top;
   double fail_above; /* NaN if there is no gate */
   double noise_floor;
@@ -38,7 +40,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     request->inclusive = true;
     return 0;
   case 'f':
-    g_ptr_array_add(request->patterns, argument);
+    selection_add(&request->selection, state, argument);
     return 0;
   case 'n':
     request->top = option_count(state, argument);
@@ -65,7 +67,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 static const struct argp_option options[] = {
     {"measure", 'm', "NAME", 0, "time (the default), calls or an event", 0},
     {"inclusive", 'i', NULL, 0, "Compare figures with callees, not self figures", 0},
-    {"filter", 'f', "PATTERN", 0, FILTER_HELP, 0},
+    {"filter", 'f', "RULE", 0, FILTER_HELP, 0},
     {"top", 'n', "N", 0, "Rows in each table; 0 is all. Default: 20", 0},
     {"fail-above", OPTION_FAIL_ABOVE, "PERCENT", 0,
      "Exit with 1 if the total, or a function in both results, grew by more", 0},
@@ -96,15 +98,15 @@ static struct comparison load(const struct request *request) {
   return comparison;
 }
 
-static void keep_picked(GArray *changes, const GPtrArray *patterns) {
+static void keep_picked(GArray *changes, const struct selection *selection) {
   unsigned kept = 0;
   for (unsigned i = 0; i < changes->len; i++) {
     struct change change = g_array_index(changes, struct change, i);
-    if (patterns_pick(patterns, change_function(&change)))
+    if (selection_picks(selection, change_function(&change)))
       g_array_index(changes, struct change, kept++) = change;
   }
   if (kept == 0)
-    die("no function that ran matches the filter");
+    die(NOTHING_SELECTED);
   g_array_set_size(changes, kept);
 }
 
@@ -192,7 +194,7 @@ static bool compare(const struct request *request, const struct comparison *comp
   g_autofree char *column =
       column_name("", measure == MEASURE_COUNT ? INCLUSIVE : comparison->scope, name);
   g_autoptr(GArray) functions = changes_of_functions(comparison);
-  keep_picked(functions, request->patterns);
+  keep_picked(functions, &request->selection);
   g_autoptr(GArray) paths = changes_of_paths(comparison, functions);
   unsigned unmeasured = 0;
   struct change total = total_of(*comparison, functions, &unmeasured);
@@ -212,12 +214,12 @@ static bool compare(const struct request *request, const struct comparison *comp
 }
 
 int command_diff(int argc, char **argv) {
-  g_autoptr(GPtrArray) patterns = g_ptr_array_new();
-  struct request request = {.patterns = patterns, .top = 20, .fail_above = NAN, .noise_floor = 1};
+  struct request request = {.top = 20, .fail_above = NAN, .noise_floor = 1};
   argp_parse(&parser, argc, argv, 0, NULL, &request);
   struct comparison comparison = load(&request);
   bool passed = compare(&request, &comparison);
   result_free(comparison.results[OLD]);
   result_free(comparison.results[NEW]);
+  selection_clear(&request.selection);
   return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

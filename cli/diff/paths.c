@@ -1,6 +1,4 @@
-/* Pairs the paths of two results. In one graph, a path is its nodes. Node numbers mean nothing
- * across graphs, so there it is its source lines, counted from the function's first. */
-#include "cli/diff/changes.h"
+#include "cli/diff/paths.h"
 
 #include <string.h>
 

@@ -1,10 +1,9 @@
-/* Valgrind's callgrind format: self figures for each function, inclusive ones for each call. */
-#include "cli/export/formats.h"
+#include "cli/export/callgrind.h"
 
-#include "cli/view/calls.h"
 #include "cli/base/message.h"
-#include "cli/view/measure.h"
 #include "cli/base/text.h"
+#include "cli/view/calls.h"
+#include "cli/view/measure.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -85,8 +84,7 @@ static void print_call(struct writer *writer, const struct call *call) {
   print_figures(writer, call->caller->line, &call->cost, INCLUSIVE);
 }
 
-void export_callgrind(const GPtrArray *directories, const struct export_options *options) {
-  (void)options;
+void export_callgrind(const GPtrArray *directories) {
   struct result *result = result_load(directories, LOAD_CALLPATHS);
   g_autoptr(GArray) measures = choose_measures(result);
   g_autoptr(GArray) calls = calls_of(result);

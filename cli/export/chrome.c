@@ -1,6 +1,4 @@
-/* Chrome's trace event format. It is streamed: json-c encodes each distinct string once, and the
- * events, which are otherwise only numbers, are printed around those. */
-#include "cli/export/formats.h"
+#include "cli/export/chrome.h"
 
 #include "cli/base/message.h"
 #include "cli/result/facts.h"
@@ -102,8 +100,7 @@ static int64_t earliest_start(const GPtrArray *directories) {
   return earliest;
 }
 
-void export_chrome(const GPtrArray *directories, const struct export_options *options) {
-  (void)options;
+void export_chrome(const GPtrArray *directories) {
   g_autoptr(GPtrArray) traced = g_ptr_array_new();
   for (unsigned i = 0; i < directories->len; i++)
     if (trace_exists(directories->pdata[i]))

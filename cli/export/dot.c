@@ -1,21 +1,17 @@
-/* Graphviz's dot: control-flow graphs where the result has them, else the call graph. */
-#include "cli/export/formats.h"
+#include "cli/export/dot.h"
 
-#include "cli/view/drawing.h"
 #include "cli/base/message.h"
-#include "cli/view/selection.h"
+#include "cli/view/drawing.h"
 #include "cli/view/measure.h"
 
 #include <stdio.h>
 
-static Agraph_t *draw(const struct result *result, const struct export_options *options) {
-  int measure = option_measure(result, options->measure);
-  if (options->call_graph || (result->graphs->len == 0 && options->patterns->len == 0))
-    return draw_call_graph(result, measure);
+static Agraph_t *draw_selected(const struct result *result, const struct selection *selection,
+                               int measure) {
   g_autoptr(GPtrArray) graphs = g_ptr_array_new();
   for (unsigned i = 0; i < result->graphs->len; i++) {
     struct graph *graph = result->graphs->pdata[i];
-    if (patterns_pick(options->patterns, graph->function))
+    if (selection_picks(selection, graph->function))
       g_ptr_array_add(graphs, graph);
   }
   if (graphs->len == 0)
@@ -24,9 +20,13 @@ static Agraph_t *draw(const struct result *result, const struct export_options *
                           : draw_control_flows(result, graphs, measure);
 }
 
-void export_dot(const GPtrArray *directories, const struct export_options *options) {
+void export_dot(const GPtrArray *directories, const char *measure_option,
+                const struct selection *selection, bool call_graph) {
   struct result *result = result_load(directories, LOAD_CALLPATHS | LOAD_GRAPHS);
-  Agraph_t *drawing = draw(result, options);
+  int measure = option_measure(result, measure_option);
+  Agraph_t *drawing = call_graph || (result->graphs->len == 0 && !selection->rules)
+                          ? draw_call_graph(result, measure)
+                          : draw_selected(result, selection, measure);
   agwrite(drawing, stdout);
   agclose(drawing);
   result_free(result);

@@ -1,9 +1,8 @@
-/* Folded stacks: "main;parse;next 1200", each chain with its self figure. */
-#include "cli/export/formats.h"
+#include "cli/export/folded.h"
 
 #include "cli/base/message.h"
-#include "cli/view/measure.h"
 #include "cli/base/text.h"
+#include "cli/view/measure.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -34,9 +33,9 @@ static unsigned print_chains(const struct result *result, int measure, bool *in_
   return missing;
 }
 
-void export_folded(const GPtrArray *directories, const struct export_options *options) {
+void export_folded(const GPtrArray *directories, const char *measure_option) {
   struct result *result = result_load(directories, LOAD_CALLPATHS);
-  int measure = option_measure(result, options->measure);
+  int measure = option_measure(result, measure_option);
   g_autofree bool *in_tree = g_new0(bool, result->functions->len);
   unsigned missing = print_chains(result, measure, in_tree);
   g_autoptr(GString) stack = g_string_new(NULL);

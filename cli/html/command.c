@@ -1,9 +1,13 @@
 /* papiinstr html */
 #include "cli/html/command.h"
 
-#include "cli/html/parts.h"
 #include "cli/base/message.h"
 #include "cli/base/options.h"
+#include "cli/html/graphs.h"
+#include "cli/html/profile.h"
+#include "cli/html/shell.h"
+#include "cli/html/sources.h"
+#include "cli/html/trace.h"
 #include "cli/view/selection.h"
 
 #include <argp.h>

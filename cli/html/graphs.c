@@ -1,9 +1,9 @@
-/* The blocks about control flow: a list of the graphs, and each graph's rows and layout. */
+#include "cli/html/graphs.h"
+
+#include "cli/base/message.h"
 #include "cli/html/columns.h"
 #include "cli/html/layout.h"
-#include "cli/html/parts.h"
 #include "cli/html/workers.h"
-#include "cli/base/message.h"
 
 #define FINE_SECONDS 3
 #define ROUGH_SECONDS 20

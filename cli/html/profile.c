@@ -1,6 +1,6 @@
-/* The blocks about functions: their table, their histograms and the call tree. */
+#include "cli/html/profile.h"
+
 #include "cli/html/columns.h"
-#include "cli/html/parts.h"
 #include "cli/view/metric.h"
 
 #include <inttypes.h>

@@ -1,5 +1,4 @@
-/* The page around its data: the style sheet and the script, which mk/html.mk joins from page/. */
-#include "cli/html/parts.h"
+#include "cli/html/shell.h"
 
 #define EMBED(symbol, file)                                                                        \
   __asm__(".pushsection .rodata\n" #symbol ":\n.incbin \"" file "\"\n.byte 0\n.popsection");       \

@@ -1,9 +1,8 @@
-/* The source lines of the functions that have a graph. Each file is read once, and nothing else of
- * it goes into the page. */
-#include "cli/html/block.h"
-#include "cli/html/parts.h"
+#include "cli/html/sources.h"
+
 #include "cli/base/message.h"
 #include "cli/base/source.h"
+#include "cli/html/block.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,10 +1,7 @@
-/* Traces of any length, binned in one pass and in fixed memory.
- *
- * A bin is 2^shift ns wide, and bin B of the clock lives in slot B % BINS. When the calls seen so
- * far no longer fit, pairs of bins are joined, so between half and all of the slots are in use. */
-#include "cli/result/trace.h"
+#include "cli/html/trace.h"
+
 #include "cli/html/block.h"
-#include "cli/html/parts.h"
+#include "cli/result/trace.h"
 
 #include <math.h>
 #include <string.h>

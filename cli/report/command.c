@@ -3,10 +3,12 @@
 
 #include "cli/base/message.h"
 #include "cli/base/options.h"
-#include "cli/view/selection.h"
-#include "cli/report/views.h"
-#include "cli/result/facts.h"
 #include "cli/base/text.h"
+#include "cli/report/functions.h"
+#include "cli/report/paths.h"
+#include "cli/report/tree.h"
+#include "cli/result/facts.h"
+#include "cli/view/selection.h"
 
 #include <string.h>
 
@@ -76,7 +78,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     request->options.columns = argument;
     return 0;
   case 'f':
-    g_ptr_array_add(request->options.patterns, argument);
+    selection_add(&request->options.selection, state, argument);
     return 0;
   case OPTION_SOURCE:
     request->options.sourced_paths = option_count(state, argument);
@@ -102,7 +104,7 @@ static const struct argp_option options[] = {
     {"sort", 's', "COLUMN", 0, "Largest first. Default: self_time", 0},
     {"reverse", 'r', NULL, 0, "Sort the other way", 0},
     {"columns", 'c', "LIST", 0, "Show these columns, comma-separated", 0},
-    {"filter", 'f', "PATTERN", 0, FILTER_HELP, 0},
+    {"filter", 'f', "RULE", 0, FILTER_HELP, 0},
     {"show", OPTION_SHOW, "LIST", 0, "Any of functions, threads, sites, tree, paths and nodes", 0},
     {"by", OPTION_BY, "thread|rank", 0, "A table for each thread, or for each process", 0},
     {"source", OPTION_SOURCE, "N", 0, "Print the source of the first N paths. Default: 3", 0},
@@ -219,16 +221,17 @@ static bool report_each_rank(const struct request *request, const GPtrArray *dir
 }
 
 int command_report(int argc, char **argv) {
-  g_autoptr(GPtrArray) patterns = g_ptr_array_new();
-  struct request request = {.options = {.patterns = patterns, .top = 20, .sourced_paths = 3}};
+  struct request request = {.options = {.top = 20, .sourced_paths = 3}};
   int first_path;
   argp_parse(&parser, argc, argv, 0, &first_path, &request);
   g_autoptr(GPtrArray) directories = result_find(argv + first_path, (size_t)(argc - first_path));
-  if ((request.by_rank ? report_each_rank : report)(&request, directories))
+  if ((request.by_rank ? report_each_rank : report)(&request, directories)) {
+    selection_clear(&request.options.selection);
     return 0;
+  }
   fflush(stdout);
-  if (patterns->len > 0)
-    die("no function that ran matches the filter");
+  if (request.options.selection.rules)
+    die(NOTHING_SELECTED);
   die("%s", request.views ? "the results have no rows of that kind; paths and nodes need "
                             "profile=path or profile=node, and a tree needs timed calls"
                           : "no instrumented function or region ran");

@@ -1,8 +1,7 @@
-/* Tables of functions: whole, for each thread, and for each site. */
-#include "cli/report/views.h"
+#include "cli/report/functions.h"
 
-#include "cli/result/store.h"
 #include "cli/base/text.h"
+#include "cli/result/store.h"
 
 #include <string.h>
 

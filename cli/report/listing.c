@@ -1,8 +1,7 @@
 #include "cli/report/listing.h"
 
-#include "cli/view/selection.h"
-#include "cli/view/measure.h"
 #include "cli/base/text.h"
+#include "cli/view/measure.h"
 
 #include <math.h>
 #include <string.h>
@@ -44,7 +43,7 @@ bool listing_clear(struct listing *listing) {
 
 void listing_offer(struct listing *listing, const struct function *function,
                    const struct cost *cost, const void *item) {
-  if (!patterns_pick(listing->options->patterns, function))
+  if (!selection_picks(&listing->options->selection, function))
     return;
   struct line line = {.function = function, .cost = cost, .item = item};
   g_array_append_val(listing->lines, line);

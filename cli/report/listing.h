@@ -3,9 +3,10 @@
 #define PAPIINSTR_CLI_REPORT_LISTING_H
 
 #include "cli/view/metric.h"
+#include "cli/view/selection.h"
 
 struct report_options {
-  GPtrArray *patterns;
+  struct selection selection;
   const char *sort, *columns; /* null for the defaults */
   bool reverse;
   unsigned top; /* 0 for all */
@@ -38,7 +39,7 @@ void listing_check_options(const struct result *result, const struct report_opti
 
 struct listing listing_new(const struct result *result, const struct report_options *options,
                            const struct listing_kind *kind);
-/* Adds a line if the options' patterns pick its function. */
+/* Adds a line if the options' selection picks its function. */
 void listing_offer(struct listing *listing, const struct function *function,
                    const struct cost *cost, const void *item);
 void listing_sort(struct listing *listing);

@@ -1,5 +1,4 @@
-/* Tables of what ran inside functions: paths, with their source, and nodes. */
-#include "cli/report/views.h"
+#include "cli/report/paths.h"
 
 #include "cli/base/source.h"
 #include "cli/base/text.h"

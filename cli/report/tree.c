@@ -1,5 +1,4 @@
-/* The call tree: the top chains, each below its callers. */
-#include "cli/report/views.h"
+#include "cli/report/tree.h"
 
 #define DEEPEST_INDENT 10
 

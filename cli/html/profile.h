@@ -1,0 +1,11 @@
+/* The blocks about functions: their table, their histograms and the call tree. */
+#ifndef PAPIINSTR_CLI_HTML_PROFILE_H
+#define PAPIINSTR_CLI_HTML_PROFILE_H
+
+#include "cli/result/result.h"
+
+/* The run's facts, the functions and their histograms. */
+void append_profile(GString *page, const struct result *result);
+void append_call_tree(GString *page, const struct result *result);
+
+#endif

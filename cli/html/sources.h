@@ -1,0 +1,12 @@
+/* The source lines of the functions that have a graph. Each file is read once, and nothing else of
+ * it goes into the page. */
+#ifndef PAPIINSTR_CLI_HTML_SOURCES_H
+#define PAPIINSTR_CLI_HTML_SOURCES_H
+
+#include "cli/result/result.h"
+
+/* The source lines around the graphs' nodes. A file is looked for under `directories`, an array of
+ * char *, and then where the result says. */
+void append_sources(GString *page, const struct result *result, const GPtrArray *directories);
+
+#endif
