@@ -54,24 +54,9 @@ gimple_seq counters::increment(unsigned index) const {
   return code;
 }
 
-void counters::count_in_cache(gimple_seq *code, unsigned first, tree key) const {
-  add(code, word(first), key);
-}
-
 bool counters::is_marker(const gimple *statement) const {
   return gimple_assign_single_p(statement) && TREE_THIS_VOLATILE(gimple_assign_lhs(statement)) &&
          get_base_address(gimple_assign_lhs(statement)) == array;
-}
-
-std::optional<counters::cache> counters::cache_counted_by(const gimple *statement) const {
-  poly_int64 offset = 0;
-  if (!is_marker(statement) ||
-      !get_addr_base_and_unit_offset(gimple_assign_lhs(statement), &offset))
-    return std::nullopt;
-  const auto found = site_of_cache.find(offset.coeffs[0] / sizeof(uint64_t));
-  if (found == site_of_cache.end())
-    return std::nullopt;
-  return cache{found->first, found->second};
 }
 
 static void spell_out(gimple *marker, bool stays_volatile) {
@@ -89,7 +74,7 @@ static void spell_out(gimple *marker, bool stays_volatile) {
 void counters::spell_out_additions(
     const std::function<bool(basic_block)> &may_use_registers) const {
   for_each_statement([&](gimple *statement) {
-    if (is_marker(statement) && !cache_counted_by(statement))
+    if (is_marker(statement))
       spell_out(statement, !may_use_registers(gimple_bb(statement)));
   });
 }

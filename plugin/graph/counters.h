@@ -38,25 +38,11 @@ public:
    * overwrite a sum. Accesses stay volatile outside the blocks that may use registers. */
   void spell_out_additions(const std::function<bool(basic_block)> &may_use_registers) const;
 
-  /* A path cache starts at counter `first`, and belongs to `site`. */
-  void add_cache(unsigned first, unsigned site) {
-    site_of_cache[first] = site;
-  }
-  /* Until it is lowered, this is a marker that stores the key to the cache's first counter. */
-  void count_in_cache(gimple_seq *code, unsigned first, tree key) const;
-
-  struct cache {
-    unsigned first, site;
-  };
-  /* The cache, if `statement` comes from count_in_cache. */
-  std::optional<cache> cache_counted_by(const gimple *statement) const;
-
 private:
   bool is_marker(const gimple *statement) const;
 
   tree array = NULL_TREE;
   unsigned allocated = 0;
-  std::unordered_map<unsigned, unsigned> site_of_cache;
 };
 
 } // namespace papiinstr

@@ -1,7 +1,7 @@
 #include "plugin/graph/lowering.h"
 
-#include "common/graph/layout.h"
 #include "plugin/graph/loops.h"
+#include "plugin/graph/path_cache.h"
 #include "plugin/graph/thread_copy.h"
 #include "plugin/trees.h"
 
@@ -34,6 +34,7 @@ public:
     accessed = false;
     if (!spelled_out.erase(DECL_UID(cfun->decl)))
       all.spell_out_additions([](basic_block /*any*/) { return true; });
+    expand_cache_lookups(owner);
     move_addresses_out_of_phis();
     basic_block block = nullptr;
     FOR_EACH_BB_FN(block, cfun) {
@@ -43,20 +44,11 @@ public:
       return false;
     free_dominance_info(CDI_DOMINATORS);
     free_dominance_info(CDI_POST_DOMINATORS);
-    /* Last first, so that splitting a block at each moves every statement only once. */
-    for (; !lookups.empty(); lookups.pop_back())
-      expand(lookups.back());
     copy.finish_function();
     return true;
   }
 
 private:
-  struct cache_lookup {
-    gimple *marker;
-    counters::cache cache;
-    tree base;
-  };
-
   bool mentions_counters(tree operand) const {
     if (operand && TREE_CODE(operand) == ADDR_EXPR)
       operand = TREE_OPERAND(operand, 0);
@@ -101,7 +93,6 @@ private:
   /* `base` is the copy's address, if the block has it already. */
   void rewrite(gimple *statement, tree &base) {
     gimple_seq code = nullptr;
-    const std::optional<counters::cache> cache = all.cache_counted_by(statement);
     bool changed = false;
     for (unsigned i = 0; i < gimple_num_ops(statement); i++) {
       if (!mentions_counters(gimple_op(statement, i)))
@@ -120,8 +111,6 @@ private:
     /* Or the scheduler could move a load that throws ahead of the count. */
     if (cfun->can_throw_non_call_exceptions && gimple_store_p(statement))
       insert_after(statement, memory_barrier());
-    if (cache)
-      lookups.push_back({statement, *cache, base});
     accessed = true;
   }
 
@@ -135,39 +124,9 @@ private:
     }
   }
 
-  /* if (pair->key != key) path_miss(slot, pair, key); else pair->count++; */
-  void expand(const cache_lookup &lookup) const {
-    tree key = gimple_assign_rhs1(lookup.marker);
-    gimple_seq code = nullptr;
-    tree hash = compute(&code, MULT_EXPR, key, word(PI_PATH_CACHE_MULTIPLIER));
-    tree index = compute(&code, RSHIFT_EXPR, hash, word(64 - PI_PATH_CACHE_BITS));
-    tree row = compute(&code, POINTER_PLUS_EXPR, lookup.base,
-                       compute(&code, MULT_EXPR, index, word(2 * sizeof(uint64_t))));
-    const size_t start = lookup.cache.first * sizeof(uint64_t);
-    tree cached = load(&code, word_at(row, start, uint64_type_node));
-    insert_before(lookup.marker, code);
-
-    gimple_seq miss = nullptr;
-    tree pair = compute(&miss, POINTER_PLUS_EXPR, row, size_int(start));
-    owner.call_hook(&miss, PI_HOOK(path_miss), NULL_TREE,
-                    {owner.slot_address(lookup.cache.site), pair, key});
-    gimple_seq hit = nullptr;
-    tree count = word_at(row, start + sizeof(uint64_t), uint64_type_node);
-    tree sum = compute(&hit, PLUS_EXPR, load(&hit, count), word(1));
-    gimple_seq_add_stmt(&hit, gimple_build_assign(unshare_expr(count), sum));
-    branch_before(lookup.marker, gimple_build_cond(NE_EXPR, cached, key, NULL_TREE, NULL_TREE),
-                  profile_probability::very_unlikely(), miss, hit);
-
-    gimple_stmt_iterator at = gsi_for_stmt(lookup.marker);
-    unlink_stmt_vdef(lookup.marker);
-    gsi_remove(&at, true);
-    release_defs(lookup.marker);
-  }
-
   const unit owner;
   const counters all;
   thread_copy copy;
-  std::vector<cache_lookup> lookups;
   std::unordered_set<unsigned> spelled_out; /* DECL_UIDs */
   bool accessed = false;
 };

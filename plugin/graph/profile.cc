@@ -135,15 +135,13 @@ void add_graph_probes(unit &owner, unsigned site, counters &all, returning_calls
   const pi_probes probes = pi_plan_probes(&arena, &shape.graph, profile);
 
   const unsigned first = all.allocate(probes.layout.counter_count);
-  if (probes.layout.store == PI_PATHS_IN_CACHE)
-    all.add_cache(first + probes.layout.first_path_counter, site);
   std::vector<unsigned char> &encoding = owner.site_at(site).graph;
   encoding.resize(pi_graph_encode(&probes, first, nullptr));
   pi_graph_encode(&probes, first, encoding.data());
 
   if (body)
     body->start_at(pi_first_node(&shape.graph));
-  step_emitter emitter(owner, all, probes.layout, first, body ? body->token() : NULL_TREE,
+  step_emitter emitter(owner, site, all, probes.layout, first, body ? body->token() : NULL_TREE,
                        body ? body->key() : NULL_TREE);
   const placer where(source, shape, probes, emitter);
   for (tail_call &tail : tails) {
