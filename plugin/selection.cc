@@ -216,7 +216,7 @@ std::optional<site> selection::decide_call_site(cgraph_node *callee) const {
   }
   explain(decl, call.name, "instrumented at its call sites: " + grounds(verdict));
   call.kind = PI_SITE_CALL;
-  call.profile = PI_PROFILE_FUNCTION | (verdict.profile & PI_COUNT_ONLY);
+  call.profile = PI_PROFILE_FUNCTION | (verdict.profile & (PI_COUNT_ONLY | PI_MEASURE));
   call.linkage = linkage_of(decl);
   return call;
 }
