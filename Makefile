@@ -1,9 +1,11 @@
-# make [GCC=COMPILER] [BUILD=DIR] [SYSROOT=DIR]. Each part's rules are in mk/.
+# make [GCC=COMPILER] [BUILD=DIR] [SYSROOT=DIR] [CHECKED=1]. Each part's rules are in mk/.
+# A checked build asserts the runtime's invariants and counts its clamps.
 
 VERSION := 0.1.0
 # Not from the environment, where other tools give these names other meanings.
 GCC = gcc
-BUILD = build
+CHECKED =
+BUILD = build$(if $(filter 1,$(CHECKED)),/checked)
 # Dependency files name their objects by path, so a directory must always be spelled one way.
 override BUILD := $(shell realpath -m --relative-base=. '$(BUILD)')
 SYSROOT ?=
@@ -14,7 +16,8 @@ CXXFLAGS ?= -O2 -g
 WERROR ?=
 WARNINGS := -Wall -Wextra $(WERROR)
 C_WARNINGS := $(WARNINGS) -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-PROJECT_CPPFLAGS := -I. -Iinclude -D_GNU_SOURCE -DPAPIINSTR_VERSION='"$(VERSION)"' -MMD -MP
+PROJECT_CPPFLAGS := -I. -Iinclude -D_GNU_SOURCE -DPAPIINSTR_VERSION='"$(VERSION)"' -MMD -MP \
+  $(if $(filter 1,$(CHECKED)),-DPI_CHECKED)
 
 IN_PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 

@@ -1,4 +1,5 @@
-# make lint [FILES='path ...']: clang-format, clang-tidy, shellcheck and the type checks.
+# make lint [FILES='path ...']: clang-format, clang-tidy, shellcheck, the type checks and the
+# layers of mk/layers.txt.
 # make format rewrites files.
 #
 # A test program that clang cannot parse (nested functions, for one) says so in a comment that
@@ -15,16 +16,16 @@ LINT_SCRIPTS = $(shell grep -lE '^.(!/.*\b(ba)?sh$$| shellcheck shell=)' /dev/nu
 system_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1)))
 TIDY_FLAGS = $(filter-out -MMD -MP,$(PROJECT_CPPFLAGS)) -Wall -Wextra \
   $(if $(filter %.c,$*),-std=gnu11,-std=gnu++20) -fopenmp -fexceptions
-tidy/plugin/%: TIDY_FLAGS += -std=gnu++17 -fno-rtti -fno-openmp -DPAPIINSTR_RUNTIME_PATH=__FILE__ \
+tidy/plugin/%.cc: TIDY_FLAGS += -std=gnu++17 -fno-rtti -fno-openmp -DPAPIINSTR_RUNTIME_PATH=__FILE__ \
   -isystem $(shell $(GCC) -print-file-name=plugin)/include
 tidy/cli/%: TIDY_FLAGS += $(CLI_CFLAGS)
 tidy/testsuite/bench/%: TIDY_FLAGS += $(call system_includes,stb)
 tidy/examples/dpdk/%: TIDY_FLAGS += $(call system_includes,libdpdk)
 tidy/examples/mpi/% tidy/testsuite/%: TIDY_FLAGS += $(call system_includes,mpi-c)
 
-.PHONY: lint format lint-format lint-python lint-shell lint-tidy
+.PHONY: lint format lint-format lint-layers lint-python lint-shell lint-tidy
 lint:
-	@$(MAKE) $(IN_PARALLEL) --keep-going --output-sync lint-format lint-shell lint-tidy \
+	@$(MAKE) $(IN_PARALLEL) --keep-going --output-sync lint-format lint-layers lint-shell lint-tidy \
 	  $(if $(filter %.js,$(FILES)),lint-page) $(if $(filter %.py,$(FILES)),lint-python)
 
 format:
@@ -33,8 +34,11 @@ format:
 lint-format:
 	@$(if $(LINT_CODE),clang-format --dry-run --Werror $(LINT_CODE))
 
+lint-layers:
+	@python3 testsuite/tools/check-layers.py mk/layers.txt $(FILES)
+
 lint-python:
-	@mypy --strict --no-error-summary --cache-dir=$(BUILD)/mypy testsuite/bench/*.py
+	@mypy --strict --no-error-summary --cache-dir=$(BUILD)/mypy $(wildcard testsuite/*/*.py)
 
 lint-shell:
 	@$(if $(LINT_SCRIPTS),shellcheck --external-sources $(LINT_SCRIPTS))
