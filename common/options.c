@@ -19,12 +19,11 @@ const struct pi_option pi_option_table[] = {
     {OPTION("SEED", NUMBER, seed), "N", NULL, "make sampling repeatable"},
     {OPTION("INTERVAL", SECONDS, interval_ns), "SECONDS", NULL,
      "also rewrite the results this often"},
-    {OPTION("READ", CHOICE, reader), "direct|syscall|papi", "direct",
-     "read counters in user space where possible, by system calls, or through PAPI_read"},
+    {OPTION("READ", CHOICE, reader), "direct|syscall|papi", "direct", "how counters are read"},
     {OPTION("RAW", FLAG, raw), "1", NULL, "keep the probes' own cost in the figures"},
     {OPTION("QUIET", FLAG, quiet), "1", NULL, "drop the line that says where results went"},
     {OPTION("PCM_SCOPE", CHOICE, pcm_scope), "cpus|process", "cpus",
-     "what the PCM_* functions count: whole CPUs where that is permitted, or this process"},
+     "what the PCM_* functions count"},
     {0},
 };
 

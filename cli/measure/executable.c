@@ -7,18 +7,18 @@
 #include <unistd.h>
 
 const char *executable_open(struct executable *executable, const char *path) {
-  *executable = (struct executable){.descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
-  if (executable->descriptor < 0)
+  *executable = (struct executable){.fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+  if (executable->fd < 0)
     return strerror(errno);
   elf_version(EV_CURRENT);
-  executable->elf = elf_begin(executable->descriptor, ELF_C_READ_MMAP, NULL);
+  executable->elf = elf_begin(executable->fd, ELF_C_READ_MMAP, NULL);
   return elf_kind(executable->elf) == ELF_K_ELF ? NULL : "it is not an ELF file";
 }
 
 void executable_close(struct executable *executable) {
   elf_end(executable->elf);
-  if (executable->descriptor >= 0)
-    close(executable->descriptor);
+  if (executable->fd >= 0)
+    close(executable->fd);
 }
 
 static Elf_Scn *find_section(Elf *elf, const char *name, GElf_Shdr *header) {

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 struct executable {
-  int descriptor;
+  int fd;
   Elf *elf;
 };
 

@@ -1,6 +1,7 @@
 #include "cli/measure/harvest.h"
 
 #include "cli/base/message.h"
+#include "cli/base/variables.h"
 #include "cli/result/facts.h"
 
 #include <errno.h>
@@ -15,11 +16,7 @@ struct process {
 };
 
 char *harvest_staging(void) {
-  const char *home = g_getenv("PAPIINSTR_DIR");
-  if (!home || !*home)
-    home = g_getenv("ODP_INSTRUM_STORE_DIR");
-  if (!home || !*home)
-    home = "papiinstr-out";
+  const char *home = variables()->directory;
   g_autofree char *here = g_path_is_absolute(home) ? g_strdup("/") : g_get_current_dir();
   g_autofree char *name = g_strdup_printf("run-%s-%d-%" G_GINT64_FORMAT, g_get_host_name(),
                                           getpid(), g_get_real_time());

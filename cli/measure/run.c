@@ -6,6 +6,7 @@
 #include "cli/measure/passes.h"
 #include "cli/measure/summary.h"
 #include "cli/base/message.h"
+#include "cli/base/variables.h"
 #include "common/events/names.h"
 
 #include <argp.h>
@@ -81,11 +82,8 @@ static void choose_default_event(struct job *job) {
 }
 
 static void choose_events(struct job *job) {
-  const char *list = g_getenv("PAPIINSTR_EVENTS");
-  if (!list || !*list)
-    list = g_getenv("ODP_INSTRUM_PAPI_EVENTS");
-  if (!job->events_given && list && *list)
-    names_add_list(job->waiting, list);
+  if (!job->events_given && variables()->events)
+    names_add_list(job->waiting, variables()->events);
   else if (!job->events_given)
     choose_default_event(job);
   for (unsigned i = 0; i < job->waiting->len;) {
@@ -214,11 +212,6 @@ static int run_passes(struct job *job) {
   return WIFSIGNALED(status) ? status : job->summary.first.wait_status;
 }
 
-static bool is_quiet(void) {
-  const char *value = g_getenv("PAPIINSTR_QUIET");
-  return value && *value && !g_str_equal(value, "0");
-}
-
 static void report(struct job *job) {
   for (unsigned i = 0; i < job->inside_only->len; i++)
     add_total(job, job->inside_only->pdata[i], false, MISSING);
@@ -234,7 +227,7 @@ static void report(struct job *job) {
   fclose(buffer);
   fputs(text, stderr);
 
-  for (unsigned i = 0; i < directories->len && !is_quiet(); i++)
+  for (unsigned i = 0; i < directories->len && !variables()->quiet; i++)
     say("results are in %s", (char *)directories->pdata[i]);
   if (inside)
     result_free(inside);

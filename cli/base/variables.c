@@ -1,0 +1,25 @@
+#include "cli/base/variables.h"
+
+#include <glib.h>
+
+const struct pi_variables *variables(void) {
+  static struct pi_arena arena;
+  static struct pi_variables parsed;
+  if (!parsed.directory) {
+    /* The runtime takes these two in place of ours. */
+    parsed.events = pi_variable("ODP_INSTRUM_PAPI_EVENTS", PI_OPTION_TEXT, &arena);
+    parsed.directory = pi_variable("ODP_INSTRUM_STORE_DIR", PI_OPTION_PATH, &arena);
+    pi_variables_parse(&parsed, &arena, NULL);
+  }
+  return &parsed;
+}
+
+char *variables_help(void) {
+  GString *text = g_string_new("Environment:");
+  for (const struct pi_option *option = pi_option_table; option->name; option++) {
+    g_string_append_printf(text, "\n  %s=%s\n        %s", option->name, option->form, option->help);
+    if (option->default_value)
+      g_string_append_printf(text, " (default: %s)", option->default_value);
+  }
+  return g_string_free(text, FALSE);
+}
