@@ -12,7 +12,7 @@ enum {
   PI_LARGEST_SAMPLE = 1000000
 };
 
-enum pi_reader {
+enum pi_read_method {
   PI_READ_DIRECT,
   PI_READ_SYSCALL,
   PI_READ_PAPI,
@@ -27,7 +27,7 @@ struct pi_variables {
   const char *events, *directory, *filter; /* null if unset and without a default */
   struct pi_number sample, seed;
   uint64_t interval_ns;
-  unsigned reader;    /* enum pi_reader */
+  unsigned reader;    /* enum pi_read_method */
   unsigned pcm_scope; /* 1 for the process alone */
   bool trace, raw, quiet;
 };
