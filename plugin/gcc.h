@@ -19,6 +19,7 @@
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "gcc-plugin.h"
@@ -75,6 +76,14 @@ inline void link_to_landing_pad(gimple *statement) {
   make_eh_edge(statement);
 #else
   make_eh_edges(statement);
+#endif
+}
+
+inline void suppress_warnings_about(tree reference) {
+#if GCCPLUGIN_VERSION_MAJOR >= 12
+  suppress_warning(reference);
+#else
+  TREE_NO_WARNING(reference) = 1;
 #endif
 }
 

@@ -10,7 +10,7 @@ void set_volatile(tree field, bool is_volatile) {
 }
 
 bool loads_hook(const gimple *statement) {
-  if (!gimple_has_volatile_ops(statement) || !gimple_assign_load_p(statement))
+  if (!gimple_assign_load_p(statement))
     return false;
   tree base = get_base_address(gimple_assign_rhs1(statement));
   return VAR_P(base) && DECL_NAME(base) && id_equal(DECL_NAME(base), unit_variable_name);
@@ -25,7 +25,7 @@ public:
 
   unsigned execute(function * /*body*/) override {
     for_each_statement([](gimple *statement) {
-      if (!loads_hook(statement))
+      if (!gimple_has_volatile_ops(statement) || !loads_hook(statement))
         return;
       set_volatile(gimple_assign_rhs1(statement), false);
       update_stmt(statement);
@@ -39,6 +39,11 @@ public:
 gimple *load_hook(tree target, tree field) {
   set_volatile(field, true);
   return gimple_build_assign(target, field);
+}
+
+bool calls_hook(const gcall *call) {
+  tree target = gimple_call_fn(call);
+  return target && TREE_CODE(target) == SSA_NAME && loads_hook(SSA_NAME_DEF_STMT(target));
 }
 
 opt_pass *make_hook_load_pass() {

@@ -10,6 +10,7 @@ namespace papiinstr {
 constexpr const char *unit_variable_name = "papiinstr.unit";
 
 gimple *load_hook(tree target, tree field);
+bool calls_hook(const gcall *call);
 
 /* Makes the loads ordinary, so that each can become part of its call instruction. */
 opt_pass *make_hook_load_pass();

@@ -1,6 +1,7 @@
 #include "plugin/options.h"
 
 #include "common/profile.h"
+#include "plugin/trees.h"
 
 namespace papiinstr {
 namespace {
@@ -99,6 +100,14 @@ std::optional<options> parse_options(const plugin_name_args &plugin) {
   for (int i = 0; i < plugin.argc; i++)
     arguments.read(plugin.argv[i]);
   return arguments.finish();
+}
+
+void explain(const options &settings, tree function, const std::string &name,
+             const std::string &decision) {
+  if (dump_file)
+    fprintf(dump_file, "'%s' is %s\n", name.c_str(), decision.c_str());
+  if (settings.explain)
+    inform(location_of(function), "papiinstr: %qs is %s", name.c_str(), decision.c_str());
 }
 
 } // namespace papiinstr

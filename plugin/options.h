@@ -17,6 +17,10 @@ struct options {
 /* Reports each fault as a compile error, and then returns nothing. */
 std::optional<options> parse_options(const plugin_name_args &plugin);
 
+/* Says that `name` "is" `decision`: in the pass dump, and to the user under `explain`. */
+void explain(const options &settings, tree function, const std::string &name,
+             const std::string &decision);
+
 } // namespace papiinstr
 
 #endif

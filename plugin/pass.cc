@@ -4,6 +4,7 @@
 #include "plugin/pass.h"
 
 #include "common/profile.h"
+#include "plugin/brevity.h"
 #include "plugin/graph/lowering.h"
 #include "plugin/graph/profile.h"
 #include "plugin/names.h"
@@ -17,22 +18,21 @@
 namespace papiinstr {
 namespace {
 
-/* In the order of the source. */
-std::vector<cgraph_node *> functions_with_bodies() {
-  std::vector<cgraph_node *> functions;
-  cgraph_node *function = nullptr;
-  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(function) {
-    if (gimple_has_body_p(function->decl))
-      functions.push_back(function);
-  }
-  std::reverse(functions.begin(), functions.end());
-  return functions;
-}
-
 /* Stops GCC from merging or dropping calls of a function that now has an effect. */
 void declare_side_effects(cgraph_node *function) {
   function->set_const_flag(false, false);
   function->set_pure_flag(false, false);
+}
+
+/* Leaves PI_MEASURE_AUTO only where there is a choice, and PI_MEASURE_EVERY nowhere. */
+unsigned with_measure_settled(unsigned profile) {
+  const unsigned deciding = PI_PROFILE_FUNCTION | PI_PROFILE_NODE | PI_PROFILE_PATH | PI_COUNT_ONLY;
+  return profile & ~((profile & deciding) == PI_PROFILE_FUNCTION ? PI_MEASURE_EVERY : PI_MEASURE);
+}
+
+bool is_main(const cgraph_node *function) {
+  const std::string symbol = symbol_name(function->decl);
+  return symbol == "main" || symbol == "MAIN__";
 }
 
 void repair_current_function() {
@@ -46,14 +46,16 @@ void repair_current_function() {
 
 class instrumenter {
 public:
-  explicit instrumenter(const options &settings) : chosen(settings) {}
+  explicit instrumenter(const options &settings) : settings(settings), chosen(settings) {}
 
   void run(const std::vector<cgraph_node *> &functions) {
     chosen.note_unseen_calls();
     tail_calls = find_tail_calls(functions);
     std::unordered_map<cgraph_node *, std::optional<site>> bodies;
     for (cgraph_node *function : functions) {
-      const std::optional<site> &body = bodies[function] = chosen.body_site(function);
+      std::optional<site> &body = bodies[function] = chosen.body_site(function);
+      if (body)
+        choose_body_measure(function, *body);
       if (body && (body->profile & PI_PROFILE_GRAPH) && !returning)
         returning.emplace(functions);
     }
@@ -71,11 +73,26 @@ public:
       silence_guesses();
     counts.define();
     output.define(counts.size() ? address_of(counts.variable()) : NULL_TREE, counts.size());
-    hand_over_counters(output, counts, functions);
+    hand_over_counters(output, counts);
   }
 
 private:
   using call_probes = std::unordered_map<gcall *, probe>;
+
+  void choose_body_measure(cgraph_node *function, site &body) {
+    body.profile = with_measure_settled(body.profile);
+    if (!(body.profile & PI_MEASURE_AUTO))
+      return;
+    /* Something must hold the cost of the functions that are only counted. */
+    const char *why_long =
+        is_main(function) ? "is the program" : lengths.cost_of(function).why_long;
+    if (!why_long)
+      body.profile ^= PI_MEASURE_AUTO | PI_COUNT_ONLY;
+    explain(settings, function->decl, body.name,
+            why_long ? std::string("timed unless its calls prove short: it ") + why_long
+                     : "counted only: it is small, and has no loop and no call that may "
+                       "take long; measure=every times it");
+  }
 
   /* Each step goes around the code of those before it, except that a notice touches its call. */
   void instrument(cgraph_node *function, const std::optional<site> &body) {
@@ -108,18 +125,23 @@ private:
     tree path_key = path_key_for(body.profile);
     const bool counts_only = body.profile & PI_COUNT_ONLY;
     if (path_key || ((body.profile & PI_PROFILE_FUNCTION) && !counts_only))
-      around.emplace(output, index, path_key);
+      around = new_probe(index, path_key);
     if (body.profile & PI_PROFILE_GRAPH)
       add_graph_probes(output, index, counts, *returning, around ? &*around : nullptr,
                        tail_calls[function]);
     if ((body.profile & PI_PROFILE_FUNCTION) && counts_only)
-      insert_at_entry(count_calls(index));
+      insert_at_entry(counts.increment(new_calls_counter(index)));
     return around;
   }
 
-  gimple_seq count_calls(unsigned index) {
-    output.site_at(index).calls_counter = counts.allocate(1);
-    return counts.increment(output.site_at(index).calls_counter);
+  unsigned new_calls_counter(unsigned index) {
+    return output.site_at(index).calls_counter = counts.allocate(1, index);
+  }
+
+  probe new_probe(unsigned index, tree path_key = NULL_TREE) {
+    if (output.site_at(index).profile & PI_MEASURE_AUTO)
+      return {counts, new_calls_counter(index)};
+    return {output, index, path_key};
   }
 
   /* Last call first, so that splitting a block at each moves every statement only once. */
@@ -132,17 +154,20 @@ private:
       if (!common)
         continue;
       const unsigned index = output.add_site(*common);
+      output.site_at(index).profile = with_measure_settled(common->profile);
       output.site_at(index).call_file = recorded_file(gimple_location(call));
       output.site_at(index).call_line = gimple_lineno(call);
       if (common->profile & PI_COUNT_ONLY)
-        insert_before(call, count_calls(index));
+        insert_before(call, counts.increment(new_calls_counter(index)));
       else
-        wrap_call(call, around.try_emplace(call, output, index).first->second);
+        wrap_call(call, around.try_emplace(call, new_probe(index)).first->second);
     }
     return around;
   }
 
+  const options &settings;
   selection chosen;
+  brevity lengths;
   unit output;
   counters counts;
   tail_call_map tail_calls;

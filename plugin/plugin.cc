@@ -68,6 +68,7 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
       PAPIINSTR_VERSION, "arguments: filter=FILE match=RULE profile=function,node,edge,path "
                          "loops=collapse measure=every count-only explain"};
   register_callback(name, PLUGIN_INFO, nullptr, &about);
+  insert_pass(name, make_lowering_pass(), "optimized");
   insert_pass(name, make_frame_pass(), "optimized");
   insert_pass(name, make_hook_load_pass(), "optimized");
   /* The link step sees code that has its probes, and may run where the filter is not. */
@@ -83,9 +84,9 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
   register_dependencies(name, *settings);
   register_callback(name, PLUGIN_START_UNIT, start_unit, nullptr);
   insert_pass(name, make_probe_pass(*settings), "*free_lang_data");
+  insert_pass(name, make_early_lowering_pass(), "increase_alignment");
   register_callback(name, PLUGIN_ALL_IPA_PASSES_END, survey_counters, nullptr);
-  insert_pass(name, make_loop_pass(), "laddress");
-  insert_pass(name, make_lowering_pass(), "optimized");
+  insert_pass(name, make_sum_pass(), "laddress");
   insert_pass(name, make_personality_pass(), "optimized");
   return 0;
 }

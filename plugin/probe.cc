@@ -10,7 +10,12 @@ probe::probe(const unit &owner, unsigned site, tree path_key)
     : owner(&owner), site(site), token_variable(create_tmp_reg(ptr_type_node)), path_key(path_key) {
 }
 
+probe::probe(const counters &all, unsigned calls_counter)
+    : gate_counters(&all), calls_counter(calls_counter), token_variable(all.new_token()) {}
+
 gimple_seq probe::enter() const {
+  if (gate_counters)
+    return gate_counters->open(calls_counter, token_variable);
   gimple_seq code = nullptr;
   tree stack = read_frame_address(&code);
   tree slot = owner->slot_address(site);
@@ -22,6 +27,8 @@ gimple_seq probe::enter() const {
 }
 
 gimple_seq probe::leave_with(tree key) const {
+  if (gate_counters)
+    return gate_counters->close(calls_counter, token_variable);
   gimple_seq code = nullptr;
   if (path_key)
     owner->call_hook(&code, PI_HOOK(leave_graph), NULL_TREE, {token_variable, key});
@@ -36,6 +43,12 @@ gimple_seq probe::leave() const {
 
 gimple_seq probe::leave_by_exception() const {
   return leave_with(word(PI_NO_PATH));
+}
+
+tree probe::wants_to_close_first(gimple_seq *code) const {
+  if (gate_counters)
+    return counters::ask(code, token_variable);
+  return load(code, word_at(token_variable, offsetof(pi_token, close_first), uint64_type_node));
 }
 
 void wrap_body(const probe &body) {

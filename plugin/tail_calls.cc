@@ -110,15 +110,8 @@ void test_close_first(gimple_seq *code, const tail_call &tail, const std::vector
   gimple_seq_add_seq(code, tail.depth_test);
   tree all = tail.is_deep;
   for (const probe &next : open) {
-    tree flag = temporary(uint64_type_node);
-    tree field = word_at(next.token(), offsetof(pi_token, close_first), uint64_type_node);
-    gimple_seq_add_stmt(code, gimple_build_assign(flag, field));
-    if (all) {
-      tree least = temporary(uint64_type_node);
-      gimple_seq_add_stmt(code, gimple_build_assign(least, MIN_EXPR, all, flag));
-      flag = least;
-    }
-    all = flag;
+    tree flag = next.wants_to_close_first(code);
+    all = all ? compute(code, MIN_EXPR, all, flag) : flag;
   }
   gimple_seq_add_stmt(code, gimple_build_cond(NE_EXPR, all, word(0), NULL_TREE, NULL_TREE));
 }

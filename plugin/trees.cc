@@ -11,6 +11,12 @@ tree word_at(tree address, size_t offset, tree type) {
                 build_int_cstu(build_pointer_type(uint64_type_node), offset));
 }
 
+tree volatile_word_at(tree address, size_t offset) {
+  tree reference = word_at(address, offset, uint64_type_node);
+  TREE_THIS_VOLATILE(reference) = TREE_SIDE_EFFECTS(reference) = 1;
+  return reference;
+}
+
 tree address_of(tree decl) {
   TREE_ADDRESSABLE(decl) = 1;
   return fold_convert(ptr_type_node, build_fold_addr_expr(decl));
@@ -105,12 +111,43 @@ location_t location_of(tree function) {
   return defined_elsewhere ? body->function_start_locus : declared;
 }
 
+static vec<tree, va_gc> *operand_list(std::initializer_list<operand> operands) {
+  vec<tree, va_gc> *list = nullptr;
+  for (const operand &next : operands) {
+    tree constraint = build_string(strlen(next.constraint) + 1, next.constraint);
+    vec_safe_push(list, build_tree_list(build_tree_list(NULL_TREE, constraint), next.value));
+  }
+  return list;
+}
+
+gasm *assembly(const char *text, std::initializer_list<operand> outputs,
+               std::initializer_list<operand> inputs) {
+  gasm *made =
+      gimple_build_asm_vec(text, operand_list(inputs), operand_list(outputs), nullptr, nullptr);
+  gimple_asm_set_volatile(made, true);
+  gimple_asm_set_inline(made, true);
+  for (const operand &output : outputs)
+    SSA_NAME_DEF_STMT(output.value) = made;
+  return made;
+}
+
 gasm *memory_barrier() {
   vec<tree, va_gc> *clobbers = nullptr;
   vec_safe_push(clobbers, build_tree_list(NULL_TREE, build_string(sizeof "memory", "memory")));
   gasm *barrier = gimple_build_asm_vec("", nullptr, nullptr, clobbers, nullptr);
   gimple_asm_set_volatile(barrier, true);
   return barrier;
+}
+
+std::vector<cgraph_node *> functions_with_bodies() {
+  std::vector<cgraph_node *> functions;
+  cgraph_node *function = nullptr;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(function) {
+    if (gimple_has_body_p(function->decl))
+      functions.push_back(function);
+  }
+  std::reverse(functions.begin(), functions.end());
+  return functions;
 }
 
 void for_each_statement(const std::function<void(gimple *)> &visit) {
@@ -155,6 +192,20 @@ void insert_after(gimple *statement, gimple_seq code) {
   } else if (edge onward = find_fallthru_edge(gimple_bb(statement)->succs)) {
     gsi_insert_seq_on_edge_immediate(onward, code);
   }
+}
+
+void remove_statement(gimple *statement) {
+  gimple_stmt_iterator at = gsi_for_stmt(statement);
+  tree memory = gimple_vdef(statement);
+  unlink_stmt_vdef(statement);
+  gsi_remove(&at, true);
+  if (memory && TREE_CODE(memory) == SSA_NAME)
+    release_ssa_name(memory);
+}
+
+gcond *compare_with_zero(tree_code comparison, tree value) {
+  return gimple_build_cond(comparison, value, build_zero_cst(TREE_TYPE(value)), NULL_TREE,
+                           NULL_TREE);
 }
 
 basic_block new_block(basic_block after, gimple_seq code) {

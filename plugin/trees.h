@@ -10,6 +10,7 @@ namespace papiinstr {
 tree word(uint64_t value);
 /* The `type` at `offset` bytes from `address`. It aliases as a uint64_t. */
 tree word_at(tree address, size_t offset, tree type);
+tree volatile_word_at(tree address, size_t offset);
 /* The address of a variable or function, as a `void *`. */
 tree address_of(tree decl);
 tree function_type(tree result, std::initializer_list<tree> arguments);
@@ -35,8 +36,19 @@ tree call_builtin(gimple_seq *code, const char *name, built_in_function builtin)
 /* Where the function is defined, or else declared. */
 location_t location_of(tree function);
 
+/* An operand of an asm. */
+struct operand {
+  const char *constraint;
+  tree value;
+};
+/* A volatile asm that touches none of the program's memory. */
+gasm *assembly(const char *text, std::initializer_list<operand> outputs,
+               std::initializer_list<operand> inputs);
 /* An empty asm that GCC moves no load or store across. */
 gasm *memory_barrier();
+
+/* In the order of the source. */
+std::vector<cgraph_node *> functions_with_bodies();
 
 /* Of the current function. `visit` may insert statements before the one it is given. */
 void for_each_statement(const std::function<void(gimple *)> &visit);
@@ -48,6 +60,9 @@ void insert_before(gimple *statement, gimple_seq code);
 /* Where `statement` goes on normally; nowhere if it does not. */
 void insert_after(gimple *statement, gimple_seq code);
 
+void remove_statement(gimple *statement);
+
+gcond *compare_with_zero(tree_code comparison, tree value);
 /* Puts `if (test) taken else otherwise` before `statement`, and returns the block of `taken`. */
 basic_block branch_before(gimple *statement, gcond *test, profile_probability chance,
                           gimple_seq taken, gimple_seq otherwise = nullptr);

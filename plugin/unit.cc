@@ -1,6 +1,5 @@
 #include "plugin/unit.h"
 
-#include "common/profile.h"
 #include "plugin/bootstrap.h"
 #include "plugin/hook_loads.h"
 #include "plugin/trees.h"
@@ -24,8 +23,11 @@ tree unit::address() const {
 }
 
 tree unit::slot_address(unsigned index) const {
-  tree slot = word_at(build_fold_addr_expr(slots), index * sizeof(pi_slot), uint64_type_node);
-  return build1(ADDR_EXPR, build_pointer_type(uint64_type_node), slot);
+  return build1(ADDR_EXPR, build_pointer_type(uint64_type_node), slot_field(index, 0));
+}
+
+tree unit::slot_field(unsigned index, size_t offset) const {
+  return word_at(build_fold_addr_expr(slots), index * sizeof(pi_slot) + offset, uint64_type_node);
 }
 
 tree unit::field(size_t offset, tree type) const {
@@ -52,7 +54,7 @@ gcall *unit::call_hook(gimple_seq *code, size_t hook, tree result,
 static pi_site_description borrow(const site &from) {
   pi_site_description to = {};
   to.kind = from.kind;
-  to.profile = from.profile & ~PI_MEASURE;
+  to.profile = from.profile;
   to.linkage = from.linkage;
   to.line = from.line;
   to.call_line = from.call_line;

@@ -38,6 +38,8 @@ public:
   tree address() const;
   tree slot_address(unsigned index) const;
 
+  /* A memory reference to the word at offsetof(pi_slot, ...). */
+  tree slot_field(unsigned index, size_t offset) const;
   /* A memory reference to the word at offsetof(pi_unit, ...), as a `type`. */
   tree field(size_t offset, tree type) const;
 

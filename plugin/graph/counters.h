@@ -1,10 +1,10 @@
-/* The unit's inline counters: one static array that nothing aliases. An addition takes three forms.
+/* The unit's inline counters, and the markers that stand for their code while GCC optimizes.
  *
- * 1. At first it is a marker, a volatile store of the amount. That weighs a third of a load, an add
- *    and a store, so GCC inlines much as it would without the counters.
- * 2. All are spelled out before loops are optimized. Like gcov's, the counters then move into
- *    registers and leave the loops free to be vectorized.
- * 3. Last, lowering.h redirects each access to the running thread's copy. */
+ * Most markers are volatile accesses of no bytes at their counter. GCC runs them as often as they
+ * are written, but they alias nothing and weigh nothing, so it inlines as it would without them. A
+ * marker with a value is a volatile asm: loop store motion would repeat a store of that value.
+ *
+ * sums.h takes markers out of loops, and lowering.h turns the rest into code. */
 #ifndef PAPIINSTR_PLUGIN_GRAPH_COUNTERS_H
 #define PAPIINSTR_PLUGIN_GRAPH_COUNTERS_H
 
@@ -12,37 +12,65 @@
 
 namespace papiinstr {
 
-/* With link-time optimization the compiler that optimizes may not have the plugin. */
-bool lowers_counters_early();
+struct marker {
+  enum kind_type {
+    ADD,   /* `value` to the counter */
+    READ,  /* the counter into `value` */
+    PATH,  /* counts the key `value` in the path cache that starts at the counter */
+    OPEN,  /* counts a call and passes the gate; `value` is the gate's token */
+    CLOSE, /* ends that call */
+    ASK,   /* the token's close_first, into the statement's left side; it has no counter */
+  } kind;
+  gimple *statement;
+  tree index, value;
+
+  bool has_fixed_index() const {
+    return index && tree_fits_uhwi_p(index);
+  }
+  bool uses_counter() const {
+    return kind != CLOSE && kind != ASK;
+  }
+};
 
 class counters {
 public:
-  /* Returns the first of `count` new counters. */
-  unsigned allocate(unsigned count);
+  /* Returns the first of `count` new counters, which belong to `site`. */
+  unsigned allocate(unsigned count, unsigned site);
+  unsigned site_of(const marker &fixed) const;
   unsigned size() const {
     return allocated;
   }
-  /* Null if nothing was allocated. */
+  /* The static array, which serves until a thread has a copy. Null if nothing was allocated. */
   tree variable() const {
     return array;
   }
   /* No more can be allocated afterwards. */
   void define();
 
-  /* `index` and `amount` are uint64_t values. */
+  /* These make markers. `index`, `amount` and `key` are uint64_t values. */
   void add(gimple_seq *code, tree index, tree amount) const;
-  tree read(gimple_seq *code, unsigned index) const;
   gimple_seq increment(unsigned index) const;
+  tree read(gimple_seq *code, unsigned index) const;
+  void count_in_cache(gimple_seq *code, unsigned first, tree key) const;
 
-  /* Once for each function, and for all its markers together: one that was left would seem to
-   * overwrite a sum. Accesses stay volatile outside the blocks that may use registers. */
-  void spell_out_additions(const std::function<bool(basic_block)> &may_use_registers) const;
+  /* A token is a variable of the current function. It ties a gate's markers together, so that
+   * each inlined copy of them has its own. */
+  tree new_token() const;
+  gimple_seq open(unsigned index, tree token) const;
+  gimple_seq close(unsigned index, tree token) const;
+  static tree ask(gimple_seq *code, tree token);
+
+  std::optional<marker> marker_at(gimple *statement) const;
+  /* Of the current function, block by block. */
+  std::vector<marker> markers() const;
 
 private:
-  bool is_marker(const gimple *statement) const;
+  tree place(unsigned index, tree type) const;
+  tree index_of(tree reference) const;
 
   tree array = NULL_TREE;
   unsigned allocated = 0;
+  std::map<unsigned, unsigned> site_from; /* by the first counter */
 };
 
 } // namespace papiinstr

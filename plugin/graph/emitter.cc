@@ -1,6 +1,5 @@
 #include "plugin/graph/emitter.h"
 
-#include "plugin/graph/path_cache.h"
 #include "plugin/trees.h"
 
 namespace papiinstr {
@@ -9,11 +8,10 @@ static void assign(gimple_seq *code, tree target, tree value) {
   gimple_seq_add_stmt(code, gimple_build_assign(target, value));
 }
 
-step_emitter::step_emitter(const unit &owner, unsigned site, const counters &all,
-                           const pi_layout &layout, unsigned first_counter, tree token, tree key)
-    : owner(owner), site(site), all(all), layout(layout), first_counter(first_counter),
-      token(token), key(key), path(create_tmp_reg(uint64_type_node)),
-      rounds(create_tmp_reg(uint64_type_node)) {}
+step_emitter::step_emitter(const unit &owner, const counters &all, const pi_layout &layout,
+                           unsigned first_counter, tree token, tree key)
+    : owner(owner), all(all), layout(layout), first_counter(first_counter), token(token), key(key),
+      path(create_tmp_reg(uint64_type_node)), rounds(create_tmp_reg(uint64_type_node)) {}
 
 tree step_emitter::path_plus(gimple_seq *code, uint64_t constant) const {
   return compute(code, PLUS_EXPR, path, word(constant));
@@ -28,7 +26,7 @@ void step_emitter::count_path(gimple_seq *code, const pi_step &step) const {
   if (layout.store == PI_PATHS_IN_ARRAY)
     all.add(code, path_plus(code, first + step.operand), word(1));
   else
-    count_in_cache(code, all.variable(), first, owner.slot_address(site), key_of(code, step));
+    all.count_in_cache(code, first, key_of(code, step));
 }
 
 void step_emitter::emit_measured(gimple_seq *code, const pi_step &step) const {

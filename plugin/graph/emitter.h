@@ -13,7 +13,7 @@ namespace papiinstr {
 class step_emitter {
 public:
   /* `token` and `key` are those of the body's probe, if nodes or paths are measured. */
-  step_emitter(const unit &owner, unsigned site, const counters &all, const pi_layout &layout,
+  step_emitter(const unit &owner, const counters &all, const pi_layout &layout,
                unsigned first_counter, tree token, tree key);
 
   void emit(gimple_seq *code, const pi_steps &steps);
@@ -39,7 +39,6 @@ private:
   };
 
   const unit &owner;
-  unsigned site;
   const counters &all;
   const pi_layout &layout;
   unsigned first_counter;

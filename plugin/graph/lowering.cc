@@ -1,8 +1,10 @@
 #include "plugin/graph/lowering.h"
 
-#include "plugin/graph/loops.h"
+#include "plugin/gate.h"
 #include "plugin/graph/path_cache.h"
+#include "plugin/graph/sums.h"
 #include "plugin/graph/thread_copy.h"
+#include "plugin/machine.h"
 #include "plugin/trees.h"
 
 namespace papiinstr {
@@ -12,131 +14,109 @@ namespace {
 class lowering {
 public:
   lowering(unit defined, counters allocated)
-      : owner(std::move(defined)), all(std::move(allocated)), copy(owner, all.variable()) {}
+      : owner(std::move(defined)), all(std::move(allocated)), copy(owner, all) {}
 
   void survey(bool inlined) {
     copy.survey(inlined);
   }
 
-  bool prepare_loops() {
-    if (!copy.has_counters())
-      return false;
-    all.spell_out_additions(blocks_for_register_counters());
-    spelled_out.insert(DECL_UID(cfun->decl));
-    store_counters_in_every_round(all.variable());
-    guard_counters_in_loops(all.variable());
-    return true;
+  bool has_markers() const {
+    return copy.has_counters();
   }
 
-  /* Returns whether the current function changed. */
-  bool run() {
-    copy.start_function();
-    accessed = false;
-    if (!spelled_out.erase(DECL_UID(cfun->decl)))
-      all.spell_out_additions([](basic_block /*any*/) { return true; });
-    expand_cache_lookups(owner);
-    move_addresses_out_of_phis();
-    basic_block block = nullptr;
-    FOR_EACH_BB_FN(block, cfun) {
-      rewrite_block(block);
-    }
-    if (!accessed && !copy.vouches())
-      return false;
+  void sum() const {
+    sum_neighbours(all);
+    sum_loops(all);
+  }
+
+  void lower() {
     free_dominance_info(CDI_DOMINATORS);
     free_dominance_info(CDI_POST_DOMINATORS);
-    copy.finish_function();
-    return true;
+    sum_neighbours(all);
+    copy.add_fetches();
+    const std::vector<marker> markers = all.markers();
+    const std::vector<tree> bases = load_bases(markers);
+    gates gated(owner);
+    /* Last first, so that splitting a block at each moves every statement only once. */
+    for (size_t i = markers.size(); i-- > 0;) {
+      expand(markers[i], bases[i], gated);
+      /* Or the scheduler could move a load that throws ahead of the count. */
+      if (cfun->can_throw_non_call_exceptions)
+        insert_before(markers[i].statement, memory_barrier());
+      remove_statement(markers[i].statement);
+    }
   }
 
 private:
-  bool mentions_counters(tree operand) const {
-    if (operand && TREE_CODE(operand) == ADDR_EXPR)
-      operand = TREE_OPERAND(operand, 0);
-    return operand && get_base_address(operand) == all.variable();
+  static bool follows_with_no_call(gimple *earlier, const gimple *later) {
+    for (gimple_stmt_iterator at = gsi_for_stmt(earlier);
+         !gsi_end_p(at) && !is_gimple_call(gsi_stmt(at)); gsi_next(&at))
+      if (gsi_stmt(at) == later)
+        return true;
+    return false;
   }
 
-  void move_addresses_out_of_phis() const {
-    basic_block block = nullptr;
-    FOR_EACH_BB_FN(block, cfun) {
-      for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at))
-        for (unsigned i = 0; i < gimple_phi_num_args(at.phi()); i++) {
-          if (!mentions_counters(gimple_phi_arg_def(at.phi(), i)))
-            continue;
-          gimple_seq code = nullptr;
-          SET_PHI_ARG_DEF(at.phi(), i, load(&code, gimple_phi_arg_def(at.phi(), i)));
-          gsi_insert_seq_on_edge(gimple_phi_arg_edge(at.phi(), i), code);
-        }
+  /* The address of the thread's counters at each marker. It is not worth a register across a
+   * branch or a call, which gates and path caches have in them. */
+  std::vector<tree> load_bases(const std::vector<marker> &markers) const {
+    std::vector<tree> bases(markers.size());
+    for (size_t i = 0; i < markers.size(); i++) {
+      gimple_seq code = nullptr;
+      if (i && markers[i - 1].kind == marker::ADD &&
+          follows_with_no_call(markers[i - 1].statement, markers[i].statement))
+        bases[i] = bases[i - 1];
+      else if (markers[i].uses_counter())
+        bases[i] = copy.address(&code);
+      insert_before(markers[i].statement, code);
     }
-    gsi_commit_edge_inserts();
+    return bases;
   }
 
-  /* Returns `operand`, which mentions the array, in terms of `base`. */
-  tree rebased(tree operand, tree base, gimple_seq *code) const {
-    operand = unshare_expr(operand);
-    const bool is_address = TREE_CODE(operand) == ADDR_EXPR;
-    /* Or the load, the add and the store would not become one instruction. */
-    TREE_THIS_VOLATILE(operand) = TREE_SIDE_EFFECTS(operand) = 0;
-    tree *inner = is_address ? &TREE_OPERAND(operand, 0) : &operand;
-    while (handled_component_p(*inner))
-      inner = &TREE_OPERAND(*inner, 0);
-    tree type = TREE_TYPE(all.variable());
-    if (*inner == all.variable())
-      *inner = build2(MEM_REF, type, base, build_int_cst(build_pointer_type(TREE_TYPE(type)), 0));
-    else
-      TREE_OPERAND(*inner, 0) = base;
-    if (!is_address)
-      return operand;
-    recompute_tree_invariant_for_addr_expr(operand);
-    return load(code, operand);
-  }
-
-  /* `base` is the copy's address, if the block has it already. */
-  void rewrite(gimple *statement, tree &base) {
+  void expand(const marker &next, tree base, gates &gated) const {
     gimple_seq code = nullptr;
-    bool changed = false;
-    for (unsigned i = 0; i < gimple_num_ops(statement); i++) {
-      if (!mentions_counters(gimple_op(statement, i)))
-        continue;
-      if (!base)
-        base = copy.address(&code);
-      gimple_set_op(statement, i, rebased(gimple_op(statement, i), base, &code));
-      changed = true;
+    uint64_t offset = 0;
+    if (next.has_fixed_index())
+      offset = tree_to_uhwi(next.index) * sizeof(uint64_t);
+    else if (next.index)
+      base = compute(&code, POINTER_PLUS_EXPR, base,
+                     compute(&code, MULT_EXPR, next.index, word(sizeof(uint64_t))));
+    switch (next.kind) {
+    case marker::ADD:
+      add_to_word(&code, base, offset, next.value);
+      break;
+    case marker::READ:
+      gimple_seq_add_stmt(&code, gimple_build_assign(next.value, volatile_word_at(base, offset)));
+      break;
+    case marker::PATH:
+      return expand_cache_lookup(owner, all.site_of(next), next, base);
+    case marker::OPEN:
+      return gated.open(next, all.site_of(next), base);
+    case marker::CLOSE:
+      return gated.close(next);
+    case marker::ASK:
+      return gated.ask(next);
     }
-    if (!changed)
-      return;
-    if (gimple_assign_single_p(statement))
-      gimple_assign_set_rhs_code(statement, TREE_CODE(gimple_assign_rhs1(statement)));
-    insert_before(statement, code);
-    update_stmt(statement);
-    /* Or the scheduler could move a load that throws ahead of the count. */
-    if (cfun->can_throw_non_call_exceptions && gimple_store_p(statement))
-      insert_after(statement, memory_barrier());
-    accessed = true;
-  }
-
-  void rewrite_block(basic_block block) {
-    tree base = NULL_TREE;
-    for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at);
-         gsi_next_nondebug(&at)) {
-      rewrite(gsi_stmt(at), base);
-      if (is_gimple_call(gsi_stmt(at)))
-        base = NULL_TREE;
-    }
+    insert_before(next.statement, code);
   }
 
   const unit owner;
   const counters all;
   thread_copy copy;
-  std::unordered_set<unsigned> spelled_out; /* DECL_UIDs */
-  bool accessed = false;
 };
 
 std::optional<lowering> pending;
 
-/* Runs `step` on each function, if the unit has counters that are not lowered yet. */
+void run_on_current_function(void (*step)()) {
+  if (!pending->has_markers())
+    return;
+  step();
+  mark_virtual_operands_for_renaming(cfun);
+  update_ssa(TODO_update_ssa);
+}
+
 class counter_pass : public gimple_opt_pass {
 public:
-  counter_pass(const char *name, bool (*step)())
+  counter_pass(const char *name, void (*step)())
       : gimple_opt_pass(
             {GIMPLE_PASS, name, OPTGROUP_NONE, TV_NONE, PROP_cfg | PROP_ssa, 0, 0, 0, 0}, g),
         step(step) {}
@@ -145,36 +125,50 @@ public:
     return pending.has_value();
   }
 
-  unsigned execute(function *body) override {
-    if (!step())
-      return 0;
-    mark_virtual_operands_for_renaming(body);
-    return TODO_update_ssa;
+  unsigned execute(function * /*body*/) override {
+    run_on_current_function(step);
+    return 0;
   }
 
 private:
-  bool (*step)();
+  void (*step)();
+};
+
+class early_lowering_pass : public simple_ipa_opt_pass {
+public:
+  early_lowering_pass()
+      : simple_ipa_opt_pass(
+            {SIMPLE_IPA_PASS, "papiinstr-early", OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0}, g) {}
+
+  bool gate(function * /*none*/) override {
+    return pending && flag_generate_lto && !seen_error();
+  }
+
+  unsigned execute(function * /*none*/) override {
+    pending->survey(false);
+    for (cgraph_node *function : functions_with_bodies()) {
+      push_cfun(DECL_STRUCT_FUNCTION(function->decl));
+      if (optimize)
+        run_on_current_function([] { pending->sum(); });
+      run_on_current_function([] { pending->lower(); });
+      free_dominance_info(CDI_DOMINATORS);
+      cgraph_edge::rebuild_edges();
+      pop_cfun();
+    }
+    pending.reset();
+    return 0;
+  }
 };
 
 } // namespace
 
-void hand_over_counters(const unit &owner, const counters &all,
-                        const std::vector<cgraph_node *> &functions) {
-  if (!all.variable())
-    return;
-  if (!lowers_counters_early()) {
+void hand_over_counters(const unit &owner, const counters &all) {
+  if (all.variable())
     pending.emplace(owner, all);
-    return;
-  }
-  lowering now(owner, all);
-  now.survey(false);
-  for (cgraph_node *function : functions) {
-    push_cfun(DECL_STRUCT_FUNCTION(function->decl));
-    guard_counters_in_loops(all.variable());
-    if (now.run())
-      cgraph_edge::rebuild_edges();
-    pop_cfun();
-  }
+}
+
+opt_pass *make_early_lowering_pass() {
+  return new early_lowering_pass;
 }
 
 void survey_counters(void * /*event*/, void * /*data*/) {
@@ -182,12 +176,12 @@ void survey_counters(void * /*event*/, void * /*data*/) {
     pending->survey(true);
 }
 
-opt_pass *make_loop_pass() {
-  return new counter_pass("papiinstr-loops", [] { return pending->prepare_loops(); });
+opt_pass *make_sum_pass() {
+  return new counter_pass("papiinstr-sums", [] { pending->sum(); });
 }
 
 opt_pass *make_lowering_pass() {
-  return new counter_pass("papiinstr-counters", [] { return pending->run(); });
+  return new counter_pass("papiinstr-counters", [] { pending->lower(); });
 }
 
 } // namespace papiinstr

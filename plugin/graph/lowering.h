@@ -1,4 +1,4 @@
-/* Redirects the accesses to the unit's counters to the running thread's copy. */
+/* Turns the markers of counters.h into code that adds to the running thread's counters. */
 #ifndef PAPIINSTR_PLUGIN_GRAPH_LOWERING_H
 #define PAPIINSTR_PLUGIN_GRAPH_LOWERING_H
 
@@ -7,14 +7,17 @@
 
 namespace papiinstr {
 
-/* Call it once `owner` is defined. It lowers `functions` now, or leaves that to the passes. */
-void hand_over_counters(const unit &owner, const counters &all,
-                        const std::vector<cgraph_node *> &functions);
+/* Call it once `owner` is defined. The passes below do nothing until then. */
+void hand_over_counters(const unit &owner, const counters &all);
+
+/* With link-time optimization, the compiler that optimizes may not have the plugin. This pass then
+ * does the work of all the others, after early inlining and before the code is written out. */
+opt_pass *make_early_lowering_pass();
 
 /* For PLUGIN_ALL_IPA_PASSES_END. */
 void survey_counters(void *event, void *data);
-/* Runs after inlining and before stores are moved out of loops. */
-opt_pass *make_loop_pass();
+/* Runs after inlining and before loops are optimized. */
+opt_pass *make_sum_pass();
 /* Runs after the last optimization of GIMPLE. */
 opt_pass *make_lowering_pass();
 

@@ -91,9 +91,9 @@ tree is_less(gimple_seq *code, tree left, tree right) {
 
 /* A counter holds the frame address of the outermost open call from this place, or 0. Unlike a
  * count of open calls, an address that an exception left behind does not add up. */
-void add_depth_test(tail_call &tail, counters &all) {
+void add_depth_test(tail_call &tail, counters &all, unsigned site) {
   constexpr uint64_t deep_bytes = 32 << 10;
-  const unsigned outermost = all.allocate(1);
+  const unsigned outermost = all.allocate(1, site);
   gimple_seq *code = &tail.depth_test;
   tree frame = temporary(uint64_type_node);
   gimple_seq_add_stmt(code, gimple_build_assign(frame, NOP_EXPR, read_frame_address(code)));
@@ -134,14 +134,14 @@ void add_graph_probes(unit &owner, unsigned site, counters &all, returning_calls
   pi_shape shape = pi_shape_graph(&arena, &source.graph(), profile & PI_COLLAPSE_LOOPS);
   const pi_probes probes = pi_plan_probes(&arena, &shape.graph, profile);
 
-  const unsigned first = all.allocate(probes.layout.counter_count);
+  const unsigned first = all.allocate(probes.layout.counter_count, site);
   std::vector<unsigned char> &encoding = owner.site_at(site).graph;
   encoding.resize(pi_graph_encode(&probes, first, nullptr));
   pi_graph_encode(&probes, first, encoding.data());
 
   if (body)
     body->start_at(pi_first_node(&shape.graph));
-  step_emitter emitter(owner, site, all, probes.layout, first, body ? body->token() : NULL_TREE,
+  step_emitter emitter(owner, all, probes.layout, first, body ? body->token() : NULL_TREE,
                        body ? body->key() : NULL_TREE);
   const placer where(source, shape, probes, emitter);
   for (tail_call &tail : tails) {
@@ -150,7 +150,7 @@ void add_graph_probes(unit &owner, unsigned site, counters &all, returning_calls
     if (!tail.skips_branches)
       tail.skipped_probes = where.code_after(gimple_bb(tail.call));
     else if (!body)
-      add_depth_test(tail, all);
+      add_depth_test(tail, all, site);
     else if (body->key() && !CONSTANT_CLASS_P(body->key()))
       tail.skipped_probes = gimple_build_assign(body->key(), word(PI_NO_PATH));
   }

@@ -1,6 +1,7 @@
 #include "plugin/graph/thread_copy.h"
 
-#include "plugin/notices.h"
+#include "plugin/hook_loads.h"
+#include "plugin/machine.h"
 #include "plugin/trees.h"
 
 namespace papiinstr {
@@ -41,12 +42,58 @@ std::unordered_set<unsigned> functions_reached_by_resolvers() {
   return reached;
 }
 
-/* Calls after which the function may be on another thread, or may have lost its registers. */
-std::vector<gcall *> calls_that_switch() {
-  std::vector<gcall *> calls = calls_in_current_function();
-  calls.erase(std::remove_if(calls.begin(), calls.end(), std::not_fn(switches_context)),
-              calls.end());
-  return calls;
+/* Null unless the code that a call of `function` reaches is here, and known. */
+cgraph_node *known_body(cgraph_node *function) {
+  availability available = AVAIL_UNSET;
+  function = function->function_symbol(&available);
+  const bool is_here = function->inlined_to || !DECL_EXTERNAL(function->decl);
+  return available > AVAIL_INTERPOSABLE && is_here ? function : nullptr;
+}
+
+/* A leaf neither calls back nor returns to the unit in any other way than by returning. */
+bool stays_on_thread(int flags) {
+  return flags & (ECF_CONST | ECF_PURE | ECF_LEAF) && !(flags & ECF_RETURNS_TWICE);
+}
+
+bool calls_unknown_code(const cgraph_node *function) {
+  for (const cgraph_edge *call = function->indirect_calls; call; call = call->next_callee)
+    if (!call->call_stmt || !calls_hook(call->call_stmt))
+      return true;
+  for (const cgraph_edge *call = function->callees; call; call = call->next_callee) {
+    const int flags = flags_from_decl_or_type(call->callee->decl);
+    const bool can_come_back = !(flags & ECF_NORETURN) || !(flags & ECF_NOTHROW);
+    if (can_come_back && !stays_on_thread(flags) && !known_body(call->callee))
+      return true;
+  }
+  return false;
+}
+
+std::unordered_set<unsigned> functions_that_reach_unknown_code() {
+  std::vector<cgraph_node *> pending;
+  std::unordered_map<cgraph_node *, std::vector<cgraph_node *>> callers;
+  cgraph_node *function = nullptr;
+  FOR_EACH_DEFINED_FUNCTION(function) {
+    if (calls_unknown_code(function))
+      pending.push_back(function);
+    for (const cgraph_edge *call = function->callees; call; call = call->next_callee)
+      callers[known_body(call->callee)].push_back(function);
+  }
+  std::unordered_set<unsigned> reaching;
+  while (!pending.empty()) {
+    function = pending.back();
+    pending.pop_back();
+    reaching.insert(machine_function(function));
+    for (cgraph_node *caller : std::exchange(callers[function], {}))
+      pending.push_back(caller);
+  }
+  return reaching;
+}
+
+/* An exception or a nonlocal goto comes in at the head of the block. */
+bool is_landed_in(basic_block block) {
+  const auto *label = dyn_cast<glabel *>(
+      gsi_end_p(gsi_start_bb(block)) ? gimple_build_nop() : gsi_stmt(gsi_start_bb(block)));
+  return bb_has_eh_pred(block) || (label && DECL_NONLOCAL(gimple_label_label(label)));
 }
 
 void spill_around(basic_block block, tree value) {
@@ -83,17 +130,12 @@ void spill_parameters_around(basic_block block) {
   }
 }
 
-gcond *test_for_null(tree_code comparison, tree value) {
-  return gimple_build_cond(comparison, value, build_zero_cst(TREE_TYPE(value)), NULL_TREE,
-                           NULL_TREE);
-}
-
 } // namespace
 
-thread_copy::thread_copy(const unit &owner, tree array) : owner(owner), array(array) {
-  if (flag_shlib)
+thread_copy::thread_copy(const unit &owner, const counters &all) : owner(owner), all(all) {
+  if (flag_shlib || !thread_locals_follow_fibers())
     return;
-  own_address = define_thread_local("papiinstr.own_counters", address_of(array));
+  own_address = define_thread_local("papiinstr.own_counters", address_of(all.variable()));
   is_attached = define_thread_local("papiinstr.attached", NULL_TREE);
 }
 
@@ -108,19 +150,20 @@ bool thread_copy::callers_vouch_for(cgraph_node *function) const {
 
 void thread_copy::survey(bool inlined) {
   in_resolvers = functions_reached_by_resolvers();
+  losing = functions_that_reach_unknown_code();
   ipa_ref *use = nullptr;
-  for (unsigned i = 0; varpool_node::get(array)->iterate_referring(i, use); i++)
+  for (unsigned i = 0; varpool_node::get(all.variable())->iterate_referring(i, use); i++)
     if (const auto *function = dyn_cast<cgraph_node *>(use->referring))
       counting.insert(machine_function(function));
-  if (!inlined || flag_shlib)
+  if (!inlined || !own_address)
     return;
   cgraph_node *function = nullptr;
   FOR_EACH_DEFINED_FUNCTION(function) {
-    if (!counting.count(DECL_UID(function->decl)) || !callers_vouch_for(function))
-      continue;
-    vouched_for.insert(DECL_UID(function->decl));
+    if (counting.count(DECL_UID(function->decl)) && callers_vouch_for(function))
+      vouched_for.insert(DECL_UID(function->decl));
     for (const cgraph_edge *call = function->callers; call; call = call->next_caller)
-      vouching.insert(machine_function(call->caller));
+      if (call->inline_failed && counting.count(machine_function(call->caller)))
+        called_by_counting.insert(DECL_UID(function->decl));
   }
 }
 
@@ -128,13 +171,101 @@ bool thread_copy::has_counters() const {
   return counting.count(DECL_UID(cfun->decl));
 }
 
-bool thread_copy::vouches() const {
-  return vouching.count(DECL_UID(cfun->decl));
+bool thread_copy::loses_copy(gimple *statement) const {
+  const auto *call = dyn_cast<gcall *>(statement);
+  if (!call || gimple_call_internal_p(call) || calls_hook(call))
+    return false;
+  if (gimple_call_builtin_p(call, BUILT_IN_SETJMP_RECEIVER))
+    return true;
+  if (stays_on_thread(gimple_call_flags(call)))
+    return false;
+  cgraph_node *callee =
+      gimple_call_fndecl(call) ? cgraph_node::get(gimple_call_fndecl(call)) : nullptr;
+  callee = callee ? known_body(callee) : nullptr;
+  return !callee || losing.count(DECL_UID(callee->decl));
 }
 
-void thread_copy::start_function() {
-  const bool uses_table = flag_shlib || in_resolvers.count(DECL_UID(cfun->decl));
-  looked_up = uses_table ? create_tmp_reg(ptr_type_node) : NULL_TREE;
+bool thread_copy::needs_copy(gimple *statement) const {
+  if (const std::optional<marker> found = all.marker_at(statement))
+    return found->uses_counter();
+  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+  return callee ? vouched_for.count(DECL_UID(callee))
+                : returns_with_copy && is_a<greturn *>(statement);
+}
+
+/* Whether the copy is needed at the head of `block`, given whether it is `afterwards`. Adds the
+ * calls after which it must be fetched to `losses`. */
+bool thread_copy::is_needed_before(basic_block block, bool afterwards,
+                                   std::vector<gimple *> *losses) const {
+  bool needed = afterwards;
+  for (gimple_stmt_iterator at = gsi_last_bb(block); !gsi_end_p(at); gsi_prev(&at)) {
+    if (loses_copy(gsi_stmt(at)) && std::exchange(needed, false) && losses)
+      losses->push_back(gsi_stmt(at));
+    needed |= needs_copy(gsi_stmt(at));
+  }
+  return needed;
+}
+
+/* By the block's index: whether the copy is needed at its end. */
+std::vector<bool> thread_copy::blocks_that_need_copy() const {
+  std::vector<bool> at_end(last_basic_block_for_fn(cfun));
+  std::vector<basic_block> pending;
+  basic_block block = nullptr;
+  FOR_EACH_BB_FN(block, cfun) {
+    pending.push_back(block);
+  }
+  while (!pending.empty()) {
+    block = pending.back();
+    pending.pop_back();
+    if (is_landed_in(block) || !is_needed_before(block, at_end[block->index]))
+      continue;
+    for (unsigned i = 0; i < EDGE_COUNT(block->preds); i++) {
+      basic_block earlier = EDGE_PRED(block, i)->src;
+      if (!at_end[earlier->index] && earlier->index != ENTRY_BLOCK)
+        pending.push_back(earlier);
+      at_end[earlier->index] = true;
+    }
+  }
+  return at_end;
+}
+
+void thread_copy::add_fetches() {
+  const unsigned self = DECL_UID(cfun->decl);
+  looked_up = !own_address || in_resolvers.count(self) ? create_tmp_reg(ptr_type_node) : NULL_TREE;
+  /* Unknown code is often on a rare path, so a fetch there spares the callers theirs. */
+  returns_with_copy = !looked_up && called_by_counting.count(self);
+
+  const std::vector<bool> at_end = blocks_that_need_copy();
+  std::vector<gimple *> losses, places;
+  const auto new_place = [&] { return places.emplace_back(gimple_build_nop()); };
+  basic_block block = nullptr;
+  FOR_EACH_BB_FN(block, cfun) {
+    if (is_needed_before(block, at_end[block->index], &losses) && is_landed_in(block)) {
+      gimple_stmt_iterator head = gsi_after_labels(block);
+      gsi_insert_before(&head, new_place(), GSI_SAME_STMT);
+    }
+  }
+  for (gimple *call : losses)
+    if (gimple_call_tail_p(as_a<gcall *>(call)))
+      returns_with_copy = false;
+    else
+      insert_after(call, new_place());
+  if (returns_with_copy)
+    losing.erase(self);
+  for (gimple *place : places)
+    if (gimple_bb(place))
+      fetch_at(place);
+
+  const bool on_entry = at_end[ENTRY_BLOCK] && (looked_up || !vouched_for.count(self));
+  if (dump_file)
+    fprintf(dump_file, "the thread's counters are fetched %sat %zu places after calls\n",
+            on_entry ? "on entry and " : "", places.size());
+  if (!on_entry)
+    return;
+  insert_at_entry(new_place());
+  basic_block rare = fetch_at(places.back());
+  if (optimize && !cfun->calls_setjmp)
+    spill_parameters_around(rare);
 }
 
 tree thread_copy::address(gimple_seq *code) const {
@@ -148,62 +279,44 @@ tree thread_copy::ask_runtime(gimple_seq *code, tree target) const {
   tree exists = temporary(boolean_type_node);
   gimple_seq_add_stmt(code, gimple_build_assign(exists, NE_EXPR, copy, null_pointer_node));
   tree chosen = temporary(ptr_type_node);
-  gimple_seq_add_stmt(
-      code, gimple_build_assign(chosen, COND_EXPR, exists, copy, build_fold_addr_expr(array)));
+  gimple_seq_add_stmt(code, gimple_build_assign(chosen, COND_EXPR, exists, copy,
+                                                build_fold_addr_expr(all.variable())));
   gimple_seq_add_stmt(code, gimple_build_assign(target, chosen));
   return copy;
 }
 
-void thread_copy::look_up_in_table(gimple *marker) const {
+void thread_copy::look_up_in_table(gimple *place) const {
   gimple_seq code = nullptr;
   gimple_seq_add_stmt(&code, gimple_build_assign(looked_up, null_pointer_node));
   tree offset = load(&code, owner.field(offsetof(pi_unit, table_offset), sizetype));
-  insert_before(marker, code);
+  insert_before(place, code);
 
   code = nullptr;
-  tree thread = call_builtin(&code, "__builtin_papiinstr_thread", BUILT_IN_THREAD_POINTER);
-  tree table =
-      load(&code, word_at(compute(&code, POINTER_PLUS_EXPR, thread, offset), 0, ptr_type_node));
+  tree table = load_from_thread(&code, offset);
   tree index = load(&code, owner.field(offsetof(pi_unit, index), sizetype));
   tree entry = compute(&code, POINTER_PLUS_EXPR, table,
                        compute(&code, MULT_EXPR, index, size_int(sizeof(uint64_t))));
   gimple_seq_add_stmt(&code, gimple_build_assign(looked_up, word_at(entry, 0, ptr_type_node)));
-  branch_before(marker, test_for_null(NE_EXPR, offset), profile_probability::very_likely(), code);
+  branch_before(place, compare_with_zero(NE_EXPR, offset), profile_probability::very_likely(),
+                code);
 }
 
 /* Returns the block that asks the runtime. */
-basic_block thread_copy::fetch_at(gimple *marker) const {
+basic_block thread_copy::fetch_at(gimple *place) const {
   gimple_seq rare = nullptr;
   tree found = looked_up;
   if (looked_up) {
-    look_up_in_table(marker);
+    look_up_in_table(place);
     ask_runtime(&rare, looked_up);
   } else {
     gimple_seq code = nullptr;
     found = load(&code, is_attached);
-    insert_before(marker, code);
+    insert_before(place, code);
     tree copy = ask_runtime(&rare, own_address);
     gimple_seq_add_stmt(&rare, gimple_build_assign(is_attached, copy));
   }
-  return branch_before(marker, test_for_null(EQ_EXPR, found), profile_probability::very_unlikely(),
-                       rare);
-}
-
-void thread_copy::finish_function() const {
-  for (gcall *call : calls_that_switch()) {
-    gimple *marker = gimple_build_nop();
-    if (!gimple_call_tail_p(call))
-      insert_after(call, marker);
-    if (gimple_bb(marker))
-      fetch_at(marker);
-  }
-  if (looked_up || !vouched_for.count(DECL_UID(cfun->decl))) {
-    gimple *marker = gimple_build_nop();
-    insert_at_entry(marker);
-    basic_block rare = fetch_at(marker);
-    if (optimize && gimple_in_ssa_p(cfun) && !cfun->calls_setjmp)
-      spill_parameters_around(rare);
-  }
+  return branch_before(place, compare_with_zero(EQ_EXPR, found),
+                       profile_probability::very_unlikely(), rare);
 }
 
 } // namespace papiinstr

@@ -2,46 +2,57 @@
  *
  * An executable keeps the address in a thread-local variable of the unit's own. It starts as that
  * of the static array, so it can be read anywhere without a test, and ties up no register across
- * calls. A function asks the runtime for the thread's copy on entry, unless all its callers have.
+ * calls. To fetch the copy is then to test whether the thread has one, and else ask the runtime.
  *
  * A shared object can afford no thread-local variable, and an ifunc resolver may run before there
- * are any. They look the address up on entry, as common/abi.h describes. */
+ * are any. They fetch the address into a local variable, as common/abi.h describes.
+ *
+ * A function fetches on entry, unless all its callers have. It fetches again after each call that
+ * leads to unknown code, from which a fiber may come back on another thread. */
 #ifndef PAPIINSTR_PLUGIN_GRAPH_THREAD_COPY_H
 #define PAPIINSTR_PLUGIN_GRAPH_THREAD_COPY_H
 
+#include "plugin/graph/counters.h"
 #include "plugin/unit.h"
 
 namespace papiinstr {
 
 class thread_copy {
 public:
-  /* `array` is the static array. */
-  thread_copy(const unit &owner, tree array);
+  thread_copy(const unit &owner, const counters &all);
 
-  /* Reads the call graph. Once `inlined`, it is final, and callers can vouch for callees. */
+  /* Reads the call graph. Once `inlined`, it is final, and functions can rely on each other. */
   void survey(bool inlined);
 
-  /* The rest concerns the current function. Whether it accessed counters when surveyed: */
+  /* The rest concerns the current function. Whether it had markers when surveyed: */
   bool has_counters() const;
-  /* Whether a callee relies on it to ask for the thread's copy. */
-  bool vouches() const;
-  void start_function();
+  /* Comes first, while the markers are in place. */
+  void add_fetches();
   /* Appends code that gives the address. It holds until the next call. */
   tree address(gimple_seq *code) const;
-  /* Adds the code that asks the runtime. */
-  void finish_function() const;
 
 private:
+  using function_set = std::unordered_set<unsigned>; /* DECL_UIDs */
+
   bool callers_vouch_for(cgraph_node *function) const;
-  basic_block fetch_at(gimple *marker) const;
+  bool loses_copy(gimple *statement) const;
+  bool needs_copy(gimple *statement) const;
+  bool is_needed_before(basic_block block, bool afterwards,
+                        std::vector<gimple *> *losses = nullptr) const;
+  std::vector<bool> blocks_that_need_copy() const;
+  basic_block fetch_at(gimple *place) const;
   tree ask_runtime(gimple_seq *code, tree target) const;
-  void look_up_in_table(gimple *marker) const;
+  void look_up_in_table(gimple *place) const;
 
   const unit &owner;
-  tree array;
-  tree own_address = NULL_TREE, is_attached = NULL_TREE; /* thread-local */
+  const counters &all;
+  tree own_address = NULL_TREE, is_attached = NULL_TREE; /* thread-local, or null */
+  function_set counting, in_resolvers, vouched_for, called_by_counting;
+  function_set losing; /* may return on a thread that has not fetched its copy */
+
+  /* Of the current function. */
   tree looked_up = NULL_TREE; /* a local variable, if the table is used */
-  std::unordered_set<unsigned> counting, in_resolvers, vouched_for, vouching; /* DECL_UIDs */
+  bool returns_with_copy = false;
 };
 
 } // namespace papiinstr

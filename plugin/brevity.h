@@ -1,0 +1,30 @@
+/* Which functions are too short to time, whatever their arguments. Under measure=auto these get a
+ * counter alone, which leaves their callers' loops free to be vectorized. A call of one takes well
+ * under 5 us even if every load misses the caches. */
+#ifndef PAPIINSTR_PLUGIN_BREVITY_H
+#define PAPIINSTR_PLUGIN_BREVITY_H
+
+#include "plugin/gcc.h"
+
+namespace papiinstr {
+
+/* An upper bound for one call, callees included. */
+struct call_cost {
+  unsigned steps = 0; /* on the longest path; a step is about a cycle */
+  unsigned chain = 0; /* loads that each wait for the one before */
+  /* Why a call may take long, to follow "it"; null if it cannot. */
+  const char *why_long = nullptr;
+};
+
+class brevity {
+public:
+  /* Ask before any function has probes. */
+  const call_cost &cost_of(cgraph_node *function);
+
+private:
+  std::unordered_map<cgraph_node *, call_cost> known;
+};
+
+} // namespace papiinstr
+
+#endif

@@ -1,0 +1,37 @@
+/* The code of a probe under measure=auto, which counts every call and may skip the hooks:
+ *
+ *     token = ++calls_counter & slot->skip_mask ? 0 : enter(slot, stack);
+ *     ...
+ *     if (token) leave(token);
+ *
+ * It replaces the markers of graph/counters.h once GCC has inlined and optimized. */
+#ifndef PAPIINSTR_PLUGIN_GATE_H
+#define PAPIINSTR_PLUGIN_GATE_H
+
+#include "plugin/graph/counters.h"
+#include "plugin/unit.h"
+
+namespace papiinstr {
+
+/* Belongs to the function that is current when it is made. Each method puts code before a marker.
+ */
+class gates {
+public:
+  explicit gates(const unit &owner) : owner(owner) {}
+
+  /* `base` is the address of the thread's counters. */
+  void open(const marker &at, unsigned site, tree base);
+  void close(const marker &at);
+  void ask(const marker &at);
+
+private:
+  tree variable_for(const marker &at);
+  tree load_token(const marker &at);
+
+  const unit &owner;
+  std::unordered_map<tree, tree> variables; /* by the markers' token */
+};
+
+} // namespace papiinstr
+
+#endif

@@ -1,0 +1,23 @@
+/* The few pieces of code whose very instructions matter, for x86-64 and arm64. */
+#ifndef PAPIINSTR_PLUGIN_MACHINE_H
+#define PAPIINSTR_PLUGIN_MACHINE_H
+
+#include "plugin/gcc.h"
+
+namespace papiinstr {
+
+/* Appends code that adds to the word at `base` plus `offset`. On x86-64 that is one instruction,
+ * so a signal handler that adds to the same word loses nothing. */
+void add_to_word(gimple_seq *code, tree base, uint64_t offset, tree amount);
+/* Adds one in the same way. Returns a value that is zero if the sum has no bit of `mask`. */
+tree increment_and_test(gimple_seq *code, tree base, uint64_t offset, tree mask);
+
+/* GCC takes the thread pointer for a constant, and keeps it across calls after which a fiber is on
+ * another thread. This appends code that loads the pointer at `offset` from the present one. */
+tree load_from_thread(gimple_seq *code, tree offset);
+/* Whether an executable's thread-local variables are reached without keeping the thread pointer. */
+bool thread_locals_follow_fibers();
+
+} // namespace papiinstr
+
+#endif
