@@ -10,6 +10,8 @@ namespace {
 
 /* Constructors run from the lowest priority up, and destructors back down to it. */
 constexpr priority_type outermost_priority = 1;
+constexpr size_t longest_message = 1024;
+constexpr const char *reported_flag = "__papiinstr_reported";
 
 /* A function under construction, as GENERIC. */
 class function_builder {
@@ -163,36 +165,89 @@ tree define_weak_word(const char *name, symbol_visibility visibility) {
   return variable;
 }
 
-/* Sets `entry` to papiinstr_register if the runtime can be loaded. dlopen is looked up, not
- * linked: a static program then finds none, and gets neither a second libc nor a link warning. */
-tree load_runtime(function_builder &function, tree entry) {
-  tree open = function.local(ptr_type_node);
-  tree library = function.local(ptr_type_node);
-  const auto find = [](tree result, tree scope, const char *name) {
-    return assign(result, call_if_linked("dlsym", {scope, text(name)}, null_pointer_node));
-  };
-  const auto load = [&](const std::string &path) {
-    return assign(library, call(ptr_type_node, open, {text(path), integer(RTLD_NOW)}));
-  };
-  tree is_set_id = call_if_linked("getauxval", {word(AT_SECURE)}, word(1));
+/* By a name that ISO C keeps from the program, as `write` is not. */
+tree say(tree line, tree length) {
+  return call_if_linked("__write", {integer(STDERR_FILENO), line, length}, word(0));
+}
+
+/* The C library's functions for loading, in variables of the constructor. They are looked up, not
+ * linked: a static program then finds none, and gets neither a second libc nor a link warning.
+ * Asking for a version passes over the program's namesakes and over interposers, which have none.
+ */
+struct loader {
+  explicit loader(function_builder &function)
+      : open(function.local(ptr_type_node)), find(function.local(ptr_type_node)),
+        error(function.local(ptr_type_node)), handle(function.local(ptr_type_node)) {}
+
+  tree look_up() const {
+#ifdef GCC_AARCH64_H
+    const char *const first_version = "GLIBC_2.17";
+#else
+    const char *const first_version = "GLIBC_2.2.5";
+#endif
+    const auto get = [&](tree result, const char *name) {
+      return assign(result,
+                    call_if_linked("dlvsym", {null_pointer_node, text(name), text(first_version)},
+                                   null_pointer_node));
+    };
+    return sequence({get(open, "dlopen"), get(find, "dlsym"), get(error, "dlerror")});
+  }
+
+  tree load(tree path) const {
+    return assign(handle, call(ptr_type_node, open, {path, integer(RTLD_NOW)}));
+  }
+
+  tree symbol(const char *name) const {
+    return call(ptr_type_node, find, {handle, text(name)});
+  }
+
+  tree take_error() const {
+    return call(ptr_type_node, error, {});
+  }
+
+  tree open, find, error, handle;
+};
+
+/* Says it once for the process, by a flag that each module defines and the first one's serves. A
+ * reference to another module's flag would keep that module from being unloaded; this look-up does
+ * not. */
+tree report_failed_load(function_builder &function, const loader &libc, tree own_flag) {
+  tree flag = function.local(ptr_type_node);
+  const auto value = [&] { return word_at(flag, 0, uint64_type_node); };
+  tree reason = function.local(ptr_type_node);
+  tree line = function.local(build_array_type_nelts(char_type_node, longest_message));
+  tree length = function.local(integer_type_node);
+  tree format = text("papiinstr: cannot load the runtime (%.900s); the program runs unmeasured\n");
   return sequence({
-      find(open, null_pointer_node, "dlopen"),
-      when(open, sequence({
-                     load(PI_RUNTIME_SONAME),
-                     unless(library, unless(is_set_id, load(runtime_path()))),
-                     when(library, find(entry, library, "papiinstr_register")),
-                 })),
-      call_if_linked("dlerror", {}, null_pointer_node),
+      assign(reason, libc.take_error()),
+      assign(length,
+             call_if_linked("__sprintf_chk",
+                            {address_of(line), integer(0), word(longest_message), format, reason},
+                            integer(0))),
+      libc.load(null_pointer_node),
+      assign(flag, libc.symbol(reported_flag)),
+      unless(flag, sequence({libc.take_error(), assign(flag, address_of(own_flag))})),
+      unless(value(), sequence({assign(value(), word(1)),
+                                say(address_of(line), fold_convert(uint64_type_node, length))})),
   });
 }
 
-tree report_missing_runtime() {
-  const std::string message = "papiinstr: cannot load " PI_RUNTIME_SONAME
-                              " and no runtime is linked in; the program runs unmeasured\n";
-  tree reported = define_weak_word("__papiinstr_reported", VISIBILITY_DEFAULT);
-  tree write = call_if_linked(
-      "write", {integer(STDERR_FILENO), text(message), word(message.size())}, word(0));
-  return unless(reported, sequence({assign(reported, word(1)), write}));
+/* Sets `entry` to papiinstr_register, or says why it cannot. */
+tree load_runtime(function_builder &function, tree entry) {
+  const loader libc(function);
+  tree reported = define_weak_word(reported_flag, VISIBILITY_PROTECTED);
+  tree is_set_id = call_if_linked("__getauxval", {word(AT_SECURE)}, word(1));
+  tree with_loader = sequence({
+      libc.load(text(PI_RUNTIME_SONAME)),
+      unless(libc.handle, unless(is_set_id, libc.load(text(runtime_path())))),
+      when(libc.handle, assign(entry, libc.symbol("papiinstr_register"))),
+      unless(entry, report_failed_load(function, libc, reported)),
+  });
+  const std::string message = "papiinstr: no runtime is linked in (see pkg-config --static --libs "
+                              "papiinstr) and none can be loaded; the program runs unmeasured\n";
+  tree without_loader = unless(
+      reported, sequence({assign(reported, word(1)), say(text(message), word(message.size()))}));
+  return sequence({libc.look_up(), when(libc.open, with_loader, without_loader)});
 }
 
 tree procedure_type() {
@@ -250,8 +305,7 @@ void define_constructor(const unit &owner) {
   function.add(assign(entry, outside_function("papiinstr_register",
                                               function_type(void_type_node, {owner.address()}))));
   function.add(unless(entry, load_runtime(function, entry)));
-  function.add(
-      when(entry, call(void_type_node, entry, {owner.address()}), report_missing_runtime()));
+  function.add(when(entry, call(void_type_node, entry, {owner.address()})));
   function.add(when(error_address, assign(build_simple_mem_ref(error_address), saved_error)));
   function.finish();
 }
