@@ -89,6 +89,14 @@ std::string source_name(tree function) {
   return name;
 }
 
+std::string declaration_of(tree function) {
+  if (lang_GNU_C())
+    return "";
+  const std::string module = lang_GNU_Fortran() ? fortran_module(function) : "";
+  const std::string text = joined(module, lang_hooks.decl_printable_name(function, 2));
+  return text == source_name(function) ? "" : text;
+}
+
 std::string symbol_name(tree function) {
   return targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function)));
 }

@@ -9,6 +9,8 @@ namespace papiinstr {
 /* Qualified, without return type, parameters, template arguments, or the inline and unnamed
  * namespaces that the source need not spell. */
 std::string source_name(tree function);
+/* As GCC's messages and Score-P spell it; empty if that is the source name. */
+std::string declaration_of(tree function);
 /* As the linker sees it. */
 std::string symbol_name(tree function);
 /* As c++filt prints it; empty unless the symbol is a C++ one. */

@@ -136,16 +136,17 @@ site describe(tree function) {
 
 pi_filter_verdict judge(const options &settings, tree function, const site &names,
                         bool declared_only) {
-  const bool wants_declaration =
-      !names.signature.empty() && pi_filter_uses_declarations(settings.filter);
+  const std::string declaration =
+      pi_filter_uses_declarations(settings.filter) ? declaration_of(function) : "";
   const pi_filter_subject subject = {names.name.c_str(),
                                      names.symbol.c_str(),
                                      names.signature.c_str(),
                                      absolute_file(location_of(function)).c_str(),
+                                     declaration.c_str(),
                                      declared_only,
                                      is_in_system_header(function),
-                                     wants_declaration ? lang_hooks.decl_printable_name(function, 2)
-                                                       : nullptr};
+                                     DECL_DECLARED_INLINE_P(function) != 0,
+                                     DECL_LAMBDA_FUNCTION_P(function)};
   return pi_filter_decide(settings.filter, &subject);
 }
 

@@ -25,10 +25,10 @@ public:
 
   /* Says where the address of a function that is measured at its call sites is taken. */
   void note_unseen_calls();
+  void explain(tree function, const std::string &name, const std::string &decision) const;
 
 private:
   std::optional<site> decide_call_site(cgraph_node *callee) const;
-  void explain(tree function, const std::string &name, const std::string &decision) const;
 
   const options &settings;
   std::unordered_map<cgraph_node *, std::optional<site>> callees;

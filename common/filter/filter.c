@@ -1,45 +1,86 @@
-#include "common/filter/rules.h"
+#include "common/filter/filter.h"
+
+#include "common/filter/native.h"
+#include "common/filter/scorep.h"
+#include "common/filter/tau.h"
 #include "common/filter/text.h"
 
-#include <string.h>
+struct pi_filter {
+  struct pi_rules rules;
+};
 
 struct pi_filter *pi_filter_new(struct pi_arena *arena, unsigned profile) {
   struct pi_filter *filter = PI_NEW(arena, struct pi_filter, 1);
-  filter->arena = arena;
-  filter->profile = profile;
+  filter->rules.arena = arena;
+  filter->rules.profile = profile;
   return filter;
-}
-
-void pi_filter_append(struct pi_filter *filter, const struct pi_rule *rule) {
-  struct pi_rule *copy = pi_arena_copy(filter->arena, rule, sizeof *rule);
-  copy->order = ++filter->rule_count;
-  if (rule->kind == PI_RULE_SIGNATURE || rule->kind == PI_RULE_SCOREP_REGION)
-    filter->uses_declarations = true;
-  pi_rule_index_add(rule->kind == PI_RULE_SCOREP_FILE ? &filter->scorep_file_rules : &filter->rules,
-                    filter->arena, copy);
-}
-
-bool pi_filter_uses_declarations(const struct pi_filter *filter) {
-  return filter->uses_declarations;
 }
 
 bool pi_filter_add_text(struct pi_filter *filter, char *text, const char *origin,
                         struct pi_filter_error *error) {
   if (!pi_filter_normalize(text, error))
     return false;
-  return pi_filter_is_scorep(text) ? pi_filter_parse_scorep(filter, text, origin, error)
-                                   : pi_filter_parse_lines(filter, text, origin, error);
+  if (pi_is_scorep_filter(text))
+    return pi_parse_scorep_filter(&filter->rules, text, origin, error);
+  if (pi_is_tau_filter(text))
+    return pi_parse_tau_filter(&filter->rules, text, origin, error);
+  return pi_parse_native_filter(&filter->rules, text, origin, error);
 }
 
 bool pi_filter_add_file(struct pi_filter *filter, const char *path, struct pi_filter_error *error) {
+  struct pi_arena *arena = filter->rules.arena;
   error->line = 0;
-  char *text = pi_filter_read(filter->arena, path, error);
-  return text && pi_filter_add_text(filter, text, pi_arena_string(filter->arena, path), error);
+  char *text = pi_filter_read(arena, path, error);
+  return text && pi_filter_add_text(filter, text, pi_arena_string(arena, path), error);
 }
 
 bool pi_filter_add_rule(struct pi_filter *filter, const char *rule, struct pi_filter_error *error) {
-  char *text = pi_arena_string(filter->arena, rule);
-  bool added = pi_filter_normalize(text, error) && pi_filter_parse_rule(filter, text, error);
+  char *text = pi_arena_string(filter->rules.arena, rule);
+  bool added =
+      pi_filter_normalize(text, error) && pi_parse_native_rule(&filter->rules, text, error);
   error->line = 0;
   return added;
+}
+
+const char *pi_filter_remark(const struct pi_filter *filter) {
+  return filter->rules.remark;
+}
+
+bool pi_filter_uses_declarations(const struct pi_filter *filter) {
+  return filter->rules.uses_declarations;
+}
+
+/* Why a function that no rule matches is left out; null if it is not. */
+static const char *why_not_by_default(const struct pi_rules *rules,
+                                      const struct pi_filter_subject *subject) {
+  if (subject->declared_only)
+    return "it is only declared here and no rule names it";
+  if (subject->in_system_header)
+    return "it is in a system header and no rule names it";
+  if (rules->starts_empty)
+    return "no rule matches it";
+  if (!rules->has_scorep_file)
+    return NULL;
+  if (pi_scorep_never_measures(subject))
+    return "Score-P never measures it";
+  return subject->is_inline ? "it is inline and the Score-P filter does not name it" : NULL;
+}
+
+struct pi_filter_verdict pi_filter_decide(const struct pi_filter *filter,
+                                          const struct pi_filter_subject *subject) {
+  const struct pi_rules *rules = &filter->rules;
+  locale_t previous = uselocale(pi_filter_locale());
+  const struct pi_rule *rule = pi_rules_decide(rules, subject);
+  uselocale(previous);
+  if (rule)
+    return (struct pi_filter_verdict){.selected = !rule->excludes,
+                                      .by_name = pi_rule_names_functions(rule),
+                                      .profile = rule->profile,
+                                      .rule = rule->text,
+                                      .origin = rule->origin,
+                                      .line = rule->line};
+  const char *obstacle = why_not_by_default(rules, subject);
+  const char *grounds = rules->count ? "no rule excludes it" : "there are no rules";
+  return (struct pi_filter_verdict){
+      .selected = !obstacle, .profile = rules->profile, .reason = obstacle ? obstacle : grounds};
 }

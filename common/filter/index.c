@@ -1,7 +1,5 @@
 #include "common/filter/index.h"
 
-#include "common/filter/rules.h"
-
 #include <string.h>
 
 struct piece {
@@ -73,6 +71,7 @@ void pi_rule_index_add(struct pi_rule_index *index, struct pi_arena *arena, stru
     rules = &insert(arena, &index->by_first_byte[(unsigned char)*key.start], key)->rules;
   rule->same_key = *rules;
   *rules = rule;
+  index->count++;
 }
 
 static void visit_prefixes(const struct pi_index_node *node, const char *text,

@@ -5,15 +5,15 @@
 #define PAPIINSTR_COMMON_FILTER_INDEX_H
 
 #include "common/arena.h"
+#include "common/filter/rule.h"
 
 #include <limits.h>
-
-struct pi_rule;
 
 /* All zeros is an empty index. */
 struct pi_rule_index {
   struct pi_index_node *by_first_byte[UCHAR_MAX + 1];
   struct pi_rule *keyless; /* such as `*`: the caller always tries these */
+  unsigned count;
 };
 
 /* Called with the last rule added under a key; `same_key` leads to the earlier ones. */

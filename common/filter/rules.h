@@ -1,53 +1,24 @@
-/* The parsed form of a filter, shared by the parsers and by the code that decides. */
+/* All the rules of a filter: the parsers add to them, and the last that matches decides. */
 #ifndef PAPIINSTR_COMMON_FILTER_RULES_H
 #define PAPIINSTR_COMMON_FILTER_RULES_H
 
-#include "common/filter/filter.h"
 #include "common/filter/index.h"
 
-enum pi_rule_kind {
-  PI_RULE_NAME,
-  PI_RULE_GLOBAL_NAME, /* written with a leading :: */
-  PI_RULE_SIGNATURE,
-  PI_RULE_FILE,
-  PI_RULE_SCOREP_REGION,
-  PI_RULE_SCOREP_MANGLED,
-  PI_RULE_SCOREP_FILE,
-};
-
-struct pi_rule {
-  enum pi_rule_kind kind;
-  bool excludes;
-  const char *pattern;
-  const char *text, *origin; /* as in struct pi_filter_verdict */
-  unsigned line;
-  unsigned profile;
-  /* Set by pi_filter_append. */
-  unsigned order;
-  struct pi_rule *same_key; /* the previous rule with this key in the index */
-};
-
-struct pi_filter {
+struct pi_rules {
   struct pi_arena *arena;
-  unsigned profile;
-  unsigned rule_count;
-  unsigned include_count; /* of rules in our format */
+  unsigned profile; /* the command line's */
+  unsigned count;
+  /* The first rule is ours and includes, and no other tool's file has brought its own default. */
+  bool starts_empty;
   bool has_scorep_file, uses_declarations;
-  struct pi_rule_index rules, scorep_file_rules;
+  const char *remark; /* see pi_filter_remark */
+  /* Score-P and TAU ask about the file first, and about the function only if the file passes. */
+  struct pi_rule_index main, foreign_files;
 };
 
-void pi_filter_append(struct pi_filter *filter, const struct pi_rule *rule);
-
-/* The parsers take normalized text that lives in the arena, and cut it up. */
-bool pi_filter_parse_lines(struct pi_filter *filter, char *text, const char *origin,
-                           struct pi_filter_error *error);
-bool pi_filter_parse_rule(struct pi_filter *filter, char *text, struct pi_filter_error *error);
-bool pi_filter_is_scorep(const char *text);
-bool pi_filter_parse_scorep(struct pi_filter *filter, char *text, const char *origin,
-                            struct pi_filter_error *error);
-
-/* pi_filter_add_file, once the file has been read into the arena. */
-bool pi_filter_add_text(struct pi_filter *filter, char *text, const char *origin,
-                        struct pi_filter_error *error);
+void pi_rules_append(struct pi_rules *rules, const struct pi_rule *rule);
+/* Null if no rule matches. Needs the "C" locale. */
+const struct pi_rule *pi_rules_decide(const struct pi_rules *rules,
+                                      const struct pi_filter_subject *subject);
 
 #endif

@@ -1,5 +1,5 @@
-/* Score-P's filter format: blocks of INCLUDE and EXCLUDE lists, split into words at spaces. */
-#include "common/filter/rules.h"
+#include "common/filter/scorep.h"
+
 #include "common/filter/text.h"
 
 #include <string.h>
@@ -13,12 +13,11 @@ static const struct block {
 };
 
 struct parser {
-  struct pi_filter *filter;
+  struct pi_rules *rules;
   struct pi_filter_error *error;
   const struct block *block; /* the open one */
-  unsigned block_line;
-  const char *verb;    /* INCLUDE or EXCLUDE; null at the start of a block */
-  struct pi_rule next; /* all of the next rule but its pattern */
+  const char *verb;          /* INCLUDE or EXCLUDE; null at the start of a block */
+  struct pi_rule next;       /* all of the next rule but its pattern */
 };
 
 /* The block that `word` begins or ends. */
@@ -30,7 +29,7 @@ static const struct block *block_of(const char *word, size_t length) {
   return NULL;
 }
 
-bool pi_filter_is_scorep(const char *text) {
+bool pi_is_scorep_filter(const char *text) {
   while (*(text += strspn(text, " \n")) == '#')
     text += strcspn(text, "\n");
   return block_of(text, strcspn(text, " \n#")) != NULL;
@@ -43,17 +42,16 @@ static bool take_block_word(struct parser *parser, const struct block *block, co
   if (!parser->block && !begins)
     return pi_filter_fail(parser->error, "%s without %s", word, block->begin);
   parser->block = begins ? block : NULL;
-  parser->block_line = parser->next.line;
   parser->verb = NULL;
   return true;
 }
 
 static void add_pattern(struct parser *parser, const char *pattern) {
-  char *text = pi_arena_alloc(parser->filter->arena, strlen(parser->verb) + strlen(pattern) + 2);
+  char *text = pi_arena_alloc(parser->rules->arena, strlen(parser->verb) + strlen(pattern) + 2);
   stpcpy(stpcpy(stpcpy(text, parser->verb), " "), pattern);
   parser->next.text = text;
   parser->next.pattern = pattern;
-  pi_filter_append(parser->filter, &parser->next);
+  pi_rules_append(parser->rules, &parser->next);
 }
 
 static bool take_word(struct parser *parser, const char *word) {
@@ -92,15 +90,15 @@ static bool take_line(struct parser *parser, char *line) {
   return true;
 }
 
-bool pi_filter_parse_scorep(struct pi_filter *filter, char *text, const char *origin,
+bool pi_parse_scorep_filter(struct pi_rules *rules, char *text, const char *origin,
                             struct pi_filter_error *error) {
-  struct parser parser = {filter, error, .next = {.origin = origin, .profile = filter->profile}};
-  filter->has_scorep_file = true;
+  struct parser parser = {rules, error, .next = {.origin = origin, .profile = rules->profile}};
+  rules->has_scorep_file = true;
+  rules->starts_empty = false;
   for (char *line; (line = strsep(&text, "\n"));) {
     error->line = ++parser.next.line;
     if (!take_line(&parser, line))
       return false;
   }
-  error->line = parser.block_line;
-  return !parser.block || pi_filter_fail(error, "this block has no %s", parser.block->end);
+  return true;
 }

@@ -1,4 +1,5 @@
-/* `profile`, `loops`, `measure` and `count-only`, for plugin arguments and `@` lines alike. */
+#include "common/filter/settings.h"
+
 #include "common/filter/text.h"
 #include "common/profile.h"
 

@@ -2,8 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdarg.h>
-#include <stdio.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,14 +14,6 @@ enum {
 
 bool pi_filter_is_word(const char *text, size_t length, const char *word) {
   return length == strlen(word) && strncasecmp_l(text, word, length, pi_filter_locale()) == 0;
-}
-
-bool pi_filter_fail(struct pi_filter_error *error, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(error->cause, sizeof error->cause, format, arguments);
-  va_end(arguments);
-  return false;
 }
 
 static char *unreadable(struct pi_filter_error *error) {
@@ -93,4 +85,31 @@ bool pi_filter_normalize(char *text, struct pi_filter_error *error) {
   }
   *text = '\0';
   return true;
+}
+
+char *pi_filter_trim(char *text) {
+  text += strspn(text, " ");
+  size_t length = strlen(text);
+  while (length > 0 && text[length - 1] == ' ')
+    length--;
+  text[length] = '\0';
+  return text;
+}
+
+const char *pi_filter_path_pattern(struct pi_arena *arena, const char *glob) {
+  static const char special[] = "*?[\\";
+  while (strncmp(glob, "./", 2) == 0 || strncmp(glob, "../", 3) == 0)
+    glob = strchr(glob, '/') + 1;
+  if (*glob != '/')
+    return glob;
+  const char *rest = glob + strcspn(glob, special);
+  while (*rest && *rest != '/')
+    rest--;
+  char real[PATH_MAX], *literal = pi_arena_string(arena, glob);
+  literal[rest - glob] = '\0';
+  if (!realpath(literal, real) || strpbrk(real, special))
+    return glob;
+  char *pattern = pi_arena_alloc(arena, strlen(real) + strlen(rest) + 1);
+  stpcpy(stpcpy(pattern, real), rest);
+  return pattern;
 }

@@ -1,8 +1,9 @@
-/* What the filter's parsers share: words, the "C" locale and error messages. */
+/* What the filter's parsers share: reading, words, paths and the "C" locale. */
 #ifndef PAPIINSTR_COMMON_FILTER_TEXT_H
 #define PAPIINSTR_COMMON_FILTER_TEXT_H
 
-#include "common/filter/filter.h"
+#include "common/arena.h"
+#include "common/filter/error.h"
 
 #include <locale.h>
 #include <stddef.h>
@@ -16,20 +17,17 @@ static inline locale_t pi_filter_locale(void) {
 /* Whether the `length` bytes at `text` spell `word`, in any letter case. */
 bool pi_filter_is_word(const char *text, size_t length, const char *word);
 
-/* Sets error->cause and returns false. */
-__attribute__((format(printf, 2, 3))) bool pi_filter_fail(struct pi_filter_error *error,
-                                                          const char *format, ...);
-
 /* The whole file as a string, or null. */
 char *pi_filter_read(struct pi_arena *arena, const char *path, struct pi_filter_error *error);
 
 /* Rewrites `text` so that a space is the only blank and '\n' the only line end. */
 bool pi_filter_normalize(char *text, struct pi_filter_error *error);
 
-static inline char *pi_filter_skip_spaces(char *text) {
-  while (*text == ' ')
-    text++;
-  return text;
-}
+/* Drops the spaces at both ends. */
+char *pi_filter_trim(char *text);
+
+/* A glob for files that fits their real paths: without a leading ./ or ../, and with the symbolic
+ * links resolved as far as it is an absolute path. */
+const char *pi_filter_path_pattern(struct pi_arena *arena, const char *glob);
 
 #endif

@@ -1,5 +1,5 @@
 /* Any bytes as a filter file and as one rule: no crash, and every refusal has a cause. */
-#include "common/filter/rules.h"
+#include "common/filter/filter.h"
 #include "common/profile.h"
 
 #include <assert.h>
@@ -10,11 +10,12 @@
 static void decide_some(const struct pi_filter *filter, const char *input) {
   const char *line = strndupa(input, strcspn(input, "\n"));
   const struct pi_filter_subject subjects[] = {
-      {"main", "main", "", "/src/main.c", false, false, NULL},
-      {"__odp_schedule", "__odp_schedule", "", "/usr/include/odp.h", false, true, NULL},
-      {"ns::V::operator[]", "_ZN2ns1VixEi", "ns::V::operator[](int)", "/v.h", true, false,
-       "int& ns::V::operator[](int)"},
-      {line, line, line, line, false, false, line},
+      {"main", "main", "", .file = "/src/main.c"},
+      {"__odp_schedule", "__odp_schedule", "", "/usr/include/odp.h", .in_system_header = true},
+      {"ns::V::operator[]", "_ZN2ns1VixEi", "ns::V::operator[](int)", "/v.h",
+       "int& ns::V::operator[](int)", .is_inline = true},
+      {"m::f [omp 0]", "__m_MOD_f._omp_fn.0", "", .file = "/m.f90"},
+      {line, line, line, line, .declaration = line},
   };
   for (size_t i = 0; i < sizeof subjects / sizeof *subjects; i++) {
     struct pi_filter_verdict verdict = pi_filter_decide(filter, &subjects[i]);

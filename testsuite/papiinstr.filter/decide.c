@@ -1,6 +1,6 @@
-/* usage: decide [-f FILE | -m RULE]... [NAME|SYMBOL|SIGNATURE|FILE|FLAGS]...
+/* usage: decide [-f FILE | -m RULE]... [NAME|SYMBOL|SIGNATURE|FILE|FLAGS|DECLARATION]...
  * Prints the verdict on each subject: yes or no, the profile bits, and the rule or reason. FLAGS
- * holds d for a function that is only declared and s for one in a system header. */
+ * holds d for a function that is only declared, s in a system header, i inline and l a lambda. */
 #include "common/filter/filter.h"
 #include "common/profile.h"
 
@@ -21,6 +21,9 @@ static void decide(const struct pi_filter *filter, char *text) {
   const char *flags = field(&text, "");
   subject.declared_only = strchr(flags, 'd') != NULL;
   subject.in_system_header = strchr(flags, 's') != NULL;
+  subject.is_inline = strchr(flags, 'i') != NULL;
+  subject.is_lambda = strchr(flags, 'l') != NULL;
+  subject.declaration = field(&text, "");
   struct pi_filter_verdict verdict = pi_filter_decide(filter, &subject);
   printf("%s %u %s:%u: %s\n", verdict.selected ? "yes" : "no", verdict.profile,
          verdict.origin ? verdict.origin : "-", verdict.line,
@@ -41,5 +44,7 @@ int main(int argc, char **argv) {
       return 1;
     }
   }
+  if (pi_filter_remark(filter))
+    fprintf(stderr, "%s\n", pi_filter_remark(filter));
   return 0;
 }

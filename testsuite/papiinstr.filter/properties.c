@@ -1,5 +1,6 @@
 /* usage: properties model|scale. Linked with --wrap=pi_rule_matches. */
-#include "common/filter/match.h"
+#include "common/filter/filter.h"
+#include "common/filter/rule.h"
 #include "common/profile.h"
 
 #include <assert.h>
@@ -59,12 +60,11 @@ static int compare_with_model(unsigned seed) {
   struct pi_arena arena = {0};
   struct pi_filter *filter = pi_filter_new(&arena, PI_PROFILE_FUNCTION);
   char rules[MOST_RULES][4 * LONGEST + 2] = {{0}}, name[LONGEST + 1] = "";
-  int count = rand_r(&seed) % MOST_RULES, includes = 0, matches = 0;
+  int count = rand_r(&seed) % MOST_RULES, matches = 0;
   for (int i = 0; i < count; i++) {
     bool excludes = rand_r(&seed) % 2;
     rules[i][0] = '!';
     random_text(rules[i] + excludes, &seed, 9);
-    includes += !excludes;
     add_rule(filter, rules[i]);
   }
   for (int round = 0; round < NAMES_PER_SEED; round++) {
@@ -74,7 +74,7 @@ static int compare_with_model(unsigned seed) {
       if (model_matches(rules[i] + (rules[i][0] == '!'), name))
         last = rules[i];
     struct pi_filter_verdict verdict = decide(filter, name);
-    assert(verdict.selected == (last ? *last != '!' : includes == 0));
+    assert(verdict.selected == (last ? *last != '!' : count == 0 || rules[0][0] == '!'));
     assert(last ? verdict.rule && strcmp(verdict.rule, last) == 0 : !verdict.rule);
     matches += last != NULL;
   }

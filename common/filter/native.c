@@ -1,20 +1,19 @@
-/* Our own filter format: one rule or one `@` line of settings on each line. */
-#include "common/filter/rules.h"
+#include "common/filter/native.h"
+
+#include "common/filter/foreign.h"
+#include "common/filter/settings.h"
 #include "common/filter/text.h"
 
 #include <string.h>
 
 static const char FILE_PREFIX[] = "file:";
 
-/* Drops the comment and the spaces at both ends. */
-static char *trim(char *line) {
-  line = pi_filter_skip_spaces(line);
-  char *end = line;
-  for (char *at = line; *at && !(*at == '#' && (at == line || at[-1] == ' ')); at++)
-    if (*at != ' ')
-      end = at + 1;
-  *end = '\0';
-  return line;
+static char *without_comment(char *line) {
+  char *at = line;
+  while (*at && !(*at == '#' && (at == line || at[-1] == ' ')))
+    at++;
+  *at = '\0';
+  return pi_filter_trim(line);
 }
 
 /* The first of `characters` in `pattern` that no backslash escapes; the last backslash, if it has
@@ -36,14 +35,10 @@ static bool has_file_prefix(const char *text) {
 }
 
 static const char *file_pattern(struct pi_arena *arena, const char *path) {
-  while (strncmp(path, "./", 2) == 0 || strncmp(path, "../", 3) == 0)
-    path = strchr(path, '/') + 1;
   size_t length = strlen(path);
-  if (length == 0 || path[length - 1] != '/')
-    return path;
-  char *everything_below = pi_arena_alloc(arena, length + 2);
-  *stpcpy(everything_below, path) = '*';
-  return everything_below;
+  char *glob = pi_arena_alloc(arena, length + 2);
+  stpcpy(stpcpy(glob, path), length && path[length - 1] == '/' ? "*" : "");
+  return pi_filter_path_pattern(arena, glob);
 }
 
 /* Only a rule that looks like a signature is tried on signatures. Otherwise `odp_buffer*` would
@@ -62,6 +57,8 @@ static bool is_list_of_names(const struct pi_rule *rule) {
 /* Refuses what would match nothing without a word. */
 static bool check_rule(const struct pi_rule *rule, struct pi_filter_error *error) {
   const char *pattern = rule->pattern, *bracket = find_unescaped(pattern, "[");
+  if (rule->kind != PI_RULE_FILE && !pi_refuse_foreign_rule(pattern, error))
+    return false;
   if (!*pattern)
     return pi_filter_fail(error, "the rule '%.80s' has no pattern", rule->text);
   if (find_unescaped(pattern, ""))
@@ -72,33 +69,34 @@ static bool check_rule(const struct pi_rule *rule, struct pi_filter_error *error
     return pi_filter_fail(error, "write the rule %.80s without quotes", rule->text);
   if (*pattern == '!' || (*pattern == '@' && rule->kind != PI_RULE_FILE))
     return pi_filter_fail(error, "the rule '%.80s' has a stray %c", rule->text, *pattern);
-  if (pi_filter_is_scorep(pattern))
-    return pi_filter_fail(error, "a Score-P block cannot be mixed with rules of another format");
-  if (is_list_of_names(rule))
-    return pi_filter_fail(error,
-                          "'%.80s' is more than one name; give each its own rule, or put a "
-                          "backslash before a space that belongs to the pattern",
+  if (rule->kind == PI_RULE_NAME && find_unescaped(pattern, "=") && !strstr(pattern, "operator"))
+    return pi_filter_fail(error, "'%.80s' is no name; a line of settings starts with @",
                           rule->text);
+  if (is_list_of_names(rule))
+    return pi_filter_fail(
+        error,
+        "'%.80s' is more than one name, as in GCC's exclude list; give each its own rule, or put a "
+        "backslash before a space that belongs to the pattern",
+        rule->text);
   return true;
 }
 
 /* `rule` has its origin, line and profile. */
-static bool add_rule(struct pi_filter *filter, struct pi_rule rule, char *text,
+static bool add_rule(struct pi_rules *rules, struct pi_rule rule, char *text,
                      struct pi_filter_error *error) {
   rule.text = text;
   rule.excludes = *text == '!';
-  text = pi_filter_skip_spaces(text + rule.excludes);
+  text = pi_filter_trim(text + rule.excludes);
   if (has_file_prefix(text)) {
     rule.kind = PI_RULE_FILE;
-    rule.pattern = file_pattern(filter->arena, pi_filter_skip_spaces(text + strlen(FILE_PREFIX)));
+    rule.pattern = file_pattern(rules->arena, pi_filter_trim(text + strlen(FILE_PREFIX)));
   } else {
     rule.kind = kind_of_name_rule(text);
     rule.pattern = rule.kind == PI_RULE_GLOBAL_NAME ? text + 2 : text;
   }
   if (!check_rule(&rule, error))
     return false;
-  filter->include_count += !rule.excludes;
-  pi_filter_append(filter, &rule);
+  pi_rules_append(rules, &rule);
   return true;
 }
 
@@ -126,34 +124,36 @@ static bool apply_settings(unsigned *profile, char *text, struct pi_filter_error
   return true;
 }
 
-bool pi_filter_parse_lines(struct pi_filter *filter, char *text, const char *origin,
-                           struct pi_filter_error *error) {
-  struct pi_rule next = {.origin = origin, .profile = filter->profile};
-  unsigned earlier_includes = filter->include_count, settings_line = 0;
+bool pi_parse_native_filter(struct pi_rules *rules, char *text, const char *origin,
+                            struct pi_filter_error *error) {
+  struct pi_rule next = {.origin = origin, .profile = rules->profile};
+  unsigned settings_line = 0;
+  bool includes = false;
   for (char *line; (line = strsep(&text, "\n"));) {
     next.line++;
-    line = trim(line);
+    line = without_comment(line);
     bool valid = true;
     if (*line == '@') {
       settings_line = next.line;
-      next.profile = filter->profile;
+      next.profile = rules->profile;
       valid = apply_settings(&next.profile, line + 1, error);
     } else if (*line) {
-      valid = add_rule(filter, next, line, error);
+      includes |= *line != '!';
+      valid = add_rule(rules, next, line, error);
     }
     if (!valid) {
       error->line = next.line;
       return false;
     }
   }
-  if (!settings_line || filter->include_count > earlier_includes)
+  if (!settings_line || includes)
     return true;
   error->line = settings_line;
   return pi_filter_fail(error, "no rule takes these settings; add the rule * for every function");
 }
 
-bool pi_filter_parse_rule(struct pi_filter *filter, char *text, struct pi_filter_error *error) {
+bool pi_parse_native_rule(struct pi_rules *rules, char *text, struct pi_filter_error *error) {
   if (strchr(text, '\n'))
     return pi_filter_fail(error, "a rule cannot hold a line break");
-  return add_rule(filter, (struct pi_rule){.profile = filter->profile}, trim(text), error);
+  return add_rule(rules, (struct pi_rule){.profile = rules->profile}, without_comment(text), error);
 }
