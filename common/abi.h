@@ -86,6 +86,12 @@ struct pi_hooks {
   void (*unload)(struct pi_unit *unit);
 };
 
+/* A weak function with probes both in its body and around its calls. */
+struct pi_weak_symbol {
+  const char *symbol;      /* null after the last */
+  const void *bound, *own; /* they differ if another definition overrides the unit's */
+};
+
 /* One for each translation unit. Its first constructor passes it to papiinstr_register. */
 struct pi_unit {
   uint64_t abi_version;
@@ -102,6 +108,7 @@ struct pi_unit {
   /* ODP's function of that name, if the unit has ODP sites and it is linked in. The runtime could
    * not find it in an executable, which does not export it. */
   int (*odp_thread_id)(void);
+  const struct pi_weak_symbol *weak_symbols; /* or null */
 
   /* Set by the runtime. Once table_offset is non-zero, this thread's counters are
    *   (*(uint64_t ***)(thread pointer + table_offset))[index]

@@ -15,6 +15,8 @@ enum pi_profile {
   PI_MEASURE_AUTO = 1 << 6,
   PI_MEASURE_EVERY = 1 << 7,
   PI_MEASURE = PI_MEASURE_AUTO | PI_MEASURE_EVERY,
+  /* Alone, in the descriptor of a call site with no probes: the source takes the address there. */
+  PI_ADDRESS_TAKEN = 1 << 8,
 };
 
 #endif

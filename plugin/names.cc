@@ -1,5 +1,7 @@
 #include "plugin/names.h"
 
+#include <libiberty/demangle.h>
+
 namespace papiinstr {
 namespace {
 
@@ -12,11 +14,24 @@ bool starts_with(std::string_view text, std::string_view prefix) {
   return text.substr(0, prefix.size()) == prefix;
 }
 
-/* gfortran's symbol for a module procedure is __module_MOD_name. */
-std::string fortran_module(tree function) {
+/* gfortran's symbol for a module procedure is __module_MOD_name, or __module.submodule_MOD_name. */
+std::string module_in_symbol(tree function) {
   const std::string symbol = symbol_name(function);
   const size_t end = symbol.find("_MOD_");
   return starts_with(symbol, "__") && end != std::string::npos ? symbol.substr(2, end - 2) : "";
+}
+
+/* A BIND(C) procedure has only its context to tell, and an ENTRY only the body that it calls. */
+std::string fortran_module(tree function) {
+  tree context = DECL_CONTEXT(function);
+  const std::string module = context && TREE_CODE(context) == NAMESPACE_DECL
+                                 ? std::string(identifier_of(context))
+                                 : module_in_symbol(function);
+  const cgraph_node *node = module.empty() ? cgraph_node::get(function) : nullptr;
+  for (const cgraph_edge *call = node ? node->callees : nullptr; call; call = call->next_callee)
+    if (is_entry_body(call->callee->decl))
+      return fortran_module(call->callee->decl);
+  return module.substr(0, module.find('.'));
 }
 
 std::string own_name(tree function) {
@@ -30,7 +45,7 @@ std::string own_name(tree function) {
     return lang_hooks.decl_printable_name(function, 0);
   if (fndecl_built_in_p(function) && starts_with(name, "__builtin_"))
     return symbol_name(function);
-  return std::string(name);
+  return std::string(is_entry_body(function) ? name.substr(name.rfind('.') + 1) : name);
 }
 
 std::string joined(const std::string &outer, const std::string &inner) {
@@ -81,6 +96,12 @@ std::string mapped_path(const path &real, const path &spelled) {
 
 } // namespace
 
+/* It is called master.NUMBER.procedure. */
+bool is_entry_body(tree function) {
+  return lang_GNU_Fortran() && starts_with(identifier_of(function), "master.") &&
+         identifier_of(function).find("._omp_fn.") == std::string_view::npos;
+}
+
 std::string source_name(tree function) {
   std::string name;
   for (tree scope = function; scope && TREE_CODE(scope) != TRANSLATION_UNIT_DECL;
@@ -92,8 +113,9 @@ std::string source_name(tree function) {
 std::string declaration_of(tree function) {
   if (lang_GNU_C())
     return "";
-  const std::string module = lang_GNU_Fortran() ? fortran_module(function) : "";
-  const std::string text = joined(module, lang_hooks.decl_printable_name(function, 2));
+  const std::string text = lang_GNU_Fortran()
+                               ? joined(module_in_symbol(function), own_name(function))
+                               : lang_hooks.decl_printable_name(function, 2);
   return text == source_name(function) ? "" : text;
 }
 
@@ -101,11 +123,12 @@ std::string symbol_name(tree function) {
   return targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function)));
 }
 
+/* The C++ library's demangler gives up on symbols of more than 1,024 bytes. */
 std::string signature_of(const std::string &symbol) {
   if (!starts_with(symbol, "_Z"))
     return "";
   const std::unique_ptr<char, decltype(&free)> text(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), free);
+      cplus_demangle_v3(symbol.c_str(), DMGL_PARAMS | DMGL_TYPES | DMGL_NO_RECURSE_LIMIT), free);
   return text ? text.get() : "";
 }
 

@@ -6,6 +6,10 @@
 
 namespace papiinstr {
 
+/* Whether it holds the code of a Fortran procedure with ENTRY statements. The procedure and each
+ * entry call it, and it has the procedure's name. */
+bool is_entry_body(tree function);
+
 /* Qualified, without return type, parameters, template arguments, or the inline and unnamed
  * namespaces that the source need not spell. */
 std::string source_name(tree function);

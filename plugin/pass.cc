@@ -9,11 +9,13 @@
 #include "plugin/graph/profile.h"
 #include "plugin/names.h"
 #include "plugin/notices.h"
+#include "plugin/pointers.h"
 #include "plugin/probe.h"
 #include "plugin/selection.h"
 #include "plugin/tail_calls.h"
 #include "plugin/trees.h"
 #include "plugin/warnings.h"
+#include "plugin/weak.h"
 
 namespace papiinstr {
 namespace {
@@ -49,7 +51,7 @@ public:
   explicit instrumenter(const options &settings) : settings(settings), chosen(settings) {}
 
   void run(const std::vector<cgraph_node *> &functions) {
-    chosen.note_unseen_calls();
+    note_taken_addresses(chosen, output);
     tail_calls = find_tail_calls(functions);
     std::unordered_map<cgraph_node *, std::optional<site>> bodies;
     for (cgraph_node *function : functions) {
@@ -72,7 +74,8 @@ public:
     if (output.has_sites())
       silence_guesses();
     counts.define();
-    output.define(counts.size() ? address_of(counts.variable()) : NULL_TREE, counts.size());
+    output.define(counts.size() ? address_of(counts.variable()) : NULL_TREE, counts.size(),
+                  define_weak_symbols(chosen));
     hand_over_counters(output, counts);
   }
 

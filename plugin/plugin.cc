@@ -1,9 +1,11 @@
 /* The entry point: checks the compiler, reads the arguments and adds the passes. */
 #include "plugin/cleanups.h"
 #include "plugin/dependencies.h"
+#include "plugin/fortran.h"
 #include "plugin/frame.h"
 #include "plugin/hook_loads.h"
 #include "plugin/graph/lowering.h"
+#include "plugin/lambdas.h"
 #include "plugin/pass.h"
 #include "plugin/warnings.h"
 
@@ -82,6 +84,8 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
   if (!settings)
     return 1;
   register_dependencies(name, *settings);
+  register_lambda_calls(name, *settings);
+  register_fortran_calls(*settings);
   register_callback(name, PLUGIN_START_UNIT, start_unit, nullptr);
   insert_pass(name, make_probe_pass(*settings), "*free_lang_data");
   insert_pass(name, make_early_lowering_pass(), "increase_alignment");

@@ -2,6 +2,7 @@
 
 #include "common/profile.h"
 #include "plugin/names.h"
+#include "plugin/origin.h"
 #include "plugin/trees.h"
 
 namespace papiinstr {
@@ -58,44 +59,13 @@ bool is_real_function(tree function) {
   return true;
 }
 
-/* For code that the compiler moved out of a function, what follows that function's name. */
-std::string outlined_suffix(tree function) {
-  if (!DECL_ARTIFICIAL(function))
-    return "";
-  const std::string symbol = symbol_name(function);
-  const std::string last = symbol.substr(symbol.rfind('.') + 1);
-  if (symbol.find("._omp_fn.") != std::string::npos)
-    return " [omp " + last + "]";
-  return last == "actor" ? " [resume]" : "";
-}
-
-/* The function in whose source this code stands: it hands out the outlined part's address. */
-cgraph_node *written_in(cgraph_node *function) {
-  ipa_ref *use = nullptr;
-  for (unsigned i = 0; !outlined_suffix(function->decl).empty();) {
-    if (!function->iterate_referring(i++, use))
-      break;
-    cgraph_node *user = dyn_cast<cgraph_node *>(use->referring);
-    if (user && user != function && use->use == IPA_REF_ADDR) {
-      function = user;
-      i = 0;
-    }
-  }
-  return function;
-}
-
-/* gfortran's `main` only starts the library and calls the program. */
-bool is_compiler_made(tree function) {
-  if (lang_GNU_Fortran() && symbol_name(function) == "main")
-    return true;
-  return DECL_ARTIFICIAL(function) && !DECL_LAMBDA_FUNCTION_P(function);
-}
-
-const char *why_no_body_probe(cgraph_node *function, tree source) {
+const char *why_no_body_probe(cgraph_node *function, tree source, unsigned profile) {
   if (const char *reason = why_no_code(function))
     return reason;
   if (is_compiler_made(source))
     return "the compiler made it";
+  if (is_entry_body(function->decl) && !(profile & PI_PROFILE_GRAPH))
+    return "its entries are measured instead";
   return why_never_measured(source);
 }
 
@@ -127,27 +97,48 @@ void add_linkage(cgraph_node *function, site &body) {
 site describe(tree function) {
   site made;
   made.name = source_name(function);
-  made.symbol = symbol_name(function);
-  made.signature = signature_of(made.symbol);
+  made.symbol = symbol_name(main_variant(function));
   made.file = recorded_file(location_of(function));
   made.line = LOCATION_LINE(location_of(function));
   return made;
 }
 
-pi_filter_verdict judge(const options &settings, tree function, const site &names,
-                        bool declared_only) {
-  const std::string declaration =
-      pi_filter_uses_declarations(settings.filter) ? declaration_of(function) : "";
+/* These are slow to print, and most functions of a C++ unit are never selected. */
+void add_signatures(tree function, site &names) {
+  names.signature = signature_of(symbol_name(function));
+  names.declaration = declaration_of(function);
+}
+
+pi_filter_verdict decide(const options &settings, tree function, const site &names,
+                         bool declared_only) {
   const pi_filter_subject subject = {names.name.c_str(),
                                      names.symbol.c_str(),
                                      names.signature.c_str(),
                                      absolute_file(location_of(function)).c_str(),
-                                     declaration.c_str(),
+                                     names.declaration.c_str(),
                                      declared_only,
                                      is_in_system_header(function),
                                      DECL_DECLARED_INLINE_P(function) != 0,
                                      DECL_LAMBDA_FUNCTION_P(function)};
   return pi_filter_decide(settings.filter, &subject);
+}
+
+/* Completes `names` if the function is selected. A rule may name either symbol of a constructor. */
+pi_filter_verdict judge(const options &settings, tree function, site &names, bool declared_only) {
+  const bool signatures_matter = pi_filter_uses_signatures(settings.filter);
+  if (signatures_matter)
+    add_signatures(function, names);
+  pi_filter_verdict verdict = decide(settings, function, names, declared_only);
+  if (!verdict.by_name && main_variant(function) != function) {
+    site variant = names;
+    variant.symbol = symbol_name(function);
+    if (const pi_filter_verdict own = decide(settings, function, variant, declared_only);
+        own.by_name)
+      verdict = own;
+  }
+  if (verdict.selected && !signatures_matter)
+    add_signatures(function, names);
+  return verdict;
 }
 
 std::string grounds(const pi_filter_verdict &verdict) {
@@ -177,45 +168,86 @@ bool can_hold_call_sites(cgraph_node *function) {
          !(DECL_EXTERNAL(decl) && is_in_system_header(decl));
 }
 
+bool is_weak_default(cgraph_node *function) {
+  tree decl = function->decl;
+  return function->definition && DECL_WEAK(decl) && !DECL_COMDAT(decl) && !DECL_EXTERNAL(decl) &&
+         !function->weakref && !function->ifunc_resolver;
+}
+
+/* Asking for the symbol this early would fix it before all that it depends on is known. */
+bool lambda_is_selected(const options &settings, tree lambda) {
+  site names;
+  names.name = source_name(lambda);
+  return !is_in_system_header(lambda) && decide(settings, lambda, names, false).selected;
+}
+
+/* The file that defines it is not known here. */
+bool may_have_probes(const options &settings, tree function) {
+  if (is_compiler_made(function) || symbol_name(function).rfind("_gfortran", 0) == 0)
+    return false;
+  site names = describe(function);
+  const pi_filter_verdict verdict = judge(settings, function, names, false);
+  return verdict.selected ||
+         (DECL_EXTERNAL(function) && !verdict.by_name && pi_filter_uses_files(settings.filter));
+}
+
+selection::selection(const options &settings) : settings(settings) {
+  if (const char *remark = pi_filter_remark(settings.filter))
+    inform(UNKNOWN_LOCATION, "papiinstr: %s", remark);
+}
+
 std::optional<site> selection::body_site(cgraph_node *function) const {
   if (!runs_own_body(function))
     return std::nullopt;
   tree source = written_in(function)->decl;
   site body = describe(source);
-  const pi_filter_verdict verdict = judge(settings, source, body, false);
+  body.name += part_suffix(function->decl);
   if (source != function->decl) {
-    body.name += outlined_suffix(function->decl);
     body.symbol = symbol_name(function->decl);
     body.line = DECL_SOURCE_LINE(function->decl);
   }
-  const char *obstacle = why_no_body_probe(function, source);
+  const pi_filter_verdict verdict = judge(settings, source, body, false);
+  const char *obstacle = why_no_body_probe(function, source, verdict.profile);
   if (obstacle || !verdict.selected) {
-    explain(function->decl, body.name,
+    explain(settings, function->decl, body.name,
             "not instrumented: " + (obstacle ? obstacle : grounds(verdict)));
     return std::nullopt;
   }
-  explain(function->decl, body.name, "instrumented: " + grounds(verdict));
+  explain(settings, function->decl, body.name, "instrumented: " + grounds(verdict));
   body.profile = verdict.profile;
   add_linkage(function, body);
   return body;
 }
 
+/* A weak default may be overridden, an ifunc's body is only its resolver, and the body behind an
+ * alias has another name. */
+bool selection::calls_reach_probes(cgraph_node *callee) const {
+  cgraph_node *target = callee->ultimate_alias_target();
+  if (!runs_own_body(target) || is_weak_default(callee) || callee->ifunc_resolver)
+    return false;
+  if (main_variant(target->decl) == main_variant(callee->decl) || callee->cpp_implicit_alias)
+    return true;
+  site body = describe(target->decl);
+  return judge(settings, target->decl, body, false).selected;
+}
+
 std::optional<site> selection::decide_call_site(cgraph_node *callee) const {
   tree decl = callee->decl;
-  if (runs_own_body(callee->ultimate_alias_target()) || !is_real_function(decl))
+  if (calls_reach_probes(callee) || !is_real_function(decl))
     return std::nullopt;
   site call = describe(decl);
   const bool is_users_inline = DECL_DECLARED_INLINE_P(decl) && !is_in_system_header(decl);
-  if (is_users_inline && DECL_ARTIFICIAL(decl))
+  if ((is_users_inline || lang_GNU_Fortran()) && is_compiler_made(decl))
     return std::nullopt;
   const pi_filter_verdict verdict = judge(settings, decl, call, !is_users_inline);
   const char *obstacle = why_never_measured(decl);
   if (obstacle || !verdict.selected) {
     if (verdict.rule)
-      explain(decl, call.name, "not instrumented: " + (obstacle ? obstacle : grounds(verdict)));
+      explain(settings, decl, call.name,
+              "not instrumented: " + (obstacle ? obstacle : grounds(verdict)));
     return std::nullopt;
   }
-  explain(decl, call.name, "instrumented at its call sites: " + grounds(verdict));
+  explain(settings, decl, call.name, "instrumented at its call sites: " + grounds(verdict));
   call.kind = PI_SITE_CALL;
   call.profile = PI_PROFILE_FUNCTION | (verdict.profile & (PI_COUNT_ONLY | PI_MEASURE));
   call.linkage = linkage_of(decl);
@@ -228,34 +260,6 @@ const site *selection::call_site(cgraph_node *callee) {
   if (added)
     decision = decide_call_site(callee);
   return decision ? &*decision : nullptr;
-}
-
-void selection::note_unseen_calls() {
-  cgraph_node *function = nullptr;
-  FOR_EACH_FUNCTION(function) {
-    if (!function->address_taken || !DECL_EXTERNAL(function->decl) ||
-        DECL_DECLARED_INLINE_P(function->decl))
-      continue;
-    const site *call = call_site(function);
-    ipa_ref *use = nullptr;
-    for (unsigned i = 0; call && function->iterate_referring(i, use); i++) {
-      tree user = use->referring->decl;
-      if (use->use != IPA_REF_ADDR || DECL_ARTIFICIAL(user))
-        continue;
-      const bool in_code = use->stmt && gimple_has_location(use->stmt);
-      inform(in_code ? gimple_location(use->stmt) : DECL_SOURCE_LOCATION(user),
-             "papiinstr: the address of %qs is taken; calls through it are measured only if its "
-             "definition is instrumented",
-             call->name.c_str());
-    }
-  }
-}
-
-void selection::explain(tree function, const std::string &name, const std::string &decision) const {
-  if (dump_file)
-    fprintf(dump_file, "'%s' is %s\n", name.c_str(), decision.c_str());
-  if (settings.explain)
-    inform(location_of(function), "papiinstr: %qs is %s", name.c_str(), decision.c_str());
 }
 
 } // namespace papiinstr

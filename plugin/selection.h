@@ -14,20 +14,24 @@ bool can_hold_code(cgraph_node *function);
 /* Whether the calls that it makes can have probes around them. */
 bool can_hold_call_sites(cgraph_node *function);
 
+/* A definition that another object file may replace. */
+bool is_weak_default(cgraph_node *function);
+
+/* For the front ends, which must keep the calls of what will be measured. */
+bool lambda_is_selected(const options &settings, tree lambda);
+bool may_have_probes(const options &settings, tree function);
+
 /* Each decision goes to the pass dump, and to the user under `explain`. */
 class selection {
 public:
-  explicit selection(const options &settings) : settings(settings) {}
+  explicit selection(const options &settings);
 
   std::optional<site> body_site(cgraph_node *function) const;
   /* What all calls to `callee` have in common; null if they get no probes. */
   const site *call_site(cgraph_node *callee);
 
-  /* Says where the address of a function that is measured at its call sites is taken. */
-  void note_unseen_calls();
-  void explain(tree function, const std::string &name, const std::string &decision) const;
-
 private:
+  bool calls_reach_probes(cgraph_node *callee) const;
   std::optional<site> decide_call_site(cgraph_node *callee) const;
 
   const options &settings;

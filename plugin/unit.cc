@@ -107,7 +107,7 @@ static bool is_odp_api(const site &candidate) {
   return candidate.name.rfind("odp", 0) == 0 || candidate.name.rfind("__odp", 0) == 0;
 }
 
-void unit::define(tree counters, uint64_t counter_count) {
+void unit::define(tree counters, uint64_t counter_count, tree weak_symbols) {
   std::vector<tree> values(unit_words, word(0));
   const auto set = [&](size_t offset, tree value) { values[offset / sizeof(uint64_t)] = value; };
   set(offsetof(pi_unit, abi_version), word(PI_ABI_VERSION));
@@ -133,6 +133,7 @@ void unit::define(tree counters, uint64_t counter_count) {
   }
   if (std::any_of(sites.begin(), sites.end(), is_odp_api))
     set(offsetof(pi_unit, odp_thread_id), odp_thread_id());
+  set(offsetof(pi_unit, weak_symbols), weak_symbols);
   set(offsetof(pi_unit, module), address_of(define_module_marker()));
   define_variable(variable, word_array(TREE_TYPE(variable), values));
   define_constructor(*this);

@@ -16,7 +16,7 @@ struct site {
   pi_site_kind kind = PI_SITE_BODY;
   pi_linkage linkage = PI_LINKAGE_LOCAL;
   unsigned profile = 0, line = 0, call_line = 0, calls_counter = 0;
-  std::string name, symbol, signature, aliases, file, call_file;
+  std::string name, symbol, signature, declaration, aliases, file, call_file;
   std::vector<unsigned char> graph;
 };
 
@@ -50,7 +50,7 @@ public:
 
   /* Emits the unit's data and the code that registers it. `counters` is the address of
    * `counter_count` words, or null. */
-  void define(tree counters, uint64_t counter_count);
+  void define(tree counters, uint64_t counter_count, tree weak_symbols);
 
 private:
   std::vector<unsigned char> encode_sites() const;

@@ -46,8 +46,12 @@ const char *pi_filter_remark(const struct pi_filter *filter) {
   return filter->rules.remark;
 }
 
-bool pi_filter_uses_declarations(const struct pi_filter *filter) {
-  return filter->rules.uses_declarations;
+bool pi_filter_uses_signatures(const struct pi_filter *filter) {
+  return filter->rules.uses_signatures;
+}
+
+bool pi_filter_uses_files(const struct pi_filter *filter) {
+  return filter->rules.uses_files;
 }
 
 /* Why a function that no rule matches is left out; null if it is not. */

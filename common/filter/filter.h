@@ -33,8 +33,9 @@ bool pi_filter_add_text(struct pi_filter *filter, char *text, const char *origin
 bool pi_filter_add_rule(struct pi_filter *filter, const char *rule, struct pi_filter_error *error);
 /* A sentence about the first line that was accepted but has no effect; null if there is none. */
 const char *pi_filter_remark(const struct pi_filter *filter);
-/* Whether a subject's `declaration`, which is slow to print, can change a verdict. */
-bool pi_filter_uses_declarations(const struct pi_filter *filter);
+/* Whether a subject's `signature` or `declaration` can change a verdict, and whether `file` can. */
+bool pi_filter_uses_signatures(const struct pi_filter *filter);
+bool pi_filter_uses_files(const struct pi_filter *filter);
 struct pi_filter_verdict pi_filter_decide(const struct pi_filter *filter,
                                           const struct pi_filter_subject *subject);
 

@@ -6,8 +6,10 @@ void pi_rules_append(struct pi_rules *rules, const struct pi_rule *rule) {
   bool is_native = pi_rule_is_native(rule);
   if (copy->order == 1 || !is_native)
     rules->starts_empty = is_native && !rule->excludes;
-  if (rule->kind == PI_RULE_SIGNATURE || rule->kind == PI_RULE_SCOREP_REGION || rule->overload)
-    rules->uses_declarations = true;
+  if (rule->kind == PI_RULE_SIGNATURE || rule->kind == PI_RULE_SCOREP_REGION ||
+      rule->kind == PI_RULE_TAU_ROUTINE)
+    rules->uses_signatures = true;
+  rules->uses_files |= pi_rule_is_for_files(rule);
   pi_rule_index_add(!is_native && pi_rule_is_for_files(rule) ? &rules->foreign_files : &rules->main,
                     rules->arena, copy);
 }

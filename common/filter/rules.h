@@ -10,7 +10,7 @@ struct pi_rules {
   unsigned count;
   /* The first rule is ours and includes, and no other tool's file has brought its own default. */
   bool starts_empty;
-  bool has_scorep_file, uses_declarations;
+  bool has_scorep_file, uses_signatures, uses_files;
   const char *remark; /* see pi_filter_remark */
   /* Score-P and TAU ask about the file first, and about the function only if the file passes. */
   struct pi_rule_index main, foreign_files;
