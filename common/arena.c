@@ -1,6 +1,6 @@
 #include "common/arena.h"
 
-#include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -28,7 +28,7 @@ static char *map_chunk(struct pi_arena *arena, size_t size) {
     return NULL;
   }
   *chunk = (struct pi_arena_chunk){arena->chunks, size};
-  arena->chunks = chunk;
+  __atomic_store_n(&arena->chunks, chunk, __ATOMIC_RELEASE);
   arena->mapped += size;
   return (char *)(chunk + 1);
 }
@@ -62,11 +62,11 @@ char *pi_arena_string(struct pi_arena *arena, const char *text) {
   return pi_arena_copy(arena, text, strlen(text) + 1);
 }
 
-void pi_arena_unshare(const struct pi_arena *arena) {
-  for (struct pi_arena_chunk *chunk = arena->chunks; chunk; chunk = chunk->next) {
-    bool is_current = (char *)chunk + chunk->size == arena->end;
-    madvise(chunk, is_current ? (size_t)(arena->next - (char *)chunk) : chunk->size,
-            POPULATE_WRITE);
+__attribute__((no_sanitize("thread"))) void pi_arena_unshare(const struct pi_arena *arena) {
+  for (struct pi_arena_chunk *chunk = __atomic_load_n(&arena->chunks, __ATOMIC_ACQUIRE); chunk;
+       chunk = chunk->next) {
+    size_t used = (uintptr_t)__atomic_load_n(&arena->next, __ATOMIC_RELAXED) - (uintptr_t)chunk;
+    madvise(chunk, used < chunk->size ? used : chunk->size, POPULATE_WRITE);
   }
 }
 

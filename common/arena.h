@@ -24,7 +24,7 @@ void *pi_arena_alloc(struct pi_arena *arena, size_t size);
 void *pi_arena_copy(struct pi_arena *arena, const void *bytes, size_t size);
 char *pi_arena_string(struct pi_arena *arena, const char *text);
 /* After fork, the first write to each page is a fault. This takes those of the memory in use now,
- * where the kernel can (Linux 5.14). */
+ * where the kernel can (Linux 5.14). Its owner may be allocating meanwhile. */
 void pi_arena_unshare(const struct pi_arena *arena);
 /* Frees everything; the arena can be used again. */
 void pi_arena_release(struct pi_arena *arena);

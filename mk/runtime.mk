@@ -1,6 +1,6 @@
 # libpapiinstr.so and .a, for the machine that $(GCC) targets.
 
-RUNTIME_SOURCES := $(wildcard runtime/*.c runtime/*/*.c) $(COMMON_SOURCES)
+RUNTIME_SOURCES := $(wildcard runtime/*/*.c runtime/*/*/*.c) $(COMMON_SOURCES)
 RUNTIME_SONAME := libpapiinstr.so.1
 TARGET_TRIPLE = $(shell $(GCC) -dumpmachine)
 TARGET_OBJCOPY = $(shell $(GCC) -print-prog-name=objcopy)

@@ -1,9 +1,9 @@
 /* functions.csv, sites.csv, callpaths.csv and histograms.csv. */
 #include "runtime/output/tables.h"
 
-#include "runtime/measuring.h"
+#include "runtime/record/measuring.h"
 #include "runtime/output/columns.h"
-#include "runtime/output/sort.h"
+#include "runtime/base/sort.h"
 
 #include <string.h>
 
@@ -107,12 +107,12 @@ void pi_write_sites(struct pi_csv *csv, struct pi_results *results) {
   }
 }
 
-static const struct pi_function *last_function(const struct pi_chain_row *row) {
+static const struct pi_function *last_function(const struct pi_callpath_row *row) {
   return (const struct pi_function *)(uintptr_t)row->entry.key;
 }
 
-/* Built from its end, so that a chain which is too long loses its outermost calls. */
-static const char *callpath_text(const struct pi_chain_row *row, char *buffer) {
+/* Built from its end, so that a call path which is too long loses its outermost calls. */
+static const char *callpath_text(const struct pi_callpath_row *row, char *buffer) {
   static const char cut[] = {'.', '.', '.'};
   char *start = buffer + LONGEST_CALLPATH;
   *start = '\0';
@@ -136,9 +136,9 @@ void pi_write_callpaths(struct pi_csv *csv, struct pi_results *results) {
   pi_csv_names(csv, "id,parent,function,symbol,file");
   pi_csv_end_row(csv);
   char *buffer = pi_arena_alloc(&snapshot->arena, LONGEST_CALLPATH + 1);
-  void **rows = pi_sorted_entries(&snapshot->chains, &snapshot->arena, NULL);
-  for (size_t i = 0; i < snapshot->chains.count; i++) {
-    const struct pi_chain_row *row = rows[i], *caller = row->entry.owner;
+  void **rows = pi_sorted_entries(&snapshot->callpaths, &snapshot->arena, NULL);
+  for (size_t i = 0; i < snapshot->callpaths.count; i++) {
+    const struct pi_callpath_row *row = rows[i], *caller = row->entry.owner;
     pi_csv_text(csv, callpath_text(row, buffer));
     pi_csv_number(csv, row->sums.calls);
     pi_sums_cells(csv, &snapshot->clock, &row->sums);
@@ -155,7 +155,8 @@ void pi_write_histograms(struct pi_csv *csv, struct pi_results *results) {
   for (size_t i = 0; i < results->snapshot.functions.count; i++) {
     const struct pi_function_row *row = results->functions[i];
     const struct pi_durations *durations = &row->durations;
-    for (uint64_t at = durations->first; at < durations->first + durations->count; at++) {
+    const struct pi_buckets *buckets = durations->buckets;
+    for (uint64_t at = buckets ? buckets->first : 0; buckets && at < buckets->end; at++) {
       if (!*pi_bucket(durations, at))
         continue;
       pi_csv_repeated(csv, row->entry.owner, pi_function_cells);

@@ -1,8 +1,7 @@
 #include "runtime/output/columns.h"
 
-#include "runtime/measuring.h"
-#include "runtime/options.h"
-#include "runtime/probes/sample.h"
+#include "runtime/base/options.h"
+#include "runtime/snapshot/estimate.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define PAPIINSTR_RUNTIME_OUTPUT_COLUMNS_H
 
 #include "runtime/output/csv.h"
-#include "runtime/output/sums.h"
+#include "runtime/snapshot/sums.h"
 
 /* time_ns, real_cycles and the events, each after `prefix`. */
 void pi_measure_names(struct pi_csv *csv, const char *prefix);

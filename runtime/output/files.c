@@ -1,16 +1,16 @@
 #include "runtime/output/files.h"
 
-#include "runtime/guard.h"
-#include "runtime/message.h"
-#include "runtime/options.h"
-#include "runtime/process/process.h"
+#include "runtime/base/identity.h"
+#include "runtime/base/lock.h"
+#include "runtime/base/message.h"
+#include "runtime/base/open.h"
+#include "runtime/base/options.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -92,26 +92,14 @@ static void make_path(char *path, const char *directory, const char *name, bool 
   snprintf(path, PATH_SIZE, hidden ? "%s/.%s.part" : "%s/%s", directory, name);
 }
 
-/* A program that has used up its descriptors still gets its results, if the hard limit allows. */
-static int open_descriptor(const char *path, int flags) {
-  int descriptor = open(path, flags | O_CLOEXEC, 0666);
-  struct rlimit limit;
-  if (descriptor >= 0 || errno != EMFILE || getrlimit(RLIMIT_NOFILE, &limit) != 0)
-    return descriptor;
-  setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
-  descriptor = open(path, flags | O_CLOEXEC, 0666);
-  setrlimit(RLIMIT_NOFILE, &limit);
-  return descriptor;
-}
-
 bool pi_file_open(struct pi_file *file, const char *directory, const char *name,
                   enum pi_opening opening) {
   *file = (struct pi_file){.directory = directory, .name = name, .opening = opening};
   char path[PATH_SIZE];
   make_path(path, directory, name, opening != PI_APPEND);
   int flags = O_WRONLY | O_NOFOLLOW | (opening == PI_CREATE_HIDDEN ? O_CREAT | O_EXCL : O_APPEND);
-  file->csv.descriptor = open_descriptor(path, flags);
-  if (file->csv.descriptor < 0)
+  file->csv.fd = pi_open_file(path, flags);
+  if (file->csv.fd < 0)
     file->csv.error_number = errno;
   else if (!(file->csv.next = file->csv.buffer = pi_arena_alloc(&file->arena, PI_CSV_BUFFER_SIZE)))
     file->csv.error_number = ENOMEM;
@@ -126,7 +114,7 @@ bool pi_file_close(struct pi_file *file, enum pi_closing closing) {
   struct pi_csv *csv = &file->csv;
   pi_csv_flush(csv);
   pi_arena_release(&file->arena);
-  if (csv->descriptor >= 0 && close(csv->descriptor) != 0 && !csv->error_number)
+  if (csv->fd >= 0 && close(csv->fd) != 0 && !csv->error_number)
     csv->error_number = errno;
   char path[PATH_SIZE], real_path[PATH_SIZE];
   make_path(path, file->directory, file->name, file->opening != PI_APPEND);
@@ -135,7 +123,7 @@ bool pi_file_close(struct pi_file *file, enum pi_closing closing) {
     csv->error_number = errno;
   if (!csv->error_number)
     return true;
-  if (csv->descriptor >= 0)
+  if (csv->fd >= 0)
     unlink(path);
   report_file(file->directory, file->name, csv->error_number);
   return false;
@@ -159,13 +147,4 @@ enum pi_move pi_file_publish_as(const char *directory, const char *name, const c
 void pi_unique_file_name(char *name, const char *prefix, uint64_t thread) {
   int length = snprintf(name, PI_FILE_NAME_SIZE, "%s-%llu-", prefix, (unsigned long long)thread);
   pi_process_label(name + length, PI_FILE_NAME_SIZE - (size_t)length);
-}
-
-size_t pi_read_small_file(const char *path, char *text, size_t size) {
-  int descriptor = open_descriptor(path, O_RDONLY);
-  ssize_t length = descriptor < 0 ? 0 : read(descriptor, text, size - 1);
-  if (descriptor >= 0)
-    close(descriptor);
-  text[length > 0 ? length : 0] = '\0';
-  return length > 0 ? (size_t)length : 0;
 }

@@ -52,7 +52,4 @@ enum pi_move pi_file_publish_as(const char *directory, const char *name, const c
 /* A name that no other thread, process or host uses. */
 void pi_unique_file_name(char *name, const char *prefix, uint64_t thread);
 
-/* Returns the length, 0 on failure, and adds a terminator. */
-size_t pi_read_small_file(const char *path, char *text, size_t size);
-
 #endif

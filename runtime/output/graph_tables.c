@@ -2,7 +2,7 @@
 #include "runtime/output/tables.h"
 
 #include "runtime/output/columns.h"
-#include "runtime/output/sort.h"
+#include "runtime/base/sort.h"
 
 static void graph_cells(struct pi_csv *csv, const void *subject) {
   const struct pi_graph_sum *graph = subject;

@@ -1,19 +1,21 @@
 #include "runtime/output/results.h"
 
-#include "runtime/measuring.h"
-#include "runtime/message.h"
-#include "runtime/options.h"
+#include "runtime/base/identity.h"
+#include "runtime/base/message.h"
+#include "runtime/base/options.h"
+#include "runtime/base/own_stack.h"
 #include "runtime/output/files.h"
 #include "runtime/output/tables.h"
-#include "runtime/own_stack.h"
-#include "runtime/probes/frames.h"
-#include "runtime/process/process.h"
+#include "runtime/output/traces.h"
+#include "runtime/record/claim.h"
+#include "runtime/record/hold.h"
 
 #include <errno.h>
 #include <setjmp.h>
 
 enum {
-  RESERVE_SIZE = 4 << 20
+  RESERVE_SIZE = 4 << 20,
+  NEGLIGIBLE_PROBES_NS = 2000000, /* above what measure=auto allows any run */
 };
 
 static const struct table {
@@ -68,13 +70,34 @@ static void warn_of_lost_events(const struct pi_snapshot *snapshot) {
               pi_counters_why_lost(&plan->events[i]));
 }
 
+static void report_open_regions(const struct pi_snapshot *snapshot) {
+  for (const struct pi_thread_copy *copy = snapshot->threads; copy; copy = copy->next)
+    for (size_t i = 0; i < copy->open_call_count; i++)
+      if (pi_open_call(copy, i)->site->description.kind == PI_SITE_REGION)
+        pi_report_open_region(pi_open_call(copy, i)->site);
+}
+
+/* Threads run side by side, so it is the worst of them that is set against the run. */
+static void say_where(const char *directory) {
+  uint64_t run_ns = pi_clock_ns(&results.snapshot.clock, pi_time() - pi_process.start_time);
+  uint64_t probes_ns = results.snapshot.most_probes_ns;
+  if (probes_ns < NEGLIGIBLE_PROBES_NS || probes_ns * 10 <= run_ns)
+    pi_say("results are in %s", directory);
+  else
+    pi_say("results are in %s; the probes took %u%% of the run: rebuild with measure=auto, or "
+           "without the functions that `papiinstr suggest` lists",
+           directory, (unsigned)(probes_ns < run_ns ? probes_ns * 100 / run_ns : 100));
+}
+
 static void add_notes(enum pi_occasion occasion) {
   const struct pi_snapshot *snapshot = &results.snapshot;
   if (occasion != PI_STILL_RUNNING)
     warn_of_lost_events(snapshot);
-  if (snapshot->bare_calls)
+  if (snapshot->unmeasured_calls)
     pi_note("some calls were counted but not measured, because they came before the runtime was "
             "ready or interrupted a probe; callpaths.csv has them under [unmeasured]");
+  if (snapshot->caught_in_probe)
+    pi_note("a thread was stopped inside a probe, so its last call may be missing");
   if (snapshot->inline_sums.units.count && (snapshot->others_running || occasion == PI_KILLED))
     pi_note("inline counts may lag a little, because code was running when they were read");
 }
@@ -82,6 +105,10 @@ static void add_notes(enum pi_occasion occasion) {
 static void write_all(enum pi_occasion occasion) {
   bool ending = occasion != PI_STILL_RUNNING;
   pi_snapshot_take(&results.snapshot, ending);
+  if (ending) {
+    report_open_regions(&results.snapshot);
+    pi_traces_publish(&results.snapshot);
+  }
   pi_rank_functions(&results);
   results.graphs = pi_collect_graphs(&results.snapshot);
   bool counted = results.snapshot.calls || results.graphs.reached;
@@ -99,7 +126,7 @@ static void write_all(enum pi_occasion occasion) {
     if (!tables[i].needs || (tables[i].needs & results.graphs.profiles))
       whole &= write_table(&tables[i], directory);
   if (whole && ending && !pi_options.quiet && pi_first_time(&pi_process.said_where))
-    pi_say("results are in %s", directory);
+    say_where(directory);
 }
 
 struct request {
@@ -115,13 +142,13 @@ static void write_with_care(void *argument) {
   if (setjmp(out_of_memory) == 0) {
     write_all(request->occasion);
   } else {
-    pi_snapshot_let_go();
     file.csv.error_number = ENOMEM;
     if (file_is_open)
       pi_file_close(&file, PI_KEEP_NAME);
     file_is_open = false;
     pi_warn("out of memory while writing results; some files are missing");
   }
+  pi_release_threads();
   pi_arena_release(&results.snapshot.arena);
   pi_arena_release(&results.snapshot.scratch);
 }
@@ -129,17 +156,17 @@ static void write_with_care(void *argument) {
 void pi_write_results(enum pi_occasion occasion, const char *ended) {
   if (!pi_process_is_ours())
     return;
-  struct pi_interlude interlude;
-  pi_interlude_begin(&interlude);
+  struct pi_own_work work;
+  pi_own_work_begin(&work);
   bool ending = occasion != PI_STILL_RUNNING;
   if (ending)
     pi_arena_release(&reserve);
-  if (pi_sites.newest && (ending || !pi_process.finished))
+  if (pi_sites.newest && (ending || !(pi_process.finished || pi_process.handing_over)))
     pi_on_own_stack(write_with_care, &(struct request){occasion, ended});
   else if (!pi_sites.newest && ending && !pi_process.forked)
     pi_warn("no site was compiled in: no function matched the filter; "
             "-fplugin-arg-papiinstr-explain shows why");
   if (occasion == PI_EXITING)
     __atomic_store_n(&pi_process.finished, true, __ATOMIC_RELAXED);
-  pi_interlude_end(&interlude);
+  pi_own_work_end(&work);
 }

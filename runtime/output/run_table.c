@@ -1,11 +1,10 @@
 /* run.csv. */
 #include "runtime/output/tables.h"
 
-#include "runtime/measuring.h"
-#include "runtime/message.h"
-#include "runtime/options.h"
-#include "runtime/output/files.h"
-#include "runtime/process/process.h"
+#include "runtime/base/identity.h"
+#include "runtime/base/message.h"
+#include "runtime/base/open.h"
+#include "runtime/base/options.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -87,7 +86,6 @@ static void cost_rows(struct pi_csv *csv, const struct pi_clock *clock, const ch
 
 static void measuring_rows(struct pi_csv *csv, const struct pi_clock *clock) {
   text_row(csv, "compensated", pi_options.raw ? "no" : "yes");
-  text_row(csv, "ordered", pi_options.ordered ? "yes" : "no");
   cost_rows(csv, clock, "probe_inner:", pi_measuring.call_cost.inner);
   cost_rows(csv, clock, "probe_outer:", pi_measuring.call_cost.outer);
   if (!pi_options.sample)
@@ -124,6 +122,17 @@ void pi_write_run(struct pi_csv *csv, struct pi_results *results) {
   event_rows(csv, &results->snapshot.arena);
   if (pi_measuring.width)
     measuring_rows(csv, clock);
+  number_row(csv, "probes_ns", results->snapshot.probes_ns);
+  number_row(csv, "most_probes_ns", results->snapshot.most_probes_ns);
+  if (pi_options.filter) {
+    text_row(csv, "filter", pi_options.filter);
+    number_row(csv, "switched_off_calls", results->snapshot.switched_off_calls);
+  }
+  for (enum pi_clamp kind = 0; PI_IS_CHECKED && kind < PI_CLAMP_KINDS; kind++) {
+    char key[KEY_SIZE];
+    stpcpy(stpcpy(key, "clamps:"), pi_clamp_names[kind]);
+    number_row(csv, key, pi_fork_page.clamps[kind]);
+  }
   for (size_t i = 0; i < results->written_count; i++)
     extent_rows(csv, &results->written[i]);
   text_row(csv, "ended", results->ended);

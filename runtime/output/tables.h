@@ -3,8 +3,8 @@
 #define PAPIINSTR_RUNTIME_OUTPUT_TABLES_H
 
 #include "runtime/output/csv.h"
-#include "runtime/output/graphs.h"
-#include "runtime/output/snapshot.h"
+#include "runtime/snapshot/graphs.h"
+#include "runtime/snapshot/snapshot.h"
 
 enum {
   PI_TABLE_COUNT = 8

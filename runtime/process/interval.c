@@ -1,9 +1,9 @@
-/* PAPIINSTR_INTERVAL: a thread that rewrites the results while the program runs. */
-#include "runtime/process/process.h"
+#include "runtime/process/interval.h"
 
-#include "runtime/message.h"
-#include "runtime/options.h"
-#include "runtime/output/files.h"
+#include "runtime/base/message.h"
+#include "runtime/base/open.h"
+#include "runtime/base/options.h"
+#include "runtime/output/results.h"
 
 #include <pthread.h>
 #include <string.h>

@@ -1,10 +1,13 @@
-/* Calls of the program's that the plugin tells us of. */
-#include "runtime/process/process.h"
+#include "runtime/process/notices.h"
 
+#include "runtime/base/identity.h"
+#include "runtime/base/lock.h"
+#include "runtime/base/message.h"
 #include "common/abi.h"
-#include "runtime/message.h"
-#include "runtime/probes/frames.h"
+#include "runtime/output/results.h"
 #include "runtime/process/signals.h"
+#include "runtime/record/fibers.h"
+#include "runtime/record/unwind.h"
 
 #include <stdio.h>
 #include <sys/syscall.h>
@@ -15,20 +18,21 @@ static PI_COLD void before_raw_exit(uintptr_t status) {
   pi_write_results(PI_EXITING, ended);
 }
 
-/* The lock is kept, so that exec cuts off no other thread in the middle of a file. */
 static bool before_exec(void) {
   if (!pi_process_is_ours())
     return false;
   struct pi_guard guard;
   pi_lock(&guard);
   pi_write_results(PI_HANDING_OVER, "exec");
-  pi_park_lock(&guard);
+  __atomic_fetch_add(&pi_process.handing_over, 1, __ATOMIC_RELEASE);
+  pi_unlock(&guard);
   return true;
 }
 
 static void after_failed_exec(void) {
   struct pi_guard guard;
   pi_lock(&guard);
+  __atomic_fetch_sub(&pi_process.handing_over, 1, __ATOMIC_RELEASE);
   pi_unlock(&guard);
 }
 

@@ -1,17 +1,13 @@
 #include "runtime/process/signals.h"
 
-#include "runtime/probes/frames.h"
-#include "runtime/process/process.h"
+#include "runtime/base/identity.h"
+#include "runtime/base/signal_stack.h"
+#include "runtime/output/results.h"
+#include "runtime/record/claim.h"
 
 #include <errno.h>
-#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
-
-enum {
-  /* The program's own SA_ONSTACK handlers run on it too. Only what is used is ever mapped in. */
-  SIGNAL_STACK_SIZE = 256 << 10
-};
 
 #define SIGNAL(name) [name] = "signal " #name
 static const char *const endings[NSIG] = {
@@ -59,18 +55,6 @@ static void on_chained_signal(int number) {
   sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
 }
 
-/* A child that prebuilt code made with clone goes on with its parent's probes, but the kernel does
- * not pass on the pages that they read. It writes no results, so a page of zeros will do. */
-static bool mend_counter_page(const void *address) {
-  const struct pi_counters *counters = &pi_self->counters;
-  for (unsigned i = 0; i < counters->mapped_count; i++) {
-    void *page = (void *)counters->mapped[i].page;
-    if ((uintptr_t)address - (uintptr_t)page < sizeof *counters->mapped[i].page)
-      return mmap(page, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == page;
-  }
-  return false;
-}
-
 static void on_fatal_signal(int number, siginfo_t *info, void *context) {
   (void)context;
   if (!pi_signal_is_watched(number)) {
@@ -78,16 +62,15 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context) {
     return;
   }
   if (!pi_process_is_ours()) {
-    if (number != SIGSEGV || !mend_counter_page(info->si_addr))
-      die(number, info);
+    die(number, info);
     return;
   }
   /* The lock is kept to the end, so that no other thread can finish an exit in the meantime. */
-  struct pi_interlude interlude;
-  pi_interlude_begin(&interlude);
+  struct pi_own_work work;
+  pi_own_work_begin(&work);
   pi_write_results(PI_KILLED, endings[number]);
   die(number, info);
-  pi_interlude_end(&interlude);
+  pi_own_work_end(&work);
 }
 
 static void call_handler(const struct sigaction *action, int number, siginfo_t *info,
@@ -183,29 +166,4 @@ void pi_signals_start(void) {
     pi_signal_watch(number);
   /* This thread may overflow its stack before it reaches a probe. */
   pi_signal_stack_install();
-}
-
-void *pi_signal_stack_install(void) {
-  stack_t stack;
-  if (sigaltstack(NULL, &stack) != 0 || !(stack.ss_flags & SS_DISABLE))
-    return NULL;
-  void *memory = mmap(NULL, SIGNAL_STACK_SIZE, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-  if (memory == MAP_FAILED)
-    return NULL;
-  sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = SIGNAL_STACK_SIZE}, NULL);
-  return memory;
-}
-
-void pi_signal_stack_remove(void *memory) {
-  stack_t stack;
-  if (!memory || sigaltstack(NULL, &stack) != 0)
-    return;
-  if (stack.ss_sp != memory || sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) == 0)
-    munmap(memory, SIGNAL_STACK_SIZE);
-}
-
-bool pi_on_signal_stack(void) {
-  stack_t stack;
-  return sigaltstack(NULL, &stack) == 0 && (stack.ss_flags & SS_ONSTACK);
 }

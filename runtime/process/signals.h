@@ -19,9 +19,4 @@ bool pi_signal_is_watched(int number);
 uint64_t pi_watched_signals(void);
 void pi_precede_fatal_handlers(uint64_t watched_before);
 
-/* A handler for stack overflow needs another stack. Null if the thread has one of its own. */
-void *pi_signal_stack_install(void);
-void pi_signal_stack_remove(void *memory);
-bool pi_on_signal_stack(void);
-
 #endif

@@ -1,6 +1,6 @@
 /* call THREADS CALLS: prints the nanoseconds that a call of a tiny function takes, in the best of
  * several rounds on the slowest thread. A macro chooses what goes around the function's work. */
-#include "runtime/machine.h"
+#include "runtime/base/machine.h"
 
 #include <pthread.h>
 #include <stdio.h>

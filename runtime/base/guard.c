@@ -1,0 +1,39 @@
+#include "runtime/base/guard.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <time.h>
+
+void pi_guard_begin(struct pi_guard *guard) {
+  guard->error_number = errno;
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &guard->mask);
+  sigpending(&guard->pending);
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &guard->cancel_state);
+  pi_float_state_hold(&guard->floats);
+}
+
+/* A write of ours to a closed pipe or past the file size limit must not kill the program. */
+static void drop_own_signals(const sigset_t *pending_before) {
+  static const int raised_by_writes[] = {SIGPIPE, SIGXFSZ};
+  sigset_t pending;
+  sigpending(&pending);
+  for (size_t i = 0; i < sizeof raised_by_writes / sizeof *raised_by_writes; i++) {
+    int number = raised_by_writes[i];
+    if (sigismember(&pending, number) && !sigismember(pending_before, number)) {
+      sigset_t one;
+      sigemptyset(&one);
+      sigaddset(&one, number);
+      sigtimedwait(&one, NULL, &(struct timespec){0});
+    }
+  }
+}
+
+void pi_guard_end(struct pi_guard *guard) {
+  drop_own_signals(&guard->pending);
+  pi_float_state_restore(&guard->floats);
+  errno = guard->error_number;
+  pthread_setcancelstate(guard->cancel_state, NULL);
+  pthread_sigmask(SIG_SETMASK, &guard->mask, NULL);
+}

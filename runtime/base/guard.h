@@ -1,0 +1,20 @@
+/* Keeps the runtime's slow work invisible to the program. */
+#ifndef PAPIINSTR_RUNTIME_GUARD_H
+#define PAPIINSTR_RUNTIME_GUARD_H
+
+#include "runtime/base/machine.h"
+
+#include <signal.h>
+
+struct pi_guard {
+  int error_number, cancel_state;
+  struct pi_float_state floats;
+  sigset_t mask, pending;
+};
+
+/* Between these, signals and cancellation wait, and errno and the floating-point state are saved.
+ * They nest, and cost four system calls. */
+void pi_guard_begin(struct pi_guard *guard);
+void pi_guard_end(struct pi_guard *guard);
+
+#endif

@@ -1,0 +1,123 @@
+#include "runtime/base/message.h"
+
+#include "runtime/base/check.h"
+#include "runtime/base/lock.h"
+#include "runtime/base/table.h"
+
+#include <locale.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+  LINE_SIZE = 2048,
+  MOST_NOTES_OF_A_KIND = 100,
+};
+
+static struct stat first_stderr;
+static locale_t c_locale;
+static struct pi_arena arena;
+static struct pi_note *notes;
+static struct pi_table kinds = PI_EMPTY_TABLE;
+
+/* The notes that were made from one format, its owner. Each kind has a limit of its own, so that no
+ * flood of one hides another. */
+struct kind {
+  struct pi_entry entry;
+  unsigned count;
+  const struct pi_note *notes[MOST_NOTES_OF_A_KIND + 1];
+};
+
+void pi_messages_start(void) {
+  if (c_locale)
+    return;
+  fstat(STDERR_FILENO, &first_stderr);
+  c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+}
+
+const char *pi_error_text(int error_number) {
+  return strerror_l(error_number, c_locale);
+}
+
+/* A program that closes stderr may get descriptor 2 again for a file or socket of its own. */
+static bool stderr_is_the_first(void) {
+  struct stat now;
+  return fstat(STDERR_FILENO, &now) == 0 && now.st_dev == first_stderr.st_dev &&
+         now.st_ino == first_stderr.st_ino;
+}
+
+static void print_line(const char *text) {
+  char line[LINE_SIZE + sizeof "papiinstr: \n"];
+  char *end = stpcpy(line, "papiinstr: ");
+  for (; *text; text++)
+    *end++ = (char)((unsigned char)*text < ' ' ? '?' : *text);
+  *end++ = '\n';
+  if (stderr_is_the_first() && write(STDERR_FILENO, line, (size_t)(end - line)) < 0)
+    return; /* there is nowhere else to say it */
+}
+
+/* False if it was there already, or is past the limit. It may add to `text` that it is the last. */
+static bool add_note(const char *format, char *text) {
+  static const char last[] = " (further notes of this kind are left out)";
+  static struct pi_note *newest;
+  struct kind *kind = pi_table_get(&kinds, &arena, format, 0, sizeof *kind);
+  if (!kind)
+    return true;
+  if (kind->count > MOST_NOTES_OF_A_KIND)
+    return false;
+  for (unsigned i = 0; i < kind->count; i++)
+    if (strcmp(kind->notes[i]->text, text) == 0)
+      return false;
+  if (kind->count == MOST_NOTES_OF_A_KIND)
+    memcpy(text + strnlen(text, LINE_SIZE - sizeof last), last, sizeof last);
+  struct pi_note *note = pi_arena_alloc(&arena, sizeof *note + strlen(text) + 1);
+  if (note) {
+    memcpy(note->text, text, strlen(text) + 1);
+    kind->notes[kind->count++] = note;
+    *(newest ? &newest->next : &notes) = note;
+    newest = note;
+  }
+  return true;
+}
+
+__attribute__((format(printf, 3, 0))) static void report(bool print, bool keep, const char *format,
+                                                         va_list arguments) {
+  struct pi_guard guard;
+  pi_lock(&guard);
+  char text[LINE_SIZE];
+  vsnprintf(text, sizeof text, format, arguments);
+  if ((!keep || add_note(format, text)) && print)
+    print_line(text);
+  pi_unlock(&guard);
+}
+
+#define REPORT(print, keep, format)                                                                \
+  va_list arguments;                                                                               \
+  va_start(arguments, format);                                                                     \
+  report(print, keep, format, arguments);                                                          \
+  va_end(arguments)
+
+void pi_say(const char *format, ...) {
+  REPORT(true, false, format);
+}
+
+void pi_warn(const char *format, ...) {
+  REPORT(true, true, format);
+}
+
+void pi_note(const char *format, ...) {
+  REPORT(false, true, format);
+}
+
+void pi_warn_out_of_memory(void) {
+  static bool said;
+  if (pi_first_time(&said))
+    pi_warn("out of memory: some calls are counted but not measured, and some detail is lost");
+}
+
+const struct pi_note *pi_notes(void) {
+  PI_CHECK(pi_holds_lock());
+  return notes;
+}

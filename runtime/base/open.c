@@ -1,0 +1,35 @@
+#include "runtime/base/open.h"
+
+#include "runtime/base/lock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+int pi_open_file(const char *path, int flags) {
+  int fd = open(path, flags | O_CLOEXEC, 0666);
+  if (fd >= 0 || errno != EMFILE)
+    return fd;
+  /* Under the lock, or another thread would take the raised limit for the program's. */
+  struct pi_guard guard;
+  pi_lock(&guard);
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+    fd = open(path, flags | O_CLOEXEC, 0666);
+    guard.error_number = errno;
+    setrlimit(RLIMIT_NOFILE, &limit);
+  }
+  pi_unlock(&guard);
+  return fd;
+}
+
+size_t pi_read_small_file(const char *path, char *text, size_t size) {
+  int fd = pi_open_file(path, O_RDONLY);
+  ssize_t length = fd < 0 ? 0 : read(fd, text, size - 1);
+  if (fd >= 0)
+    close(fd);
+  text[length > 0 ? length : 0] = '\0';
+  return length > 0 ? (size_t)length : 0;
+}

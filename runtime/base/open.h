@@ -1,0 +1,14 @@
+/* Opening files in a process whose descriptors are the program's. */
+#ifndef PAPIINSTR_RUNTIME_BASE_OPEN_H
+#define PAPIINSTR_RUNTIME_BASE_OPEN_H
+
+#include <stddef.h>
+
+/* As open, closed on exec. A program that has used up its descriptors still gets its results, if
+ * the hard limit allows. */
+int pi_open_file(const char *path, int flags);
+
+/* Returns the length, 0 on failure, and adds a terminator. */
+size_t pi_read_small_file(const char *path, char *text, size_t size);
+
+#endif

@@ -1,0 +1,3 @@
+#include "runtime/process/extension.h"
+
+const struct pi_extension *pi_extension;

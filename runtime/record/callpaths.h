@@ -1,0 +1,23 @@
+/* A thread's call paths, made as the program first takes them. */
+#ifndef PAPIINSTR_RUNTIME_RECORD_CALLPATHS_H
+#define PAPIINSTR_RUNTIME_RECORD_CALLPATHS_H
+
+#include "runtime/record/thread.h"
+
+PI_INLINE struct pi_callpath *pi_callpath_with(struct pi_thread *thread, uint64_t hash) {
+  return pi_table_search(&thread->callpaths, hash, NULL, 0);
+}
+
+/* The call path from the top frame to a site, or null. */
+PI_INLINE struct pi_callpath *pi_find_callpath(struct pi_thread *thread, uint64_t site_hash) {
+  return pi_callpath_with(thread, thread->top->callee_hash + site_hash);
+}
+
+/* These make what is missing, and give null if memory ran out. The thread is claimed. */
+struct pi_callpath *pi_get_callpath(struct pi_thread *thread, const struct pi_site *site);
+struct pi_thread_site *pi_get_thread_site(struct pi_thread *thread, const struct pi_site *site);
+
+/* Works out each function's open calls from the frames, after a probe was cut short. */
+void pi_recount_open_calls(struct pi_thread *thread);
+
+#endif

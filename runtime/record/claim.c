@@ -1,0 +1,158 @@
+#include "runtime/record/claim.h"
+
+#include "runtime/base/lock.h"
+#include "runtime/base/message.h"
+#include "runtime/base/signal_stack.h"
+#include "runtime/record/callpaths.h"
+#include "runtime/record/frames.h"
+#include "runtime/record/hold.h"
+#include "runtime/record/sample.h"
+#include "runtime/record/trace.h"
+
+#include <errno.h>
+
+bool pi_start_measuring(struct pi_thread *thread, bool keeps_trace) {
+  if (!thread->root) {
+    if (!pi_make_root(thread))
+      return false;
+    thread->began = pi_time();
+  }
+  if (pi_measuring.traces && !(thread->trace = pi_trace_new(keeps_trace, thread->index)))
+    return false;
+  thread->call_cost = pi_measuring.costs.call;
+  thread->random = pi_sample_seed(thread->index);
+  bool odd = pi_measuring.reader != PI_READER_ANY && thread->counters.reader != pi_measuring.reader;
+  __atomic_store_n(&thread->hold, PI_OWN_PROCESS | (odd ? PI_ODD_READER : 0), __ATOMIC_RELAXED);
+  /* The first wait would otherwise bring in the code for it, and the faults be some function's. */
+  uint64_t now[PI_MAX_WIDTH];
+  pi_try_reading(thread, PI_READER_ANY, true, now);
+  pi_settle_waits(thread, now);
+  return true;
+}
+
+/* Under the lock, the writer is not holding the thread. */
+static bool start_own_thread(struct pi_thread *thread) {
+  struct pi_guard guard;
+  pi_lock(&guard);
+  if (!thread->sources_open) {
+    pi_counters_open(&thread->counters);
+    pi_off_cpu_open(&thread->off_cpu, pi_bucket_scale);
+  }
+  thread->sources_open = true;
+  bool started = pi_start_measuring(thread, true);
+  if (!started)
+    pi_warn_out_of_memory();
+  pi_unlock(&guard);
+  return started;
+}
+
+void pi_stop_measuring(struct pi_thread *thread) {
+  if (thread->trace) {
+    pi_trace_flush(thread, true);
+    pi_trace_free(thread->trace);
+    thread->trace = NULL;
+  }
+  if (thread->sources_open) {
+    thread->lost_terms = pi_thread_lost_terms(thread);
+    thread->sources_open = false;
+    pi_counters_close(&thread->counters);
+    pi_off_cpu_close(&thread->off_cpu);
+  }
+  thread->hold = PI_OWN_PROCESS | PI_NOT_MEASURING_YET;
+}
+
+/* No probe is running on this thread, whatever `busy` says. One may have stopped between changing a
+ * frame and changing its function's count. */
+static void forget_interrupted_probe(struct pi_thread *thread) {
+  if (!thread->busy || thread->busy == PI_BUSY_FOR_CERTAIN)
+    return;
+  pi_recount_open_calls(thread);
+  struct pi_frame *unused = thread->top ? thread->top->deeper : NULL;
+  if (unused)
+    unused->token.inert = unused->waits[PI_OFF_CPU] = unused->waits[PI_PREEMPTED] = 0;
+  __atomic_store_n(&thread->stopped_at, NULL, __ATOMIC_RELAXED);
+  pi_release(thread);
+}
+
+/* Returns the thread's pi_hold bits once the writer has let go, with the thread marked busy. */
+static unsigned outwait_writer(struct pi_thread *thread, uintptr_t stack) {
+  unsigned hold;
+  do {
+    pi_release(thread);
+    pi_wait_while_held(thread);
+    hold = pi_mark_busy(thread, stack);
+  } while ((hold & (PI_HELD_BY_WRITER | PI_OWN_PROCESS)) == PI_HELD_BY_WRITER);
+  return hold;
+}
+
+/* The wait is overhead, for every measure. But the writer may be reading the thread already, so its
+ * figures change only afterwards. Signals wait too, or a handler's calls would be taken off. */
+static unsigned wait_for_writer(struct pi_thread *thread, uintptr_t stack) {
+  if (thread->top == thread->root)
+    return outwait_writer(thread, stack);
+  struct pi_overhead overhead = {.error_number = errno};
+  uint64_t waits[PI_WAITS];
+  pi_peek(thread, overhead.readings, waits);
+  struct pi_guard guard;
+  pi_guard_begin(&guard);
+  __atomic_store_n(&thread->stopped_at, overhead.readings, __ATOMIC_RELEASE);
+  unsigned hold = outwait_writer(thread, stack);
+  __atomic_store_n(&thread->stopped_at, NULL, __ATOMIC_RELAXED);
+  pi_guard_end(&guard);
+  if (hold & PI_OWN_PROCESS)
+    return hold;
+  pi_add_waits(thread->top, waits, true);
+  thread->overhead_wait_ns -= waits[PI_OFF_CPU];
+  pi_overhead_end(thread, &overhead);
+  return hold;
+}
+
+PI_COLD struct pi_thread *pi_claim_slowly(uintptr_t stack) {
+  struct pi_thread *thread = pi_thread_get();
+  if (!thread)
+    return NULL;
+  if (thread->busy) {
+    /* A handler runs below the probe that it interrupted. If we are above, it has jumped out. */
+    if (stack < thread->busy || pi_on_signal_stack())
+      return NULL;
+    forget_interrupted_probe(thread);
+  }
+  unsigned hold = pi_mark_busy(thread, stack);
+  if (hold & PI_HELD_BY_WRITER)
+    hold = wait_for_writer(thread, stack);
+  if (!(hold & PI_OWN_PROCESS) && (!(hold & PI_NOT_MEASURING_YET) || start_own_thread(thread)))
+    return thread;
+  pi_release(thread);
+  return NULL;
+}
+
+struct pi_thread *pi_claim_to_close(const struct pi_frame *frame) {
+  const struct pi_frame *open = pi_self->top;
+  while (open && open->depth > frame->depth)
+    open = open->caller;
+  if (open != frame)
+    return NULL;
+  forget_interrupted_probe(pi_self);
+  return pi_claim(PI_STACK_HERE());
+}
+
+void pi_own_work_begin(struct pi_own_work *work) {
+  struct pi_thread *thread = pi_self;
+  work->claimed = !thread->busy && thread->top != thread->root ? pi_claim(PI_STACK_HERE()) : NULL;
+  if (work->claimed) {
+    pi_overhead_begin(thread, &work->overhead);
+    __atomic_store_n(&thread->stopped_at, work->overhead.readings, __ATOMIC_RELEASE);
+  }
+  pi_lock(&work->guard);
+}
+
+void pi_own_work_end(struct pi_own_work *work) {
+  struct pi_thread *thread = work->claimed;
+  if (thread)
+    __atomic_store_n(&thread->stopped_at, NULL, __ATOMIC_RELAXED);
+  pi_unlock(&work->guard);
+  if (thread) {
+    pi_overhead_end(thread, &work->overhead);
+    pi_release(thread);
+  }
+}

@@ -1,0 +1,78 @@
+/* The distribution of one site's durations on one thread. */
+#ifndef PAPIINSTR_RUNTIME_DURATIONS_H
+#define PAPIINSTR_RUNTIME_DURATIONS_H
+
+#include "runtime/base/check.h"
+#include "runtime/base/table.h"
+#include "runtime/sources/clock.h"
+
+/* Counts for a range of buckets. The range never changes, so whoever has the pointer can read them,
+ * even while their thread replaces them. */
+struct pi_buckets {
+  uint32_t first, end;
+  uint64_t counts[];
+};
+
+/* Buckets exist only from the shortest duration to the longest. So one comparison tells a probe
+ * that it has no new minimum, no new maximum and a bucket to count in. All zeros is empty. */
+struct pi_durations {
+  uint64_t shortest;  /* in the unit of pi_time() */
+  uint64_t span;      /* the longest is shortest + span - 1 */
+  uint64_t scale;     /* a copy of pi_bucket_scale */
+  uintptr_t bucket_0; /* where that bucket would be; only those in `buckets` exist */
+  struct pi_buckets *buckets;
+};
+
+enum {
+  /* 16 buckets for each power of two put a bucket's middle within 3.2% of all that it holds. */
+  PI_BUCKET_BITS = 4
+};
+
+/* Fixed when measuring starts, so that a duration always falls in the same bucket. */
+PI_SHARED uint64_t pi_bucket_scale;
+
+PI_INLINE uint64_t pi_bucket_of(uint64_t scale, uint64_t duration) {
+  uint64_t ns = pi_scale_to_ns(scale, duration);
+  uint64_t shift = 63 - PI_BUCKET_BITS - (uint64_t)__builtin_clzll(ns | 1 << PI_BUCKET_BITS);
+  return (shift << PI_BUCKET_BITS) + (ns >> shift);
+}
+
+PI_INLINE uint64_t *pi_bucket(const struct pi_durations *durations, uint64_t bucket) {
+  return (uint64_t *)(durations->bucket_0 + bucket * sizeof(uint64_t));
+}
+
+uint64_t pi_bucket_low_ns(uint64_t bucket);
+
+/* With the probes' cost taken off, noise can make a single duration negative. */
+PI_INLINE uint64_t pi_duration(uint64_t elapsed) {
+  return pi_opaque(pi_clamped((int64_t)elapsed < 0, PI_CLAMP_DURATION) ? 0 : elapsed);
+}
+
+PI_INLINE bool pi_durations_cover(const struct pi_durations *durations, uint64_t duration) {
+  return duration - durations->shortest < durations->span;
+}
+
+/* The duration must be covered. */
+PI_INLINE void pi_durations_count(struct pi_durations *durations, uint64_t duration,
+                                  uint64_t weight) {
+  *pi_bucket(durations, pi_bucket_of(durations->scale, duration)) += weight;
+}
+
+PI_INLINE bool pi_durations_have_bucket(const struct pi_durations *durations, uint64_t bucket) {
+  const struct pi_buckets *buckets = durations->buckets;
+  return buckets && bucket >= buckets->first && bucket < buckets->end;
+}
+
+/* For any duration. It is left out if memory runs out. */
+void pi_durations_add(struct pi_durations *durations, struct pi_arena *arena, uint64_t duration,
+                      uint64_t weight);
+void pi_durations_merge(struct pi_durations *into, struct pi_arena *arena,
+                        const struct pi_durations *from);
+
+/* How many there are, and about their sum. */
+uint64_t pi_durations_total(const struct pi_durations *durations, uint64_t *sum_ns);
+
+/* The middle of the bucket that holds this percentile. There is at least one duration. */
+uint64_t pi_durations_percentile_ns(const struct pi_durations *durations, unsigned percent);
+
+#endif

@@ -1,0 +1,91 @@
+#include "runtime/record/gate.h"
+
+#include "runtime/record/reading.h"
+
+enum {
+  /* Probes may take this long on each thread, and this part of its time on top. */
+  ALLOWANCE_NS = 1000000,
+  SHARE_OF_RUN = 64,
+  /* A site is left alone until its own probes have taken this part of the time so far. */
+  SITE_SHARE_OF_RUN = 2048,
+  FEWEST_CALLS = 64,
+  /* Calls are short if their probes add more than this part to them. A probe that reads costly
+   * counters makes more calls short, but never those near PI_ALWAYS_TIMED_NS. */
+  SHARE_OF_CALL = 32,
+  LONGEST_SHORT_NS = PI_ALWAYS_TIMED_NS * 4 / 5,
+  /* One call in this many passes a closed gate. That bounds the long calls that can go unseen, and
+   * adds 0.1 ns to each of the others. */
+  CLOSED_GATE_PERIOD = 128,
+  FIRST_REVIEW = 16,
+  MOST_CALLS_BETWEEN_REVIEWS = 1024,
+};
+
+static uint64_t in_ns(uint64_t time) {
+  return pi_scale_to_ns(pi_bucket_scale, time);
+}
+
+static uint64_t probe_ns(void) {
+  return in_ns(pi_measuring.call_cost.inner[0] + pi_measuring.call_cost.outer[0]);
+}
+
+static uint64_t short_ns(void) {
+  uint64_t limit = SHARE_OF_CALL * probe_ns();
+  return limit < LONGEST_SHORT_NS ? limit : LONGEST_SHORT_NS;
+}
+
+/* Threads may race here. Whatever the two words then say, each call is either timed or counted, and
+ * the next review or spot check sets both again. */
+static void set_gate(struct pi_site *site, bool closed) {
+  if (closed)
+    __atomic_store_n(&site->has_untimed_calls, true, __ATOMIC_SEQ_CST);
+  struct pi_slot *slot = __atomic_load_n(&site->slot, __ATOMIC_RELAXED);
+  if (!slot || site->off)
+    return;
+  __atomic_store_n(&slot->skip_mask, closed ? CLOSED_GATE_PERIOD - 1 : 0, __ATOMIC_RELEASE);
+  __atomic_store_n(&slot->hash, closed ? 0 : site->hash, __ATOMIC_RELEASE);
+}
+
+/* The mean is of all calls since the gate was last closed, so a slow one is outweighed as soon as
+ * the others have cost a small part of what it took. */
+static void close_if_short(struct pi_thread_site *here, uint64_t run_ns) {
+  uint64_t running_ns, calls = pi_durations_total(&here->durations, &running_ns);
+  running_ns -= here->preempted_ns;
+  uint64_t new_calls = calls - here->calls_before;
+  if (new_calls < FEWEST_CALLS || new_calls * probe_ns() < run_ns / SITE_SHARE_OF_RUN ||
+      (int64_t)(running_ns - here->running_ns_before) >= (int64_t)(new_calls * short_ns()))
+    return;
+  here->calls_before = calls;
+  here->running_ns_before = running_ns;
+  set_gate((struct pi_site *)here->entry.owner, true);
+}
+
+uint64_t pi_gate_review(struct pi_thread *thread, const struct pi_callpath *callpath) {
+  if (!pi_is_gated(pi_callpath_site(callpath)) || pi_measuring.traces)
+    return UINT64_MAX - callpath->calls;
+  uint64_t run_ns = in_ns(pi_time() - thread->began);
+  uint64_t spent_ns = in_ns(thread->bias[0]) - thread->overhead_wait_ns;
+  /* Under PAPIINSTR_RAW the probes' cost is not added up. */
+  if (pi_options.raw ? run_ns > ALLOWANCE_NS
+                     : (int64_t)spent_ns > (int64_t)(ALLOWANCE_NS + run_ns / SHARE_OF_RUN))
+    close_if_short(callpath->site, run_ns);
+  uint64_t gap = FIRST_REVIEW + callpath->calls / 4;
+  return gap < MOST_CALLS_BETWEEN_REVIEWS ? gap : MOST_CALLS_BETWEEN_REVIEWS;
+}
+
+/* Calls that come faster than a long one takes are not long. */
+bool pi_gate_wants_check(struct pi_thread *thread, const struct pi_site *site) {
+  struct pi_thread_site *here = pi_table_find(&thread->sites, site, 0);
+  if (!here)
+    return true;
+  uint64_t before = here->last_passage;
+  here->last_passage = pi_time();
+  return in_ns(here->last_passage - before) > (uint64_t)CLOSED_GATE_PERIOD * LONGEST_SHORT_NS;
+}
+
+void pi_gate_saw(const struct pi_callpath *callpath, uint64_t elapsed, uint64_t preempted_ns) {
+  struct pi_site *site = pi_callpath_site(callpath);
+  callpath->site->preempted_ns += preempted_ns;
+  if (__atomic_load_n(&site->has_untimed_calls, __ATOMIC_RELAXED) &&
+      in_ns(elapsed) > preempted_ns + LONGEST_SHORT_NS)
+    set_gate(site, false);
+}

@@ -1,0 +1,22 @@
+/* measure=auto at run time. A site's gate, in common/abi.h, starts open and its calls are timed. It
+ * is closed when they prove short while the probes take more than their share of the run, and opens
+ * again if they turn long. The snapshot gives the cost of such a function to its callers. */
+#ifndef PAPIINSTR_RUNTIME_RECORD_GATE_H
+#define PAPIINSTR_RUNTIME_RECORD_GATE_H
+
+#include "runtime/record/thread.h"
+
+enum {
+  PI_ALWAYS_TIMED_NS = 5000, /* a function whose calls average this much keeps its figures */
+};
+
+/* The thread is claimed for all three. */
+
+/* Decides about the call path's site. Returns the number of calls after which to ask again. */
+uint64_t pi_gate_review(struct pi_thread *thread, const struct pi_callpath *callpath);
+/* For the few calls that pass a closed gate: whether this one should be timed, as a spot check. */
+bool pi_gate_wants_check(struct pi_thread *thread, const struct pi_site *site);
+/* For a call that closes on the slow path, as spot checks do. */
+void pi_gate_saw(const struct pi_callpath *callpath, uint64_t elapsed, uint64_t preempted_ns);
+
+#endif

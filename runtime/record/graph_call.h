@@ -1,0 +1,98 @@
+/* The node and the path that an open call is in, and the figures that they get when they end. */
+#ifndef PAPIINSTR_RUNTIME_RECORD_GRAPH_CALL_H
+#define PAPIINSTR_RUNTIME_RECORD_GRAPH_CALL_H
+
+#include "runtime/record/pieces.h"
+#include "runtime/record/reading.h"
+
+/* Both give null if memory ran out. */
+struct pi_piece *pi_add_piece(struct pi_thread *thread, const struct pi_site *site, uint64_t key);
+
+PI_INLINE struct pi_piece *pi_count_piece(struct pi_thread *thread, const struct pi_site *site,
+                                          uint64_t key) {
+  struct pi_piece *piece = pi_table_find(&thread->pieces, site, key);
+  if (PI_UNLIKELY(!piece) && !(piece = pi_add_piece(thread, site, key)))
+    return NULL;
+  piece->count++;
+  return piece;
+}
+
+/* What the call's node or path has cost in one measure, given the thread's reading of it. */
+PI_INLINE struct pi_figure pi_piece_progress(const struct pi_graph_call *graph,
+                                             enum pi_piece_kind kind, unsigned measure,
+                                             uint64_t now) {
+  const struct pi_figure *mark = &graph->marks[measure][kind];
+  return (struct pi_figure){now - mark->inclusive,
+                            now + graph->callees->figures[measure].to_self - mark->self};
+}
+
+PI_INLINE void pi_add_figure(struct pi_figure *sum, struct pi_figure figure) {
+  sum->inclusive += figure.inclusive;
+  sum->self += figure.self;
+}
+
+void pi_end_piece_waits(struct pi_figure *waits, struct pi_piece *piece);
+
+/* Gives what the node or path has cost until `now` to `piece`, and starts the next. */
+PI_INLINE void pi_end_piece(struct pi_graph_call *graph, enum pi_piece_kind kind,
+                            struct pi_piece *piece, enum pi_reader reader, const uint64_t *now) {
+  PI_EACH_MEASURE(i, reader) {
+    struct pi_figure progress = pi_piece_progress(graph, kind, i, now[i]);
+    pi_add_figure(&graph->marks[i][kind], progress);
+    if (piece)
+      pi_add_figure(&piece->figures[i], progress);
+  }
+  if (PI_UNLIKELY(graph->waits[kind][PI_OFF_CPU].inclusive))
+    pi_end_piece_waits(graph->waits[kind], piece);
+}
+
+PI_INLINE void pi_end_path(struct pi_thread *thread, struct pi_frame *frame, uint64_t key,
+                           enum pi_reader reader, const uint64_t *now) {
+  if (key == PI_NO_PATH)
+    key = frame->token.partial_path;
+  frame->token.partial_path = PI_NO_PATH;
+  struct pi_piece *piece = key ? pi_count_piece(thread, frame->graph->site, key) : NULL;
+  pi_end_piece(frame->graph, PI_PATH, piece, reader, now);
+}
+
+/* Puts the stand-in in place of the frame's call path. */
+PI_INLINE void pi_attach_graph(struct pi_frame *frame, enum pi_reader reader) {
+  struct pi_callpath *callpath = frame->callpath, *callees = frame->graph->callees;
+  frame->graph->callpath = callpath;
+  callees->entry.key = callpath->entry.key;
+  callees->folded_into = callpath->folded_into;
+  callees->open_calls = callpath->open_calls;
+  PI_EACH_MEASURE(i, reader) {
+    callees->figures[i].to_self = 0;
+  }
+  frame->callpath = callees;
+  frame->token.inert |= PI_TOKEN_GRAPH;
+}
+
+PI_INLINE void pi_settle_callees(struct pi_graph_call *graph, enum pi_reader reader) {
+  PI_EACH_MEASURE(i, reader) {
+    graph->callpath->figures[i].to_self += graph->callees->figures[i].to_self;
+  }
+}
+
+/* Ends the node and the path, and gives the frame its own call path back. */
+PI_INLINE void pi_detach_graph(struct pi_thread *thread, struct pi_frame *frame, uint64_t key,
+                               enum pi_reader reader, const uint64_t *now) {
+  struct pi_graph_call *graph = frame->graph;
+  if (graph->site->timed_pieces & PI_PROFILE_NODE)
+    pi_end_piece(graph, PI_NODE, graph->node, reader, now);
+  if (graph->site->timed_pieces & PI_PROFILE_PATH)
+    pi_end_path(thread, frame, key, reader, now);
+  pi_settle_callees(graph, reader);
+  frame->callpath = graph->callpath;
+  frame->token.inert &= ~(uint64_t)PI_TOKEN_GRAPH;
+}
+
+/* Gives the frame its `graph`. False if memory ran out. */
+bool pi_make_graph_call(struct pi_thread *thread, struct pi_frame *frame);
+
+/* Turns marks into progress, as they are kept while their fiber is suspended, or progress back into
+ * marks: the sum is the same both ways. */
+void pi_reflect_marks(struct pi_graph_call *graph, const uint64_t *now);
+
+#endif

@@ -1,0 +1,91 @@
+#include "runtime/record/hold.h"
+
+#include "runtime/base/lock.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <linux/membarrier.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+  NAP_NS = 20000,
+  MOST_NAPS = 4000, /* for all threads that were asked together; about 0.3 s */
+};
+
+static bool has_membarrier;
+static unsigned naps_left;
+
+void pi_holds_start(void) {
+  has_membarrier = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
+}
+
+static void nap(void) {
+  nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+}
+
+/* True if it had not been asked. */
+static bool ask(struct pi_thread *thread) {
+  PI_CHECK(pi_holds_lock());
+  return !thread->ended && thread != pi_self &&
+         !(__atomic_fetch_or(&thread->hold, PI_HELD_BY_WRITER, __ATOMIC_SEQ_CST) &
+           PI_HELD_BY_WRITER);
+}
+
+/* A probe stores `busy` and then loads `hold`, with no fence between them. This is that fence. */
+static void make_known(void) {
+  if (!has_membarrier || syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0)
+    nap();
+  naps_left = MOST_NAPS;
+}
+
+void pi_hold_threads(void) {
+  bool asked = false;
+  for (struct pi_thread *thread = pi_threads; thread; thread = thread->next)
+    asked |= ask(thread);
+  if (asked)
+    make_known();
+}
+
+static uintptr_t inside_probe(const struct pi_thread *thread) {
+  uintptr_t busy = __atomic_load_n(&thread->busy, __ATOMIC_ACQUIRE);
+  return __atomic_load_n(&thread->waits_for_lock, __ATOMIC_ACQUIRE) ? 0 : busy;
+}
+
+uintptr_t pi_hold_thread(struct pi_thread *thread) {
+  if (thread->ended || thread == pi_self)
+    return 0;
+  if (ask(thread))
+    make_known();
+  uintptr_t busy;
+  for (; (busy = inside_probe(thread)) && naps_left; naps_left--)
+    nap();
+  return busy;
+}
+
+bool pi_thread_moved(const struct pi_thread *thread, uintptr_t stuck_at) {
+  __atomic_thread_fence(__ATOMIC_ACQUIRE);
+  return stuck_at && inside_probe(thread) != stuck_at;
+}
+
+void pi_release_thread(struct pi_thread *thread) {
+  if (__atomic_fetch_and(&thread->hold, ~(unsigned)PI_HELD_BY_WRITER, __ATOMIC_RELEASE) &
+      PI_HELD_BY_WRITER)
+    syscall(SYS_futex, &thread->hold, FUTEX_WAKE_PRIVATE, INT_MAX);
+}
+
+void pi_release_threads(void) {
+  for (struct pi_thread *thread = pi_threads; thread; thread = thread->next)
+    pi_release_thread(thread);
+}
+
+void pi_wait_while_held(struct pi_thread *thread) {
+  int error_number = errno;
+  for (unsigned hold;
+       (hold = __atomic_load_n(&thread->hold, __ATOMIC_ACQUIRE)) & PI_HELD_BY_WRITER &&
+       !pi_is_unmeasured_child();)
+    syscall(SYS_futex, &thread->hold, FUTEX_WAIT_PRIVATE, hold, NULL);
+  errno = error_number;
+}

@@ -1,0 +1,145 @@
+#include "runtime/record/inline_counters.h"
+
+#include "runtime/base/lock.h"
+#include "runtime/base/message.h"
+#include "common/graph/report.h"
+#include "runtime/record/claim.h"
+#include "runtime/record/pieces.h"
+
+#include <errno.h>
+
+struct pi_inline_sums pi_stray_sums = PI_EMPTY_INLINE_SUMS;
+static struct pi_arena stray_arena;
+
+/* Shared objects read this through pi_unit.table_offset, without testing it for null. */
+static uint64_t *no_counters[PI_MOST_COUNTED_UNITS + 1];
+static _Thread_local uint64_t **counters_table = no_counters;
+
+static uint64_t *new_counters(struct pi_thread *thread, const struct pi_unit_record *record) {
+  struct pi_arena *arena = &thread->inline_arena;
+  if (!thread->inline_counters &&
+      !(thread->inline_counters = pi_arena_alloc(arena, sizeof no_counters)))
+    return NULL;
+  counters_table = thread->inline_counters;
+  uint64_t **counters = &thread->inline_counters[record->counters_index];
+  size_t size = record->counter_count * sizeof **counters;
+  if (*counters)
+    return *counters;
+  /* Untouched pages cost nothing, but their first use would count as a function's page fault. */
+  *counters = pi_measuring.width > 1 ? pi_alloc_touched(arena, size) : pi_arena_alloc(arena, size);
+  return *counters;
+}
+
+static uint64_t *thread_counters(struct pi_unit *unit) {
+  const struct pi_unit_record *record = unit->record;
+  if (counters_table[record->counters_index] || !record->counters_index)
+    return counters_table[record->counters_index];
+  struct pi_thread *thread = pi_thread_get();
+  if (!thread)
+    return NULL;
+  struct pi_own_work work;
+  pi_own_work_begin(&work);
+  uint64_t *counters = new_counters(thread, record);
+  if (!counters)
+    pi_warn_out_of_memory();
+  pi_own_work_end(&work);
+  return counters;
+}
+
+static PI_COLD void evict_slowly(const struct pi_site *site, const uint64_t *pair) {
+  struct pi_guard guard;
+  pi_lock(&guard);
+  pi_count_cached_path(&pi_stray_sums.pieces, &stray_arena, site, pair);
+  pi_unlock(&guard);
+}
+
+static PI_COLD void evict_to_new_piece(struct pi_thread *thread, const struct pi_site *site,
+                                       const uint64_t *pair) {
+  bool is_measured = thread->top != thread->root;
+  struct pi_overhead overhead;
+  int error_number = errno;
+  if (is_measured)
+    pi_overhead_begin(thread, &overhead);
+  pi_count_cached_path(&thread->pieces, &thread->arena, site, pair);
+  if (is_measured)
+    pi_overhead_end(thread, &overhead);
+  errno = error_number;
+}
+
+static void path_miss(struct pi_slot *slot, uint64_t *pair, uint64_t key) {
+  const struct pi_site *site = pi_slot_site(slot);
+  struct pi_thread *thread = pi_self;
+  bool marked = !thread->busy;
+  bool claimed = marked && !(pi_mark_busy(thread, PI_STACK_HERE()) & PI_HELD_BY_WRITER);
+  uint64_t evicted[2] = {pair[0], pair[1]};
+  pair[0] = key;
+  pair[1] = 1;
+  if (site && evicted[0] != PI_NO_PATH && !pi_is_unmeasured_child()) {
+    struct pi_piece *piece = claimed ? pi_table_find(&thread->pieces, site, evicted[0]) : NULL;
+    if (piece)
+      piece->count += evicted[1];
+    else if (claimed)
+      evict_to_new_piece(thread, site, evicted);
+    else
+      evict_slowly(site, evicted);
+  }
+  if (marked)
+    pi_release(thread);
+}
+
+void pi_inline_connect(struct pi_unit *unit) {
+  const struct pi_unit_record *record = unit->record;
+  unit->hooks.path_miss = path_miss;
+  unit->hooks.thread_counters = thread_counters;
+  unit->index = record->counters_index;
+  __atomic_store_n(&unit->table_offset,
+                   (char *)&counters_table - (char *)__builtin_thread_pointer(), __ATOMIC_RELEASE);
+}
+
+/* The owner of `counters` may be adding to them, with plain stores of whole words. */
+__attribute__((no_sanitize("thread"))) void pi_inline_add(struct pi_inline_sums *sums,
+                                                          struct pi_arena *arena,
+                                                          const struct pi_unit_record *record,
+                                                          const uint64_t *counters) {
+  size_t first = 0;
+  while (first < record->counter_count && !counters[first])
+    first++;
+  if (first == record->counter_count)
+    return;
+  struct pi_unit_counts *sum = pi_table_get(&sums->units, arena, record, 0,
+                                            sizeof *sum + record->counter_count * sizeof *counters);
+  if (!sum)
+    return;
+  for (size_t i = first; i < record->counter_count; i++)
+    sum->counters[i] += counters[i];
+  for (const struct pi_site *site = record->sites; site < record->sites + record->site_count;
+       site++) {
+    if (!site->description.graph_size)
+      continue;
+    struct pi_counter_range cache = pi_graph_path_cache(site->description.graph);
+    for (size_t i = cache.first; i < cache.first + cache.count; i += 2) {
+      uint64_t pair[2] = {counters[i], counters[i + 1]};
+      pi_count_cached_path(&sums->pieces, arena, site, pair);
+      sum->counters[i] = sum->counters[i + 1] = 0;
+    }
+  }
+}
+
+void pi_inline_unload(const struct pi_unit_record *record) {
+  pi_inline_add(&pi_stray_sums, &stray_arena, record, record->loaded->counters);
+}
+
+/* Writes only where it must, so that pages which were never used stay unmapped. */
+static void clear(uint64_t *counters, size_t count) {
+  for (size_t i = 0; counters && i < count; i++)
+    if (counters[i])
+      counters[i] = 0;
+}
+
+void pi_inline_forget_counts(void) {
+  pi_stray_sums = (struct pi_inline_sums)PI_EMPTY_INLINE_SUMS;
+  for (const struct pi_unit_record *record = pi_sites.units; record; record = record->next) {
+    clear(counters_table[record->counters_index], record->counter_count);
+    clear(record->loaded ? record->loaded->counters : NULL, record->counter_count);
+  }
+}

@@ -1,0 +1,33 @@
+/* Each thread's copy of the counters that instrumented code adds to by itself. */
+#ifndef PAPIINSTR_RUNTIME_PROBES_INLINE_COUNTERS_H
+#define PAPIINSTR_RUNTIME_PROBES_INLINE_COUNTERS_H
+
+#include "runtime/record/thread.h"
+
+/* Counts of one unit, summed over copies of its counters. */
+struct pi_unit_counts {
+  struct pi_entry entry; /* owner: the unit's record */
+  uint64_t counters[];
+};
+
+/* Sums of inline counters. Cached paths go to `pieces`, since caches cannot be added up. */
+struct pi_inline_sums {
+  struct pi_table units, pieces;
+};
+
+#define PI_EMPTY_INLINE_SUMS                                                                       \
+  { PI_EMPTY_TABLE, PI_EMPTY_TABLE }
+
+/* Counts that belong to no thread: an unloaded unit's own counters, and paths that left a cache
+ * while the thread's table was in use. */
+PI_SHARED struct pi_inline_sums pi_stray_sums;
+
+/* All need the lock. */
+void pi_inline_connect(struct pi_unit *unit);
+void pi_inline_unload(const struct pi_unit_record *record);
+void pi_inline_add(struct pi_inline_sums *sums, struct pi_arena *arena,
+                   const struct pi_unit_record *record, const uint64_t *counters);
+/* In a forked child: the parent reports what was counted so far. */
+void pi_inline_forget_counts(void);
+
+#endif

@@ -1,0 +1,64 @@
+/* What is measured, and what measuring costs. Set up once the first site needs it, so a count-only
+ * program loads no PAPI and is not calibrated. */
+#ifndef PAPIINSTR_RUNTIME_MEASURING_H
+#define PAPIINSTR_RUNTIME_MEASURING_H
+
+#include "runtime/sources/counters.h"
+#include "runtime/record/figures.h"
+
+typedef uint64_t pi_cost[PI_MAX_WIDTH];
+
+/* What a pair of probes adds to the call that it measures, and to the caller besides. */
+struct pi_pair_cost {
+  pi_cost inner, outer;
+};
+
+struct pi_graph_cost {
+  struct pi_pair_cost pair;
+  /* The parts of start_node and end_path before and after their reading. */
+  pi_cost before[PI_PIECE_KINDS], after[PI_PIECE_KINDS];
+};
+
+struct pi_costs {
+  struct pi_pair_cost call, region;
+  pi_cost skipped;  /* a call that sampling leaves unmeasured */
+  pi_cost overhead; /* what pi_overhead_begin and pi_overhead_end cannot see of themselves */
+  struct pi_graph_cost graphs[(PI_PROFILE_NODE | PI_PROFILE_PATH) / PI_PROFILE_NODE + 1];
+};
+
+struct pi_measuring {
+  unsigned width; /* 0 until measuring starts */
+  enum pi_reader reader;
+  bool traces;
+  bool starting; /* a child that inherits this finds PAPI and the costs half set up */
+  const struct pi_event_plan *plan;
+  struct pi_costs costs;         /* what the probes subtract: zero under PAPIINSTR_RAW */
+  struct pi_pair_cost call_cost; /* as calibrated, whether subtracted or not */
+};
+
+PI_SHARED struct pi_measuring pi_measuring;
+PI_SHARED const pi_cost pi_no_cost;
+
+PI_INLINE struct pi_graph_cost *pi_graph_cost(unsigned timed_pieces) {
+  return &pi_measuring.costs.graphs[timed_pieces / PI_PROFILE_NODE];
+}
+
+/* Those that probes read, and the waits after them. */
+PI_INLINE unsigned pi_measure_count(void) {
+  return pi_measuring.width ? pi_measuring.width + PI_WAITS : 0;
+}
+
+PI_INLINE unsigned pi_wait_measure(enum pi_wait wait) {
+  return pi_measuring.width + wait;
+}
+
+PI_INLINE size_t pi_callpath_size(void) {
+  const struct pi_callpath *callpath = NULL;
+  return sizeof *callpath + pi_measure_count() * sizeof *callpath->figures;
+}
+
+PI_INLINE uint64_t *pi_carried(const struct pi_frame *frame) {
+  return (uint64_t *)frame->start + pi_measuring.width;
+}
+
+#endif

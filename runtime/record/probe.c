@@ -1,0 +1,74 @@
+#include "runtime/record/probe.h"
+
+#include "runtime/record/gate.h"
+#include "runtime/record/graph_call.h"
+
+#include <string.h>
+
+_Thread_local struct pi_token pi_inert_token = {.close_first = 1, .inert = PI_TOKEN_INERT};
+
+struct pi_token *pi_count_unmeasured(const struct pi_site *site) {
+  __atomic_fetch_add(&((struct pi_site *)site)->unmeasured_calls, 1, __ATOMIC_RELAXED);
+  return &pi_inert_token;
+}
+
+PI_COLD void pi_make_trace_room(struct pi_thread *thread) {
+  struct pi_overhead overhead;
+  pi_overhead_begin(thread, &overhead);
+  pi_trace_flush(thread, false);
+  pi_overhead_end(thread, &overhead);
+}
+
+PI_COLD void pi_add_rare_duration(struct pi_thread *thread, struct pi_durations *durations,
+                                  uint64_t duration, uint64_t weight) {
+  bool allocates = !pi_durations_have_bucket(durations, pi_bucket_of(pi_bucket_scale, duration));
+  struct pi_overhead overhead;
+  if (allocates)
+    pi_overhead_begin(thread, &overhead);
+  pi_durations_add(durations, &thread->arena, duration, weight);
+  if (allocates)
+    pi_overhead_end(thread, &overhead);
+}
+
+PI_COLD void pi_add_rare_duration_and_release(struct pi_thread *thread,
+                                              struct pi_durations *durations, uint64_t duration,
+                                              uint64_t weight) {
+  pi_add_rare_duration(thread, durations, duration, weight);
+  pi_release(thread);
+}
+
+void pi_pop_with_waits(struct pi_thread *thread, uint64_t *values) {
+  struct pi_frame *frame = thread->top;
+  struct pi_callpath *callpath = pi_frame_callpath(frame);
+  pi_pop(thread, frame, callpath, PI_READER_ANY, frame->weight, values);
+  pi_add_waits(frame->caller, frame->waits, false);
+  for (enum pi_wait wait = 0; wait < PI_WAITS; wait++) {
+    values[pi_wait_measure(wait)] = frame->waits[wait];
+    pi_add_to_totals(callpath, pi_frame_callpath(frame->caller), *callpath->open_calls,
+                     pi_wait_measure(wait), frame->weight * frame->waits[wait]);
+    frame->waits[wait] = 0;
+  }
+}
+
+void pi_close_top(struct pi_thread *thread, uint64_t ended, const uint64_t *now) {
+  struct pi_frame *frame = thread->top;
+  if (pi_times_pieces(frame))
+    pi_detach_graph(thread, frame, PI_NO_PATH, PI_READER_ANY, now);
+  if (!frame->weight) {
+    frame->token.inert = 0;
+    pi_skip(thread, frame);
+    return;
+  }
+  uint64_t values[PI_MAX_MEASURES];
+  memcpy(values, now, pi_measuring.width * sizeof *now);
+  pi_pop_with_waits(thread, values);
+  frame->token.inert = 0;
+  for (unsigned i = 0; i < pi_measure_count(); i++) {
+    values[i] += pi_carried(frame)[i];
+    pi_carried(frame)[i] = 0;
+  }
+  pi_add_to_sample_and_trace(thread, frame, PI_ANY_MODE, ended, values);
+  uint64_t duration = pi_duration(values[0]);
+  pi_add_rare_duration(thread, &frame->callpath->site->durations, duration, frame->weight);
+  pi_gate_saw(frame->callpath, duration, frame->weight * values[pi_wait_measure(PI_PREEMPTED)]);
+}

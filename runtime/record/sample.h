@@ -1,0 +1,34 @@
+/* PAPIINSTR_SAMPLE: which calls of a call path are measured, and how far off the estimate can be.
+ *
+ * A measured call stands for itself and the calls skipped just before it; that number is its
+ * weight. Gaps are drawn at random, before the call, so the weighted sum is an unbiased estimate.
+ */
+#ifndef PAPIINSTR_RUNTIME_PROBES_SAMPLE_H
+#define PAPIINSTR_RUNTIME_PROBES_SAMPLE_H
+
+#include "runtime/record/thread.h"
+
+struct pi_sample {
+  uint64_t covered;  /* the callpath's calls up to the last that was measured */
+  uint64_t weight;   /* of the measured calls that have ended */
+  uint64_t heaviest; /* the largest weight */
+  uint64_t mean_gap;
+  uint64_t next_review; /* the number of calls at which mean_gap is chosen again */
+  /* Sums over measured calls. With w the weight and x the call's figure, `spread` is w(w - 1). */
+  pi_wide spread;
+  struct {
+    pi_wide weighted, spread, spread_squares; /* w x, w(w - 1) x, w(w - 1) x^2 */
+    int64_t largest;                          /* x, leaving out the first call, which runs cold */
+  } sums[];
+};
+
+uint64_t pi_sample_seed(uint64_t thread_index);
+size_t pi_sample_size(void);
+/* Null if memory ran out. */
+struct pi_sample *pi_sample_new(struct pi_arena *arena);
+
+/* For a call that is to be measured and is already counted: returns its weight, and draws a gap. */
+uint64_t pi_sample_take(struct pi_thread *thread, struct pi_callpath *callpath);
+void pi_sample_add(struct pi_sample *sample, uint64_t weight, const uint64_t *elapsed);
+
+#endif

@@ -1,0 +1,98 @@
+#include "runtime/record/start.h"
+
+#include "runtime/base/lock.h"
+#include "runtime/base/message.h"
+#include "runtime/record/claim.h"
+#include "runtime/record/trace.h"
+
+/* Calibration runs the real probes, so it needs a thread state, but not one whose calls count. */
+struct scratch {
+  struct pi_thread thread, *real;
+};
+
+static void report_problem(const char *line) {
+  pi_warn("%s", line);
+}
+
+static void choose_measures(void) {
+  pi_measuring.plan = pi_counters_plan(pi_options.events, pi_options.through_papi, report_problem);
+  pi_measuring.width = 1 + pi_measuring.plan->term_count;
+  pi_measuring.traces = pi_trace_sink.drain != NULL;
+  pi_bucket_scale =
+      pi_clock_now(pi_measuring.traces ? PI_TIMESTAMP_BASELINE_NS : PI_QUICK_BASELINE_NS).ns_scale;
+}
+
+/* A thread can run one PAPI event set only, and two groups may not fit in the PMU. So the scratch
+ * state borrows the real one's counters, if that has any. False if memory ran out. */
+static bool begin_scratch(struct scratch *scratch, bool is_first) {
+  PI_CHECK(pi_holds_lock());
+  struct pi_thread *thread = &scratch->thread;
+  *scratch = (struct scratch){.thread = {.busy = PI_BUSY_FOR_CERTAIN, .stack_limit = UINTPTR_MAX},
+                              .real = pi_self};
+  pi_thread_empty(thread);
+  pi_self = thread;
+  if (scratch->real->sources_open)
+    thread->counters = scratch->real->counters;
+  else
+    pi_counters_open(&thread->counters);
+  pi_off_cpu_open(&thread->off_cpu, pi_bucket_scale);
+  if (is_first)
+    pi_measuring.reader = thread->counters.reader;
+  bool started = pi_start_measuring(thread, false);
+  pi_release(thread);
+  return started;
+}
+
+static void end_scratch(struct scratch *scratch) {
+  struct pi_thread *thread = &scratch->thread;
+  thread->busy = PI_BUSY_FOR_CERTAIN;
+  if (scratch->real->sources_open)
+    scratch->real->counters = thread->counters;
+  else
+    pi_counters_close(&thread->counters);
+  pi_off_cpu_close(&thread->off_cpu);
+  pi_self = scratch->real;
+  if (thread->trace)
+    pi_trace_free(thread->trace);
+  pi_arena_release(&thread->arena);
+}
+
+static void start_calls(void) {
+  if (pi_measuring.width)
+    return;
+  choose_measures();
+  struct scratch scratch;
+  if (begin_scratch(&scratch, true))
+    pi_calibrate_calls();
+  end_scratch(&scratch);
+}
+
+void pi_start_functions(unsigned timed_pieces) {
+  static unsigned calibrated = 1; /* bit 0: sites with no timed pieces */
+  pi_measuring.starting = true;
+  start_calls();
+  for (unsigned missing; !pi_options.raw && (missing = timed_pieces & ~calibrated);) {
+    unsigned profile = (unsigned)__builtin_ctz(missing);
+    calibrated |= 1U << profile;
+    struct scratch scratch;
+    if (begin_scratch(&scratch, false))
+      pi_calibrate_graphs(profile);
+    end_scratch(&scratch);
+  }
+  pi_measuring.starting = false;
+}
+
+void pi_start_regions(pi_region_function *begin, pi_region_function *end) {
+  static bool calibrated;
+  if (calibrated)
+    return;
+  calibrated = pi_measuring.starting = true;
+  start_calls();
+  if (!pi_options.raw) {
+    struct scratch scratch;
+    if (begin_scratch(&scratch, false))
+      pi_calibrate_regions(begin, end);
+    end_scratch(&scratch);
+  }
+  pi_measuring.starting = false;
+}

@@ -1,0 +1,191 @@
+#include "runtime/snapshot/copy.h"
+
+#include "runtime/record/graph_call.h"
+#include "runtime/record/sample.h"
+
+#include <string.h>
+
+struct copier {
+  struct pi_thread_copy *copy;
+  struct pi_arena *arena;
+  /* For the open calls. */
+  uint32_t lost_terms;
+  uint64_t now[PI_MAX_WIDTH], real_time;
+  uint64_t waits[PI_WAITS];         /* that the next frame has not been given yet */
+  uint64_t callee[PI_MAX_MEASURES]; /* what the frame above the next has cost it so far */
+};
+
+static struct pi_sums *piece_sums(struct pi_table *rows, struct pi_arena *arena, const void *site,
+                                  uint64_t key) {
+  struct pi_piece_row *row = pi_table_get(rows, arena, site, key, sizeof *row);
+  return &row->sums;
+}
+
+void pi_copy_pieces(struct pi_table *rows, struct pi_arena *arena, const struct pi_table *pieces,
+                    uint32_t lost_terms) {
+  PI_FOR_EACH(const struct pi_piece, piece, pieces) {
+    const struct pi_site *site = piece->entry.owner;
+    if (piece->entry.key == PI_DISTINCT_PATHS_KEY)
+      continue;
+    struct pi_sums *sums = piece_sums(rows, arena, site, piece->entry.key);
+    sums->calls += piece->count;
+    sums->lost_terms |= lost_terms;
+    for (unsigned i = 0; site->timed_pieces && i < pi_measure_count(); i++)
+      pi_sums_add_figure(sums, arena, i, piece->figures[i]);
+  }
+}
+
+static struct pi_durations *durations_of(struct copier *copier, const void *site) {
+  struct pi_site_durations *entry =
+      pi_table_get(&copier->copy->durations, copier->arena, site, 0, sizeof *entry);
+  return &entry->durations;
+}
+
+static void copy_callpaths(struct copier *copier) {
+  struct pi_thread_copy *copy = copier->copy;
+  const struct pi_table table = copy->thread->callpaths;
+  copy->callpath_count = table.newest ? ((const struct pi_callpath *)table.newest)->index + 1 : 0;
+  copy->callpaths = PI_NEW(copier->arena, struct pi_callpath_copy, copy->callpath_count);
+  PI_FOR_EACH(const struct pi_callpath, callpath, &table) {
+    struct pi_callpath_copy *to = &copy->callpaths[callpath->index];
+    to->callpath = callpath;
+    to->sums.calls = callpath->calls;
+    to->sums.lost_terms = pi_thread_lost_terms(copy->thread);
+    if (callpath->sample)
+      to->sample = pi_arena_copy(copier->arena, callpath->sample, pi_sample_size());
+    for (unsigned i = 0; i < pi_measure_count(); i++) {
+      uint64_t inclusive = callpath->figures[i].inclusive;
+      pi_sums_add_figure(&to->sums, copier->arena, i,
+                         (struct pi_figure){inclusive, inclusive + callpath->figures[i].to_self});
+    }
+  }
+}
+
+static void read_now(struct copier *copier) {
+  struct pi_thread *thread = copier->copy->thread;
+  const uint64_t *stopped_at = __atomic_load_n(&thread->stopped_at, __ATOMIC_ACQUIRE);
+  copier->lost_terms = pi_thread_lost_terms(thread);
+  if (stopped_at)
+    memcpy(copier->now, stopped_at, sizeof copier->now);
+  else
+    copier->lost_terms |= ~pi_peek(thread, copier->now, copier->waits);
+  copier->real_time = copier->now[0] + pi_whole_bias(thread, 0);
+}
+
+static void add_to(struct copier *copier, const struct pi_callpath *callpath, enum pi_side side,
+                   unsigned measure, uint64_t amount) {
+  struct pi_callpath_copy *to = pi_copy_of(copier->copy, callpath);
+  if (to)
+    pi_sums_add_to(&to->sums, copier->arena, side, PI_VALUE, measure, (int64_t)amount);
+}
+
+/* Instrumented code stores this whole word outside any probe, so a held thread may change it. */
+__attribute__((no_sanitize("thread"), noinline)) static uint64_t
+partial_path(const struct pi_frame *frame) {
+  return frame->token.partial_path;
+}
+
+static void close_piece(struct copier *copier, const struct pi_graph_call *graph,
+                        enum pi_piece_kind kind, uint64_t key) {
+  struct pi_sums *sums = piece_sums(&copier->copy->pieces, copier->arena, graph->site, key);
+  sums->calls += kind == PI_PATH; /* a node is counted as it starts */
+  sums->lost_terms |= copier->lost_terms;
+  for (unsigned i = 0, width = pi_measuring.width; i < pi_measure_count(); i++) {
+    struct pi_figure figure = i < width ? pi_piece_progress(graph, kind, i, copier->now[i])
+                                        : graph->waits[kind][i - width];
+    if (i >= width)
+      pi_add_figure(&figure,
+                    (struct pi_figure){copier->waits[i - width], copier->waits[i - width]});
+    figure.self -= copier->callee[i];
+    pi_sums_add_figure(sums, copier->arena, i, figure);
+  }
+}
+
+static void close_pieces(struct copier *copier, const struct pi_frame *frame) {
+  const struct pi_graph_call *graph = frame->graph;
+  const struct pi_piece *node = graph->node;
+  uint64_t key = partial_path(frame);
+  if (node)
+    close_piece(copier, graph, PI_NODE, node->entry.key);
+  if (key != PI_NO_PATH)
+    close_piece(copier, graph, PI_PATH, key);
+  for (unsigned i = 0; i < pi_measuring.width; i++)
+    add_to(copier, graph->callpath, PI_SELF, i, graph->callees->figures[i].to_self);
+}
+
+static void close_call(struct copier *copier, const struct pi_frame *frame, bool outermost) {
+  const struct pi_callpath *callpath = pi_frame_callpath(frame);
+  pi_copy_of(copier->copy, callpath)->sums.lost_terms |= copier->lost_terms;
+  uint64_t elapsed[PI_MAX_MEASURES] = {0};
+  for (unsigned i = 0, width = pi_measuring.width; i < pi_measure_count(); i++) {
+    elapsed[i] = i < width ? copier->now[i] - frame->start[i]
+                           : (copier->waits[i - width] += frame->waits[i - width]);
+    uint64_t amount = copier->callee[i] = elapsed[i] * frame->weight;
+    add_to(copier, callpath, PI_INCLUSIVE, i, outermost ? amount : 0);
+    add_to(copier, callpath, PI_SELF, i, amount);
+    add_to(copier, pi_frame_callpath(frame->caller), PI_SELF, i, -amount);
+    elapsed[i] += pi_carried(frame)[i];
+  }
+  if (frame->weight)
+    pi_durations_add(durations_of(copier, pi_callpath_site(callpath)), copier->arena,
+                     pi_duration(elapsed[0]), frame->weight);
+  pi_describe_call(pi_open_call(copier->copy, copier->copy->open_call_count++), frame,
+                   copier->real_time, elapsed);
+}
+
+/* Owner: the function. */
+struct open_function {
+  struct pi_entry entry;
+  uint64_t calls;
+};
+
+static uint64_t *open_calls_of(struct copier *copier, struct pi_table *open,
+                               const struct pi_frame *frame) {
+  struct open_function *function = pi_table_get(
+      open, copier->arena, pi_callpath_site(frame->callpath)->function, 0, sizeof *function);
+  return &function->calls;
+}
+
+static void close_open_calls(struct copier *copier, const struct pi_frame *top) {
+  struct pi_table open = PI_EMPTY_TABLE;
+  copier->copy->open_calls = pi_arena_alloc(copier->arena, top->depth * pi_traced_call_size());
+  for (const struct pi_frame *frame = top; frame->depth; frame = frame->caller)
+    ++*open_calls_of(copier, &open, frame);
+  for (const struct pi_frame *frame = top; frame->depth; frame = frame->caller) {
+    if (pi_times_pieces(frame))
+      close_pieces(copier, frame);
+    close_call(copier, frame, --*open_calls_of(copier, &open, frame) == 0);
+  }
+}
+
+/* Under PAPIINSTR_RAW the bias lacks the probes themselves. */
+static uint64_t probe_time(const struct pi_thread_copy *copy) {
+  const struct pi_pair_cost *cost = &pi_measuring.call_cost;
+  uint64_t time = pi_whole_bias(copy->thread, 0);
+  for (size_t i = 0; pi_options.raw && i < copy->callpath_count; i++)
+    time += copy->callpaths[i].sums.calls * (cost->inner[0] + cost->outer[0]);
+  return time;
+}
+
+struct pi_thread_copy *pi_copy_thread(struct pi_thread *thread, struct pi_arena *arena) {
+  struct pi_thread_copy *copy = PI_NEW(arena, struct pi_thread_copy, 1);
+  *copy = (struct pi_thread_copy){.thread = thread,
+                                  .pieces = PI_EMPTY_TABLE,
+                                  .durations = PI_EMPTY_TABLE,
+                                  .overhead_wait_ns = thread->overhead_wait_ns};
+  struct copier copier = {.copy = copy, .arena = arena};
+  const struct pi_frame *top = thread->top; /* before its call path can be newer than the copy */
+  bool has_open_calls = top && top->depth;
+  if (has_open_calls)
+    read_now(&copier);
+  copy_callpaths(&copier);
+  pi_copy_pieces(&copy->pieces, arena, &thread->pieces, pi_thread_lost_terms(thread));
+  PI_FOR_EACH(const struct pi_thread_site, site, &thread->sites) {
+    pi_durations_merge(durations_of(&copier, site->entry.owner), arena, &site->durations);
+  }
+  if (has_open_calls)
+    close_open_calls(&copier, top);
+  copy->probe_time = probe_time(copy);
+  copy->switched_off_calls = __atomic_load_n(&thread->switched_off_calls, __ATOMIC_RELAXED);
+  return copy;
+}

@@ -1,0 +1,62 @@
+/* One thread's figures at one moment. Its open calls are closed in the copy only, so the program
+ * can go on. Making it is all that the thread has to wait for. */
+#ifndef PAPIINSTR_RUNTIME_SNAPSHOT_COPY_H
+#define PAPIINSTR_RUNTIME_SNAPSHOT_COPY_H
+
+#include "runtime/record/trace.h"
+#include "runtime/snapshot/sums.h"
+
+struct pi_callpath_copy {
+  const struct pi_callpath *callpath; /* only what never changes is read through it */
+  struct pi_sums sums;
+  const struct pi_sample *sample;
+  /* For the later steps. */
+  pi_wide *raised; /* for each measure, what clamps have added below it */
+  struct pi_callpath_row *row;
+};
+
+/* Owner and key as in pi_piece. */
+struct pi_piece_row {
+  struct pi_entry entry;
+  struct pi_sums sums;
+};
+
+/* Owner: the site. */
+struct pi_site_durations {
+  struct pi_entry entry;
+  struct pi_durations durations;
+};
+
+struct pi_thread_copy {
+  struct pi_thread *thread;
+  struct pi_thread_copy *next;
+  struct pi_callpath_copy *callpaths; /* by index; one that was never finished has no `callpath` */
+  size_t callpath_count;
+  struct pi_table pieces, durations;
+  char *open_calls; /* innermost first */
+  size_t open_call_count;
+  uint64_t probe_time, overhead_wait_ns, switched_off_calls;
+};
+
+/* The thread is held. The arena has an `exhausted` handler. It reads nothing out of bounds even if
+ * the thread is in the middle of a probe. */
+struct pi_thread_copy *pi_copy_thread(struct pi_thread *thread, struct pi_arena *arena);
+/* Adds a table of pi_piece to one of pi_piece_row. */
+void pi_copy_pieces(struct pi_table *rows, struct pi_arena *arena, const struct pi_table *pieces,
+                    uint32_t lost_terms);
+
+PI_INLINE struct pi_traced_call *pi_open_call(const struct pi_thread_copy *copy, size_t index) {
+  return (struct pi_traced_call *)(copy->open_calls + index * pi_traced_call_size());
+}
+
+/* Null for the root and for the owner of call paths past the limit. */
+PI_INLINE struct pi_callpath_copy *pi_copy_of(const struct pi_thread_copy *copy,
+                                              const struct pi_callpath *callpath) {
+  return pi_callpath_site(callpath) ? &copy->callpaths[callpath->index] : NULL;
+}
+
+PI_INLINE bool pi_is_recursive(const struct pi_callpath *callpath) {
+  return callpath->folded_into != callpath && pi_callpath_site(callpath->folded_into);
+}
+
+#endif
