@@ -1,4 +1,5 @@
-# make bench [ONLY='section ...'] [PAPI_PREFIX=DIR]: every cost figure beside its peers and its floor.
+# make bench [ONLY='section or program ...'] [PAPI_PREFIX=DIR]: every figure of cost and accuracy,
+# beside its peers and its floor, as Markdown.
 # PAPI_PREFIX names another PAPI for the peers, on a CPU where the installed one counts nothing.
 
 ONLY ?=

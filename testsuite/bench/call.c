@@ -1,18 +1,24 @@
-/* call THREADS CALLS: prints the nanoseconds that a call of a tiny function takes, in the best of
- * several rounds on the slowest thread. A macro chooses what goes around the function's work. */
-#include "runtime/base/machine.h"
+/* call THREADS CALLS: prints the nanoseconds that a call of a tiny function takes, in the median of
+ * several rounds. With two threads, the second calls it too. A macro chooses what goes around the
+ * function's work. */
+#include "testsuite/bench/timing.h"
 
+#include <math.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
 
-#define UNSEEN __attribute__((no_instrument_function, no_profile_instrument_function))
-
-#if defined(TIMER_PAIR)
+#if defined(ORDERED_PAIR)
 static _Thread_local uint64_t total;
-#define BEFORE() uint64_t start = pi_ticks()
-#define AFTER() total += pi_ticks() - start
+#define BEFORE() uint64_t start = opening_reading()
+#define AFTER() total += closing_reading() - start
+#elif defined(UNORDERED_PAIR)
+static _Thread_local uint64_t total;
+#define BEFORE() uint64_t start = unordered_reading()
+#define AFTER() total += unordered_reading() - start
+#elif defined(WITH_ASM) /* so that the compiler cannot tell that it is short */
+#define BEFORE() __asm__ volatile("")
+#define AFTER()
 #elif defined(REGION)
 #include "papiinstr.h"
 #define BEFORE() papiinstr_begin("tiny region")
@@ -34,16 +40,10 @@ static long long count;
 
 enum {
   ROUNDS = 21,
-  MOST_THREADS = 64,
+  MOST_TRIES = 20 * ROUNDS,
 };
 
-static long calls;
-static pthread_barrier_t together;
-
-UNSEEN static inline void require(int condition) {
-  if (!condition)
-    exit(1);
-}
+static atomic_bool rival_calls, done;
 
 __attribute__((noipa)) unsigned tiny(unsigned value) {
   BEFORE();
@@ -59,46 +59,56 @@ __attribute__((noipa, no_profile_instrument_function)) unsigned caller(long coun
   return value;
 }
 
-UNSEEN static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
+UNSEEN static void *call_until_done(void *unused) {
+  stay_on_cpu(1);
+  caller(1);
+  rival_calls = 1;
+  while (!done)
+    caller(10000);
+  return unused;
 }
 
-UNSEEN static void *run_rounds(void *result) {
-  double *best = result;
-  for (int round = 0; round < ROUNDS; round++) {
-    pthread_barrier_wait(&together);
-    double start = now();
+/* A round counts only if the rival's CPU clock shows that it was calling all the while. */
+UNSEEN static double each_call_beside_rival(long calls) {
+  pthread_t rival;
+  clockid_t rival_clock;
+  require(pthread_create(&rival, NULL, call_until_done, NULL) == 0 &&
+          pthread_getcpuclockid(rival, &rival_clock) == 0);
+  while (!rival_calls)
+    sched_yield();
+  stay_on_cpu(0);
+  double each[ROUNDS];
+  int rounds = 0;
+  for (int tries = 0; tries < MOST_TRIES && rounds < ROUNDS; tries++) {
+    double start = wall_ns(), rival_start = nanoseconds(rival_clock);
     caller(calls);
-    double each = (now() - start) / (double)calls;
-    if (!round || each < *best)
-      *best = each;
+    double rival_ran = nanoseconds(rival_clock) - rival_start, took = wall_ns() - start;
+    if (rival_ran >= 0.95 * took)
+      each[rounds++] = took / (double)calls;
   }
-  return NULL;
+  done = 1;
+  pthread_join(rival, NULL);
+  return rounds < ROUNDS ? NAN : quantile(each, ROUNDS, 0.5);
+}
+
+UNSEEN static double each_call(long calls) {
+  double each[ROUNDS];
+  for (int round = 0; round < ROUNDS; round++) {
+    double start = wall_ns();
+    caller(calls);
+    each[round] = (wall_ns() - start) / (double)calls;
+  }
+  return quantile(each, ROUNDS, 0.5);
 }
 
 UNSEEN int main(int argc, char **argv) {
   require(argc == 3);
-  long thread_count = strtol(argv[1], NULL, 10);
-  calls = strtol(argv[2], NULL, 10);
-  require(thread_count >= 1 && thread_count <= MOST_THREADS);
+  long calls = strtol(argv[2], NULL, 10);
 #ifdef PAPI_PAIR
   require(PAPI_library_init(PAPI_VER_CURRENT) == PAPI_VER_CURRENT &&
           PAPI_create_eventset(&events) == PAPI_OK &&
           PAPI_add_named_event(events, "perf::PAGE-FAULTS") == PAPI_OK &&
           PAPI_start(events) == PAPI_OK);
 #endif
-  pthread_t threads[MOST_THREADS];
-  double best[MOST_THREADS] = {0};
-  pthread_barrier_init(&together, NULL, (unsigned)thread_count);
-  for (long i = 1; i < thread_count; i++)
-    pthread_create(&threads[i], NULL, run_rounds, &best[i]);
-  run_rounds(&best[0]);
-  for (long i = 1; i < thread_count; i++) {
-    pthread_join(threads[i], NULL);
-    if (best[i] > best[0])
-      best[0] = best[i];
-  }
-  printf("%.3f\n", best[0]);
+  printf("%.3f\n", argv[1][0] == '2' ? each_call_beside_rival(calls) : each_call(calls));
 }

@@ -2,14 +2,17 @@
 
 import os
 import shutil
+import tempfile
+import time
+from contextlib import chdir
 from pathlib import Path
 
-from harness import (HERE, RESULTS, TIME_ONLY, UFTRACE, Bench, Word, best_of, heading,
-                     peak_megabytes, run)
-from programs import PROGRAMS, build, build_harness, variants
+from harness import HERE, RESULTS, TIME_ONLY, UFTRACE, Bench, Word, best_of, peak_megabytes, run
+from programs import PROGRAMS, build
+from tables import Cell, at_least, at_most, table
 
 
-def report_synthetic(bench: Bench) -> None:
+def measure_synthetic(bench: Bench) -> dict[str, Cell]:
     command = bench.build / "papiinstr"
     run([bench.gcc, "-O2", HERE / "synthetic-results.c", "-o", "synthetic"])
     for shape in (("wide", 100_000, 1, 0), ("ranks", 2000, 1000, 0), ("few", 2000, 10, 0),
@@ -20,19 +23,19 @@ def report_synthetic(bench: Bench) -> None:
         shutil.rmtree("merged", ignore_errors=True)
         return run([command, *arguments], keep_output=False).seconds
 
-    best = best_of(2, {
-        "report": lambda: seconds("report", "wide"),
-        "merge": lambda: seconds("merge", "-o", "merged", "ranks"),
-        "export": lambda: seconds("export", "--format", "chrome", "traced"),
-    })
-    bench.target("report on 100,000 functions", best["report"], "s", at_most=1)
-    bench.target("merge of 1,000 ranks of 2,000 functions", best["merge"], "s", at_most=5)
-    many, few = (peak_megabytes([command, "merge", "-o", f"merged-{ranks}", ranks])
+    best = best_of(2, {"report": lambda: seconds("report", "wide"),
+                       "merge": lambda: seconds("merge", "-o", "merged", "ranks")})
+    many, few = (peak_megabytes([command, "merge", "-o", f"merged/{ranks}", ranks])
                  for ranks in ("ranks", "few"))
-    bench.target("its memory / that for 10 ranks", many / few, "x", at_most=1.2)
-    bench.figure("export of a trace of 10 million calls", best["export"], "s")
-    bench.figure("its memory", peak_megabytes([command, "export", "--format", "chrome", "traced"]),
-                 "MB")
+    start = time.monotonic()
+    export_megabytes = peak_megabytes([command, "export", "--format", "chrome", "traced"])
+    return {
+        "`report` on 100,000 functions, s": at_most(best["report"], 1),
+        "`merge` of 1,000 ranks of 2,000 functions, s": at_most(best["merge"], 5),
+        "its memory / that for 10 ranks": at_most(many / few, 1.2),
+        "`export` of a trace of 10 million calls, s": time.monotonic() - start,
+        "its memory, MB": export_megabytes,
+    }
 
 
 def seconds_to_open(page: Path) -> float:
@@ -43,27 +46,26 @@ def seconds_to_open(page: Path) -> float:
                 page.resolve().as_uri()]).seconds
 
 
-def report_duktape(bench: Bench) -> None:
-    command, duktape = bench.build / "papiinstr", PROGRAMS[0]
-    build_harness(bench, duktape)
-    for variant in ("all", "uftrace"):
-        if not Path(f"duktape-{variant}").exists():
-            build(bench, duktape, variant, variants(bench, duktape)[variant])
-    run(["./duktape-all", 1, 10], TIME_ONLY)
-    run([*UFTRACE, "./duktape-uftrace", 1, 10])
+def measure_duktape(bench: Bench) -> dict[str, Cell]:
+    command, duktape = bench.build / "papiinstr", PROGRAMS["duktape"]
+    build(bench, duktape, ("all", "hooks"))
+    run(duktape.command("all", 0.2), TIME_ONLY)
+    run([*UFTRACE, *duktape.command("hooks", 0.2)])
     best = best_of(2, {
         "report": lambda: run([command, "report", RESULTS]).seconds,
         "uftrace": lambda: run(["uftrace", "report", "-d", "uftrace.data"]).seconds,
         "html": lambda: run([command, "html", RESULTS, "-o", "page.html"]).seconds,
         "open": lambda: seconds_to_open(Path("page.html")),
     })
-    bench.target("duktape: uftrace report / report", best["uftrace"] / best["report"], "x",
-                 at_least=10)
-    bench.target("duktape with every profile: making the page", best["html"], "s", at_most=10)
-    bench.target("opening it, with the browser's start", best["open"], "s", at_most=2)
+    return {
+        "`uftrace report` / `report`, on duktape": at_least(best["uftrace"] / best["report"], 10),
+        "`html` for duktape with every profile, s": at_most(best["html"], 10),
+        "opening that page, with Chromium's start, s": at_most(best["open"], 2),
+    }
 
 
 def section(bench: Bench) -> None:
-    heading("The command")
-    report_synthetic(bench)
-    report_duktape(bench)
+    with tempfile.TemporaryDirectory(dir=Path.cwd()) as large, chdir(large):
+        figures = measure_synthetic(bench)
+    figures |= measure_duktape(bench)
+    table("The command", ["Figure"], {label: [cell] for label, cell in figures.items()})

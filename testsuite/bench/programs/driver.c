@@ -1,32 +1,29 @@
-/* PROGRAM THREADS SIZE: runs the workload on each of THREADS threads, and prints its checksum. */
+/* PROGRAM THREADS SIZE: runs the workload on one thread, or on two with a CPU each, and prints its
+ * checksum. */
+#include "testsuite/bench/timing.h"
+
 #include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
-
-enum {
-  MOST_THREADS = 64
-};
 
 long workload(int size);
 
 static int size;
 
-static void *run(void *checksum) {
-  *(long *)checksum = workload(size);
-  return NULL;
+static void *run_rival(void *unused) {
+  stay_on_cpu(1);
+  workload(size);
+  return unused;
 }
 
 int main(int argc, char **argv) {
-  long count = argc == 3 ? strtol(argv[1], NULL, 10) : 0;
-  if (count < 1 || count > MOST_THREADS)
-    return 2;
+  require(argc == 3);
   size = (int)strtol(argv[2], NULL, 10);
-  pthread_t threads[MOST_THREADS];
-  long checksums[MOST_THREADS];
-  for (long i = 1; i < count; i++)
-    pthread_create(&threads[i], NULL, run, &checksums[i]);
-  run(&checksums[0]);
-  for (long i = 1; i < count; i++)
-    pthread_join(threads[i], NULL);
-  printf("%ld\n", checksums[0]);
+  int has_rival = argv[1][0] == '2';
+  pthread_t rival;
+  if (has_rival) {
+    require(pthread_create(&rival, NULL, run_rival, NULL) == 0);
+    stay_on_cpu(0);
+  }
+  printf("%ld\n", workload(size));
+  return has_rival ? pthread_join(rival, NULL) : 0;
 }
