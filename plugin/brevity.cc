@@ -91,7 +91,7 @@ public:
   call_cost run() {
     std::vector<int> order(n_basic_blocks_for_fn(body));
     order.resize(pre_and_rev_post_order_compute_fn(body, nullptr, order.data(), false));
-    const std::vector<bool> returns = blocks_that_return(order);
+    const std::vector<bool> returns = others.blocks_that_return(body);
     if (!returns[ENTRY_BLOCK])
       return {0, 0, "does not return"};
     for (size_t i = 0; i < order.size() && !total.why_long; i++)
@@ -101,20 +101,6 @@ public:
 
 private:
   static constexpr unsigned unseen = ~0U;
-
-  /* The others end in an abort or an exception. A loop may be missed, but settles the matter. */
-  std::vector<bool> blocks_that_return(std::vector<int> order) const {
-    std::vector<bool> returns(last_basic_block_for_fn(body));
-    returns[EXIT_BLOCK] = true;
-    order.insert(order.begin(), ENTRY_BLOCK);
-    for (auto index = order.rbegin(); index != order.rend(); ++index) {
-      basic_block block = BASIC_BLOCK_FOR_FN(body, *index);
-      for (unsigned i = 0; i < EDGE_COUNT(block->succs); i++)
-        if (returns[EDGE_SUCC(block, i)->dest->index])
-          returns[*index] = true;
-    }
-    return returns;
-  }
 
   void visit(basic_block block, bool returns) {
     unsigned steps = 0;
@@ -223,6 +209,42 @@ private:
 };
 
 } // namespace
+
+/* Few programs mark every function that ends in a longjmp or a throw as noreturn. */
+bool brevity::can_return(tree callee) {
+  cgraph_node *function = callee ? body_of(callee) : nullptr;
+  if (!function)
+    return true;
+  const auto [entry, added] = returning.try_emplace(function, true);
+  bool &returns = entry->second;
+  if (added)
+    returns = blocks_that_return(DECL_STRUCT_FUNCTION(function->decl))[ENTRY_BLOCK];
+  return returns;
+}
+
+bool brevity::can_be_passed(basic_block block) {
+  for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+    if (is_gimple_call(gsi_stmt(at)) && !can_return(gimple_call_fndecl(gsi_stmt(at))))
+      return false;
+  return true;
+}
+
+std::vector<bool> brevity::blocks_that_return(function *body) {
+  std::vector<bool> returns(last_basic_block_for_fn(body));
+  std::vector<basic_block> pending = {EXIT_BLOCK_PTR_FOR_FN(body)};
+  while (!pending.empty()) {
+    basic_block block = pending.back();
+    pending.pop_back();
+    for (unsigned i = 0; i < EDGE_COUNT(block->preds); i++) {
+      edge way = EDGE_PRED(block, i);
+      if (!returns[way->src->index] && ((way->flags & EDGE_COMPLEX) || can_be_passed(way->src))) {
+        returns[way->src->index] = true;
+        pending.push_back(way->src);
+      }
+    }
+  }
+  return returns;
+}
 
 const call_cost &brevity::cost_of(cgraph_node *function) {
   /* This stands while the function is being read, for those that call it back. */

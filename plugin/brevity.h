@@ -20,8 +20,14 @@ class brevity {
 public:
   /* Ask before any function has probes. */
   const call_cost &cost_of(cgraph_node *function);
+  /* By the block's index. The rest end in an abort, an exception or a jump, and do not count. */
+  std::vector<bool> blocks_that_return(function *body);
 
 private:
+  bool can_return(tree callee);
+  bool can_be_passed(basic_block block);
+
+  std::unordered_map<cgraph_node *, bool> returning;
   std::unordered_map<cgraph_node *, call_cost> known;
 };
 

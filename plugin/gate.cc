@@ -2,53 +2,63 @@
 
 #include "plugin/frame.h"
 #include "plugin/machine.h"
+#include "plugin/rare_calls.h"
 #include "plugin/trees.h"
 
 namespace papiinstr {
 
-static void when(const marker &at, tree_code comparison, tree value, gimple_seq rare) {
+namespace {
+
+void rarely(const marker &at, tree_code comparison, tree value, gimple_seq code) {
   branch_before(at.statement, compare_with_zero(comparison, value),
-                profile_probability::very_unlikely(), rare);
+                profile_probability::very_unlikely(), code);
 }
 
-tree gates::variable_for(const marker &at) {
-  tree &variable = variables[at.value];
-  if (!variable)
-    variable = create_tmp_reg(ptr_type_node);
-  return variable;
+/* Between a token and a state. */
+tree flipped(gimple_seq *code, tree type, tree value) {
+  tree bits = converted(code, uint64_type_node, value);
+  return converted(code, type, compute(code, BIT_XOR_EXPR, bits, word(UINT64_MAX)));
 }
 
-tree gates::load_token(const marker &at) {
-  gimple_seq code = nullptr;
-  tree token = load(&code, variable_for(at));
-  insert_before(at.statement, code);
-  return token;
+} // namespace
+
+tree gates::state_of(const marker &at) {
+  tree &state = states[at.value];
+  if (!state)
+    state = create_tmp_reg(long_integer_type_node);
+  return state;
 }
 
 void gates::open(const marker &at, unsigned site, tree base) {
-  gimple_seq code = gimple_build_assign(variable_for(at), null_pointer_node);
-  tree mask = load(&code, owner.slot_field(site, offsetof(pi_slot, skip_mask)));
-  tree skips = increment_and_test(&code, base, tree_to_uhwi(at.index) * sizeof(uint64_t), mask);
+  tree state = state_of(at);
+  tree mask = owner.slot_field(site, offsetof(pi_slot, skip_mask), TREE_TYPE(state));
+  gimple_seq code = gimple_build_assign(state, mask);
+  tree skips = increment_and_mask(&code, base, at.offset(), state);
   insert_before(at.statement, code);
 
   code = nullptr;
   tree stack = read_frame_address(&code), token = temporary(ptr_type_node);
-  owner.call_hook(&code, PI_HOOK(enter), token, {owner.slot_address(site), stack});
-  gimple_seq_add_stmt(&code, gimple_build_assign(variable_for(at), token));
-  when(at, EQ_EXPR, skips, code);
+  mark_as_rare(owner.call_hook(&code, PI_HOOK(enter), token, {owner.slot_address(site), stack}));
+  tree timed = flipped(&code, TREE_TYPE(state), token);
+  gimple_seq_add_stmt(&code, gimple_build_assign(state, timed));
+  rarely(at, EQ_EXPR, skips, code);
 }
 
 void gates::close(const marker &at) {
   gimple_seq code = nullptr;
-  owner.call_hook(&code, PI_HOOK(leave), NULL_TREE, {load(&code, variable_for(at))});
-  when(at, NE_EXPR, load_token(at), code);
+  tree token = flipped(&code, ptr_type_node, state_of(at));
+  mark_as_rare(owner.call_hook(&code, PI_HOOK(leave), NULL_TREE, {token}));
+  rarely(at, LT_EXPR, state_of(at), code);
 }
 
 void gates::ask(const marker &at) {
-  tree answer = create_tmp_reg(uint64_type_node), token = load_token(at);
+  tree answer = create_tmp_reg(uint64_type_node);
   insert_before(at.statement, gimple_build_assign(answer, word(1)));
+  gimple_seq code = nullptr;
+  tree token = flipped(&code, ptr_type_node, state_of(at));
   tree field = word_at(token, offsetof(pi_token, close_first), uint64_type_node);
-  when(at, NE_EXPR, token, gimple_build_assign(answer, field));
+  gimple_seq_add_stmt(&code, gimple_build_assign(answer, field));
+  rarely(at, LT_EXPR, state_of(at), code);
   insert_before(at.statement, gimple_build_assign(gimple_assign_lhs(at.statement), answer));
 }
 

@@ -12,13 +12,13 @@ void add_to_word(gimple_seq *code, tree base, uint64_t offset, tree amount) {
                                      {{"r", base}, {"i", word(offset)}, {"er", amount}}));
 }
 
-tree increment_and_test(gimple_seq *code, tree base, uint64_t offset, tree mask) {
-  tree has_bits = temporary(unsigned_char_type_node);
-  gimple_seq_add_stmt(code, assembly("{incq %c2(%1)|inc QWORD PTR [%1+%c2]}\n\t"
-                                     "{testq %3, %c2(%1)|test QWORD PTR [%1+%c2], %3}",
-                                     {{"=@ccnz", has_bits}},
-                                     {{"r", base}, {"i", word(offset)}, {"r", mask}}));
-  return has_bits;
+tree increment_and_mask(gimple_seq *code, tree base, uint64_t offset, tree bits) {
+  tree any = temporary(unsigned_char_type_node);
+  gimple_seq_add_stmt(code, assembly("{incq %c3(%2)|inc QWORD PTR [%2+%c3]}\n\t"
+                                     "{andq %c3(%2), %0|and %0, QWORD PTR [%2+%c3]}",
+                                     {{"=r", bits}, {"=@ccnz", any}},
+                                     {{"r", base}, {"i", word(offset)}, {"0", bits}}));
+  return any;
 }
 
 tree load_from_thread(gimple_seq *code, tree offset) {
@@ -45,8 +45,10 @@ void add_to_word(gimple_seq *code, tree base, uint64_t offset, tree amount) {
   sum_in_place(code, base, offset, amount);
 }
 
-tree increment_and_test(gimple_seq *code, tree base, uint64_t offset, tree mask) {
-  return compute(code, BIT_AND_EXPR, sum_in_place(code, base, offset, word(1)), mask);
+tree increment_and_mask(gimple_seq *code, tree base, uint64_t offset, tree bits) {
+  tree sum = converted(code, TREE_TYPE(bits), sum_in_place(code, base, offset, word(1)));
+  gimple_seq_add_stmt(code, gimple_build_assign(bits, BIT_AND_EXPR, bits, sum));
+  return bits;
 }
 
 tree load_from_thread(gimple_seq *code, tree offset) {

@@ -9,8 +9,9 @@ namespace papiinstr {
 /* Appends code that adds to the word at `base` plus `offset`. On x86-64 that is one instruction,
  * so a signal handler that adds to the same word loses nothing. */
 void add_to_word(gimple_seq *code, tree base, uint64_t offset, tree amount);
-/* Adds one in the same way. Returns a value that is zero if the sum has no bit of `mask`. */
-tree increment_and_test(gimple_seq *code, tree base, uint64_t offset, tree mask);
+/* Adds one in the same way, and ANDs the sum into the register `bits`. Returns a value that is
+ * zero if that is, and may be cheaper to test. */
+tree increment_and_mask(gimple_seq *code, tree base, uint64_t offset, tree bits);
 
 /* GCC takes the thread pointer for a constant, and keeps it across calls after which a fiber is on
  * another thread. This appends code that loads the pointer at `offset` from the present one. */

@@ -7,6 +7,7 @@
 #include "plugin/graph/lowering.h"
 #include "plugin/lambdas.h"
 #include "plugin/pass.h"
+#include "plugin/rare_calls.h"
 #include "plugin/warnings.h"
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -73,6 +74,7 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
   insert_pass(name, make_lowering_pass(), "optimized");
   insert_pass(name, make_frame_pass(), "optimized");
   insert_pass(name, make_hook_load_pass(), "optimized");
+  insert_pass(name, make_rare_call_pass(), "ira");
   /* The link step sees code that has its probes, and may run where the filter is not. */
   if (std::string_view(lang_hooks.name) == "GNU GIMPLE") {
     register_callback(name, PLUGIN_ALL_IPA_PASSES_START, start_optimizing, nullptr);

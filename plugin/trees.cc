@@ -82,6 +82,12 @@ tree compute(gimple_seq *code, tree_code operation, tree left, tree right) {
   return value;
 }
 
+tree converted(gimple_seq *code, tree type, tree value) {
+  tree result = temporary(type);
+  gimple_seq_add_stmt(code, gimple_build_assign(result, NOP_EXPR, value));
+  return result;
+}
+
 static tree declare_builtin(const char *name, built_in_function builtin) {
   if (const cgraph_node *known = cgraph_node::get_for_asmname(get_identifier(name)))
     return known->decl;
@@ -127,7 +133,8 @@ gasm *assembly(const char *text, std::initializer_list<operand> outputs,
   gimple_asm_set_volatile(made, true);
   gimple_asm_set_inline(made, true);
   for (const operand &output : outputs)
-    SSA_NAME_DEF_STMT(output.value) = made;
+    if (TREE_CODE(output.value) == SSA_NAME)
+      SSA_NAME_DEF_STMT(output.value) = made;
   return made;
 }
 

@@ -29,6 +29,7 @@ tree volatile_local(tree type);
 /* These append a statement to `code` unless it folds away, and return its result. */
 tree load(gimple_seq *code, tree source);
 tree compute(gimple_seq *code, tree_code operation, tree left, tree right);
+tree converted(gimple_seq *code, tree type, tree value);
 /* Calls a built-in that takes nothing and returns an address, under a `name` of our own: Fortran
  * lacks it, and the name tells our calls from the program's, even in the link-time compiler. */
 tree call_builtin(gimple_seq *code, const char *name, built_in_function builtin);

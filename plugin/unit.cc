@@ -23,11 +23,12 @@ tree unit::address() const {
 }
 
 tree unit::slot_address(unsigned index) const {
-  return build1(ADDR_EXPR, build_pointer_type(uint64_type_node), slot_field(index, 0));
+  return build1(ADDR_EXPR, build_pointer_type(uint64_type_node),
+                slot_field(index, 0, uint64_type_node));
 }
 
-tree unit::slot_field(unsigned index, size_t offset) const {
-  return word_at(build_fold_addr_expr(slots), index * sizeof(pi_slot) + offset, uint64_type_node);
+tree unit::slot_field(unsigned index, size_t offset, tree type) const {
+  return word_at(build_fold_addr_expr(slots), index * sizeof(pi_slot) + offset, type);
 }
 
 tree unit::field(size_t offset, tree type) const {

@@ -39,7 +39,7 @@ public:
   tree slot_address(unsigned index) const;
 
   /* A memory reference to the word at offsetof(pi_slot, ...). */
-  tree slot_field(unsigned index, size_t offset) const;
+  tree slot_field(unsigned index, size_t offset, tree type) const;
   /* A memory reference to the word at offsetof(pi_unit, ...), as a `type`. */
   tree field(size_t offset, tree type) const;
 

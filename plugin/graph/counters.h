@@ -27,6 +27,10 @@ struct marker {
   bool has_fixed_index() const {
     return index && tree_fits_uhwi_p(index);
   }
+  /* In bytes, if the index is fixed. */
+  uint64_t offset() const {
+    return tree_to_uhwi(index) * sizeof(uint64_t);
+  }
   bool uses_counter() const {
     return kind != CLOSE && kind != ASK;
   }

@@ -76,7 +76,7 @@ private:
     gimple_seq code = nullptr;
     uint64_t offset = 0;
     if (next.has_fixed_index())
-      offset = tree_to_uhwi(next.index) * sizeof(uint64_t);
+      offset = next.offset();
     else if (next.index)
       base = compute(&code, POINTER_PLUS_EXPR, base,
                      compute(&code, MULT_EXPR, next.index, word(sizeof(uint64_t))));

@@ -2,6 +2,7 @@
 
 #include "common/graph/layout.h"
 #include "plugin/machine.h"
+#include "plugin/rare_calls.h"
 #include "plugin/trees.h"
 
 namespace papiinstr {
@@ -14,13 +15,14 @@ void expand_cache_lookup(const unit &owner, unsigned site, const marker &lookup,
   tree index = compute(&code, RSHIFT_EXPR, hash, word(64 - PI_PATH_CACHE_BITS));
   tree row = compute(&code, POINTER_PLUS_EXPR, base,
                      compute(&code, MULT_EXPR, index, word(2 * sizeof(uint64_t))));
-  const size_t start = tree_to_uhwi(lookup.index) * sizeof(uint64_t);
+  const size_t start = lookup.offset();
   tree cached = load(&code, word_at(row, start, uint64_type_node));
   insert_before(lookup.statement, code);
 
   gimple_seq miss = nullptr, hit = nullptr;
   tree pair = compute(&miss, POINTER_PLUS_EXPR, row, size_int(start));
-  owner.call_hook(&miss, PI_HOOK(path_miss), NULL_TREE, {owner.slot_address(site), pair, key});
+  mark_as_rare(
+      owner.call_hook(&miss, PI_HOOK(path_miss), NULL_TREE, {owner.slot_address(site), pair, key}));
   add_to_word(&hit, row, start + sizeof(uint64_t), word(1));
   branch_before(lookup.statement, gimple_build_cond(NE_EXPR, cached, key, NULL_TREE, NULL_TREE),
                 profile_probability::very_unlikely(), miss, hit);

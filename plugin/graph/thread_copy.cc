@@ -2,6 +2,7 @@
 
 #include "plugin/hook_loads.h"
 #include "plugin/machine.h"
+#include "plugin/rare_calls.h"
 #include "plugin/trees.h"
 
 namespace papiinstr {
@@ -94,40 +95,6 @@ bool is_landed_in(basic_block block) {
   const auto *label = dyn_cast<glabel *>(
       gsi_end_p(gsi_start_bb(block)) ? gimple_build_nop() : gsi_stmt(gsi_start_bb(block)));
   return bb_has_eh_pred(block) || (label && DECL_NONLOCAL(gimple_label_label(label)));
-}
-
-void spill_around(basic_block block, tree value) {
-  basic_block join = single_succ(block);
-  tree merged = duplicate_ssa_name(value, nullptr);
-  gphi *merge = create_phi_node(merged, join);
-  /* Not replace_uses_by: it also folds, and nothing would clean up after that. */
-  gimple *user = nullptr;
-  imm_use_iterator users;
-  FOR_EACH_IMM_USE_STMT(user, users, value) {
-    use_operand_p use = nullptr;
-    FOR_EACH_IMM_USE_ON_STMT(use, users) {
-      SET_USE(use, merged);
-    }
-  }
-
-  tree slot = volatile_local(TREE_TYPE(value));
-  insert_before(gsi_stmt(gsi_start_bb(block)), gimple_build_assign(slot, value));
-  gimple_seq code = nullptr;
-  tree restored = load(&code, slot);
-  insert_after(gsi_stmt(gsi_last_bb(block)), code);
-  for (unsigned i = 0; i < EDGE_COUNT(join->preds); i++)
-    add_phi_arg(merge, EDGE_PRED(join, i)->src == block ? restored : value, EDGE_PRED(join, i),
-                UNKNOWN_LOCATION);
-}
-
-/* Keeps the parameters in memory during the rare call in `block`. The register allocator would
- * keep them in saved registers, and every call of the function would pay for saving those. */
-void spill_parameters_around(basic_block block) {
-  for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter; parameter = DECL_CHAIN(parameter)) {
-    tree value = is_gimple_reg(parameter) ? ssa_default_def(cfun, parameter) : NULL_TREE;
-    if (value && !has_zero_uses(value) && !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(value))
-      spill_around(block, value);
-  }
 }
 
 } // namespace
@@ -252,20 +219,15 @@ void thread_copy::add_fetches() {
       insert_after(call, new_place());
   if (returns_with_copy)
     losing.erase(self);
-  for (gimple *place : places)
-    if (gimple_bb(place))
-      fetch_at(place);
-
   const bool on_entry = at_end[ENTRY_BLOCK] && (looked_up || !vouched_for.count(self));
   if (dump_file)
     fprintf(dump_file, "the thread's counters are fetched %sat %zu places after calls\n",
             on_entry ? "on entry and " : "", places.size());
-  if (!on_entry)
-    return;
-  insert_at_entry(new_place());
-  basic_block rare = fetch_at(places.back());
-  if (optimize && !cfun->calls_setjmp)
-    spill_parameters_around(rare);
+  if (on_entry)
+    insert_at_entry(new_place());
+  for (gimple *place : places)
+    if (gimple_bb(place))
+      fetch_at(place);
 }
 
 tree thread_copy::address(gimple_seq *code) const {
@@ -275,7 +237,7 @@ tree thread_copy::address(gimple_seq *code) const {
 /* Sets `target` to the thread's copy, or failing that to the static array. Returns the former. */
 tree thread_copy::ask_runtime(gimple_seq *code, tree target) const {
   tree copy = temporary(ptr_type_node);
-  owner.call_hook(code, PI_HOOK(thread_counters), copy, {owner.address()});
+  mark_as_rare(owner.call_hook(code, PI_HOOK(thread_counters), copy, {owner.address()}));
   tree exists = temporary(boolean_type_node);
   gimple_seq_add_stmt(code, gimple_build_assign(exists, NE_EXPR, copy, null_pointer_node));
   tree chosen = temporary(ptr_type_node);
@@ -301,8 +263,7 @@ void thread_copy::look_up_in_table(gimple *place) const {
                 code);
 }
 
-/* Returns the block that asks the runtime. */
-basic_block thread_copy::fetch_at(gimple *place) const {
+void thread_copy::fetch_at(gimple *place) const {
   gimple_seq rare = nullptr;
   tree found = looked_up;
   if (looked_up) {
@@ -315,8 +276,8 @@ basic_block thread_copy::fetch_at(gimple *place) const {
     tree copy = ask_runtime(&rare, own_address);
     gimple_seq_add_stmt(&rare, gimple_build_assign(is_attached, copy));
   }
-  return branch_before(place, compare_with_zero(EQ_EXPR, found),
-                       profile_probability::very_unlikely(), rare);
+  branch_before(place, compare_with_zero(EQ_EXPR, found), profile_probability::very_unlikely(),
+                rare);
 }
 
 } // namespace papiinstr

@@ -40,7 +40,7 @@ private:
   bool is_needed_before(basic_block block, bool afterwards,
                         std::vector<gimple *> *losses = nullptr) const;
   std::vector<bool> blocks_that_need_copy() const;
-  basic_block fetch_at(gimple *place) const;
+  void fetch_at(gimple *place) const;
   tree ask_runtime(gimple_seq *code, tree target) const;
   void look_up_in_table(gimple *place) const;
 
