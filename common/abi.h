@@ -98,7 +98,7 @@ struct pi_unit {
   /* In the object file these are stubs: the two that enter add to slot->bare_calls and return a
    * token whose close_first and inert are set; the rest return zero. */
   struct pi_hooks hooks;
-  const unsigned char *description; /* slot_count sites, as in common/descriptor.h */
+  const unsigned char *description; /* slot_count sites, as in common/description.h */
   uint64_t description_size;
   struct pi_slot *slots;
   uint64_t slot_count;

@@ -6,7 +6,8 @@ RUNTIME_PATH ?= $(abspath $(BUILD))/libpapiinstr.so.1
 GCC_PLUGIN_INCLUDE := $(shell $(GCC) -print-file-name=plugin)/include
 
 PLUGIN_SOURCES := $(filter-out plugin/runtime_path.cc,$(wildcard plugin/*.cc plugin/*/*.cc))
-PLUGIN_OBJECTS := $(PLUGIN_SOURCES:%.cc=$(BUILD)/%.o)
+PLUGIN_OBJECTS := $(PLUGIN_SOURCES:%.cc=$(BUILD)/%.o) \
+  $(patsubst %.c,$(BUILD)/host/%.o,$(wildcard plugin/plan/*.c))
 PLUGIN_HEADER := $(BUILD)/plugin/precompiled/gcc.h
 PLUGIN_CODE := $(BUILD)/plugin/weakened.o
 PLUGIN_FLAGS = -std=gnu++17 -fPIC -fno-rtti -fno-exceptions -fvisibility=hidden \

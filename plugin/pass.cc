@@ -12,6 +12,7 @@
 #include "plugin/pointers.h"
 #include "plugin/probe.h"
 #include "plugin/selection.h"
+#include "plugin/sources.h"
 #include "plugin/tail_calls.h"
 #include "plugin/trees.h"
 #include "plugin/warnings.h"
@@ -158,8 +159,9 @@ private:
         continue;
       const unsigned index = output.add_site(*common);
       output.site_at(index).profile = with_measure_settled(common->profile);
-      output.site_at(index).call_file = recorded_file(gimple_location(call));
-      output.site_at(index).call_line = gimple_lineno(call);
+      const place where = place_of(gimple_location(call));
+      output.site_at(index).call_file = where.file;
+      output.site_at(index).call_line = where.line;
       if (common->profile & PI_COUNT_ONLY)
         insert_before(call, counts.increment(new_calls_counter(index)));
       else

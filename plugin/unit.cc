@@ -2,6 +2,7 @@
 
 #include "plugin/bootstrap.h"
 #include "plugin/hook_loads.h"
+#include "plugin/sources.h"
 #include "plugin/trees.h"
 
 namespace papiinstr {
@@ -64,6 +65,7 @@ static pi_site_description borrow(const site &from) {
   to.name = from.name.c_str();
   to.symbol = from.symbol.c_str();
   to.signature = from.signature.c_str();
+  to.declaration = from.declaration.c_str();
   to.aliases = from.aliases.c_str();
   to.file = from.file.c_str();
   to.call_file = from.call_file.c_str();
@@ -72,11 +74,18 @@ static pi_site_description borrow(const site &from) {
 }
 
 std::vector<unsigned char> unit::encode_sites() const {
+  for (const site &next : sites) {
+    list_source(next.file);
+    list_source(next.call_file);
+  }
+  const std::string sources = listed_sources();
   std::vector<unsigned char> bytes;
   pi_site_description previous = {};
   for (const site &next : sites) {
-    const pi_site_description description = borrow(next);
+    pi_site_description description = borrow(next);
     const size_t at = bytes.size();
+    description.sources = sources.data();
+    description.sources_size = at ? 0 : sources.size();
     const pi_site_description *before = at ? &previous : nullptr;
     bytes.resize(at + pi_site_encode(&description, before, nullptr));
     pi_site_encode(&description, before, &bytes[at]);

@@ -5,7 +5,7 @@
 #include "plugin/gcc.h"
 
 #include "common/abi.h"
-#include "common/descriptor.h"
+#include "common/description.h"
 
 #define PI_HOOK(name) offsetof(pi_unit, hooks.name)
 

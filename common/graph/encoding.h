@@ -1,29 +1,34 @@
-/* A graph as the bytes in a site's description. */
+/* A function's graph and the layout of its counters, as the bytes in its site's description. */
 #ifndef PAPIINSTR_COMMON_GRAPH_ENCODING_H
 #define PAPIINSTR_COMMON_GRAPH_ENCODING_H
 
-#include "common/graph/probes.h"
+#include "common/graph/layout.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-struct pi_graph_header {
-  uint32_t profile;
+struct pi_graph_description {
   uint32_t first_counter; /* among the unit's */
-  uint32_t cache;         /* its first counter among the unit's, or PI_NONE */
-  uint32_t node_count, edge_count;
+  struct pi_graph graph;  /* its edges are sorted by `from` */
+  struct pi_layout layout;
 };
 
 /* Returns the size of the encoding, and writes it unless `out` is null. */
-size_t pi_graph_encode(const struct pi_probes *probes, uint32_t first_counter, unsigned char *out);
+size_t pi_graph_encode(const struct pi_graph_description *description, unsigned char *out);
 
-/* Advances `*in` to what pi_graph_decode reads. */
-struct pi_graph_header pi_graph_decode_header(const unsigned char **in);
+/* Leaves out what only planning needs: of the graph `in`, `order`, `odds`, `goes_back`, `calls`,
+ * `polls` and `impossible`; of the layout `next_start`, `back_edge` and `loop_of`. */
+struct pi_graph_description pi_graph_decode(struct pi_arena *arena, const unsigned char *in);
 
-/* Returns an indexed graph, without `odds`, `calls` and `impossible`. */
-struct pi_graph pi_graph_decode(struct pi_arena *arena, const struct pi_graph_header *header,
-                                const unsigned char *in);
+struct pi_counter_range {
+  uint32_t first, count;
+};
+
+/* Which of the unit's counters are the function's cache of {key, count} pairs; none for most
+ * functions. Adding these up over threads means nothing: each thread's pairs with a non-zero key
+ * belong in pi_graph_counts.paths. */
+struct pi_counter_range pi_graph_path_cache(const unsigned char *in);
 
 #ifdef __cplusplus
 }

@@ -1,21 +1,5 @@
 #include "common/graph/flow.h"
 
-#include "common/graph/tree.h"
-
-void pi_choose_counted_edges(struct pi_arena *arena, struct pi_graph *graph,
-                             const uint64_t *weights) {
-  uint64_t *priorities = pi_arena_copy(arena, weights, graph->edge_count * sizeof *weights);
-  for (uint32_t e = 0; e < graph->edge_count; e++) {
-    if (graph->edges[e].never)
-      priorities[e] = PI_OUT_OF_TREE;
-    else if (graph->edges[e].kind == PI_EDGE_LEAVE)
-      priorities[e] = PI_FIRST_IN_TREE; /* they form a star, so all of them fit */
-  }
-  const bool *in_tree = pi_spanning_forest(arena, graph, priorities, true);
-  for (uint32_t e = 0; e < graph->edge_count; e++)
-    graph->edges[e].counted = !in_tree[e] && !graph->edges[e].never;
-}
-
 struct balance {
   uint64_t surplus;     /* known inflow less known outflow, modulo 2^64 */
   uint32_t unknown;     /* how many of the node's edges have no count yet */

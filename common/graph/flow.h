@@ -5,10 +5,6 @@
 
 #include "common/graph/graph.h"
 
-/* Sets `counted` on the edges that need a counter. */
-void pi_choose_counted_edges(struct pi_arena *arena, struct pi_graph *graph,
-                             const uint64_t *weights);
-
 /* `counters` has one word for each counted edge, in order. Returns every edge's count, which can
  * be negative if the counters were read while the function ran. */
 int64_t *pi_derive_edge_counts(struct pi_arena *arena, const struct pi_graph *graph,

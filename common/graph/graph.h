@@ -1,5 +1,6 @@
-/* A function's control-flow graph. Nothing in common/graph/ recurses or uses floating point, and
- * every arena has an `exhausted` handler. Time is linear in the edges, apart from one sort. */
+/* A function's control-flow graph. Nothing in common/graph/ or plugin/plan/ recurses or uses
+ * floating point, and every arena has an `exhausted` handler. Time is linear in the edges, apart
+ * from one sort. */
 #ifndef PAPIINSTR_COMMON_GRAPH_GRAPH_H
 #define PAPIINSTR_COMMON_GRAPH_GRAPH_H
 
@@ -25,8 +26,16 @@ enum pi_calls {
   PI_CALLS_MAY_LEAVE,
 };
 
+struct pi_place {
+  uint32_t source; /* among the unit's source files */
+  uint32_t line;   /* 0 if it has none */
+};
+
 struct pi_node {
-  uint32_t line;
+  struct pi_place place;
+  /* Every line that it covers, by file and then ascending. The file of `place` comes first. */
+  const struct pi_place *lines;
+  uint32_t line_count;
   uint8_t calls;   /* enum pi_calls */
   bool is_loop;    /* a collapsed loop */
   bool polls;      /* it reads something that may change behind the program's back */
@@ -45,12 +54,13 @@ enum pi_edge_kind {
 };
 
 struct pi_edge {
+  const char *label; /* what the source calls it; null if `kind` says all */
   uint32_t from, to;
   uint32_t odds;  /* a guess, against the other edges from the same node; below 2^12 */
   uint8_t kind;   /* enum pi_edge_kind */
   bool never;     /* known not to be taken */
   bool counted;   /* it has a counter */
-  bool goes_back; /* set by pi_graph_index; the other edges form no cycle */
+  bool goes_back; /* the other edges form no cycle */
 };
 
 /* The edges at node n are edges[first[n]] up to edges[first[n + 1]], in ascending order. */
@@ -63,12 +73,9 @@ struct pi_graph {
   struct pi_edge *edges;
   uint32_t node_count, edge_count;
 
-  /* Set by pi_graph_index. */
   struct pi_adjacency out, in;
   uint32_t *order; /* all nodes; only edges that go back lead to an earlier one */
 };
-
-void pi_graph_index(struct pi_arena *arena, struct pi_graph *graph);
 
 static inline uint32_t pi_degree(const struct pi_adjacency *adjacency, uint32_t node) {
   return adjacency->first[node + 1] - adjacency->first[node];

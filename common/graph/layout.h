@@ -1,10 +1,9 @@
-/* What a function's counters mean. The compiler and the report work this out alike, from the
- * graph and the profile. */
+/* What a function's counters and path numbers mean. The plugin works this out (plugin/plan/) and
+ * stores it with the graph; the runtime only reads it. */
 #ifndef PAPIINSTR_COMMON_GRAPH_LAYOUT_H
 #define PAPIINSTR_COMMON_GRAPH_LAYOUT_H
 
-#include "common/graph/numbering.h"
-#include "common/profile.h"
+#include "common/graph/graph.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -19,6 +18,36 @@ enum {
 
 /* A key's pair is given by the top PI_PATH_CACHE_BITS bits of its product with this. */
 #define PI_PATH_CACHE_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
+
+/* How a path starts or ends. */
+enum pi_boundary {
+  PI_AT_CALL, /* the entry or the exit */
+  PI_AT_LOOP,
+  PI_AT_CUT,
+  PI_AT_JUMP, /* PI_EDGE_RESUME or PI_EDGE_LEAVE */
+  PI_INSIDE_PATH,
+};
+
+struct pi_path_start {
+  uint64_t value;
+  uint32_t node;
+  uint8_t boundary; /* enum pi_boundary */
+};
+
+struct pi_edge_number {
+  uint64_t value;
+  uint32_t next_start; /* where the next path starts after this edge, or PI_NONE */
+  uint8_t boundary;    /* enum pi_boundary */
+};
+
+/* A path's number is the value of its start plus the values of its edges. */
+struct pi_numbering {
+  struct pi_edge_number *edges;
+  struct pi_path_start *starts; /* by ascending value; the first is the entry, with value 0 */
+  uint32_t start_count;
+  uint64_t path_count;
+  bool segmented;
+};
 
 enum pi_path_store {
   PI_PATHS_NOT_KEPT,
@@ -38,6 +67,7 @@ struct pi_tight_loop {
 /* Counters are numbered from the function's first: counted edges, then the array or the cache,
  * then, with a cache, one for each tight loop. */
 struct pi_layout {
+  bool counts_edges;
   enum pi_path_store store;
   struct pi_numbering numbering;
   struct pi_tight_loop *loops;
@@ -46,12 +76,9 @@ struct pi_layout {
   uint32_t first_path_counter, counter_count;
 };
 
-static inline bool pi_counts_edges(uint32_t profile) {
-  return (profile & PI_PROFILE_EDGE) || ((profile & PI_PROFILE_NODE) && (profile & PI_COUNT_ONLY));
-}
-
-struct pi_layout pi_lay_out_counters(struct pi_arena *arena, const struct pi_graph *graph,
-                                     uint32_t profile);
+/* Writes the path's edges, at most node_count of them, and returns how many there are. */
+uint32_t pi_decode_path(const struct pi_graph *graph, const struct pi_numbering *numbering,
+                        uint64_t number, const struct pi_path_start **start, uint32_t *edges);
 
 #ifdef __cplusplus
 }

@@ -1,11 +1,11 @@
-/* Turns the steps of common/graph/probes.h into GIMPLE. */
+/* Turns the steps of plugin/plan/steps.h into GIMPLE. */
 #ifndef PAPIINSTR_PLUGIN_GRAPH_EMITTER_H
 #define PAPIINSTR_PLUGIN_GRAPH_EMITTER_H
 
 #include "plugin/graph/counters.h"
 #include "plugin/unit.h"
 
-#include "common/graph/probes.h"
+#include "plugin/plan/steps.h"
 
 namespace papiinstr {
 

@@ -1,10 +1,11 @@
 /* The graph is read before any probe is added, inlining or optimization, so it is the source's.
- * common/graph/ decides what runs on each node and edge; this file puts it there. */
+ * plugin/plan/ decides what runs on each node and edge; this file puts it there. */
 #include "plugin/graph/profile.h"
 
 #include "common/graph/encoding.h"
-#include "common/graph/shape.h"
+#include "common/profile.h"
 #include "plugin/frame.h"
+#include "plugin/graph/dump.h"
 #include "plugin/graph/emitter.h"
 #include "plugin/graph/reader.h"
 #include "plugin/trees.h"
@@ -131,13 +132,16 @@ void add_graph_probes(unit &owner, unsigned site, counters &all, returning_calls
     if (tail.skips_branches)
       calls.may_be_jump(tail.call);
   const source_graph source(&arena, calls);
-  pi_shape shape = pi_shape_graph(&arena, &source.graph(), profile & PI_COLLAPSE_LOOPS);
+  pi_shape shape = source.shape(&arena, profile & PI_COLLAPSE_LOOPS);
   const pi_probes probes = pi_plan_probes(&arena, &shape.graph, profile);
 
   const unsigned first = all.allocate(probes.layout.counter_count, site);
   std::vector<unsigned char> &encoding = owner.site_at(site).graph;
-  encoding.resize(pi_graph_encode(&probes, first, nullptr));
-  pi_graph_encode(&probes, first, encoding.data());
+  const pi_graph_description description = {first, shape.graph, probes.layout};
+  encoding.resize(pi_graph_encode(&description, nullptr));
+  pi_graph_encode(&description, encoding.data());
+  if (dump_file)
+    dump_plan(owner.site_at(site).name, probes, first);
 
   if (body)
     body->start_at(pi_first_node(&shape.graph));

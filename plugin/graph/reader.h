@@ -3,6 +3,7 @@
 #define PAPIINSTR_PLUGIN_GRAPH_READER_H
 
 #include "plugin/graph/returns.h"
+#include "plugin/plan/shape.h"
 
 namespace papiinstr {
 
@@ -14,6 +15,9 @@ public:
   const pi_graph &graph() const {
     return indexed;
   }
+  /* The graph that is profiled, with its nodes' lines and its edges' labels. */
+  pi_shape shape(pi_arena *arena, bool collapse_loops) const;
+
   /* The block at whose start the node begins. */
   basic_block start_of(uint32_t node) const {
     return starts[node];
@@ -36,6 +40,8 @@ private:
 
   std::vector<pi_node> nodes;
   std::vector<pi_edge> edges;
+  std::vector<std::vector<pi_place>> lines;            /* for each node */
+  std::vector<std::pair<uint32_t, std::string>> cases; /* each with its edge */
   std::vector<basic_block> starts;
   std::vector<edge> carriers;
   std::unordered_map<basic_block, uint32_t> owners;

@@ -1,8 +1,8 @@
 #include "runtime/record/inline_counters.h"
 
+#include "common/graph/encoding.h"
 #include "runtime/base/lock.h"
 #include "runtime/base/message.h"
-#include "common/graph/report.h"
 #include "runtime/record/claim.h"
 #include "runtime/record/pieces.h"
 

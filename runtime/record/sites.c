@@ -263,6 +263,7 @@ static struct pi_site *region_site(const char *name) {
                              .name = name,
                              .symbol = name,
                              .signature = "",
+                             .declaration = "",
                              .aliases = "",
                              .file = "",
                              .call_file = "",

@@ -5,7 +5,7 @@
 #define PAPIINSTR_RUNTIME_SITES_H
 
 #include "common/abi.h"
-#include "common/descriptor.h"
+#include "common/description.h"
 #include "common/profile.h"
 #include "runtime/base/table.h"
 

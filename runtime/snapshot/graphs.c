@@ -22,6 +22,7 @@ struct collector {
   struct pi_snapshot *snapshot;
   struct pi_arena *arena;
   struct pi_table sites, graphs;
+  struct pi_table files, hashes; /* of pi_named; a hash's owner is its file */
   struct pi_graphs result;
 };
 
@@ -60,28 +61,39 @@ static const struct pi_sums *piece_of(const struct collector *collector, const s
   return row ? &row->sums : &nothing;
 }
 
+static const struct pi_node_row *copy_nodes(struct pi_arena *arena,
+                                            const struct pi_graph_rows *rows) {
+  struct pi_node_row *nodes = pi_arena_copy(arena, rows->nodes, rows->node_count * sizeof *nodes);
+  for (struct pi_node_row *node = nodes; node < nodes + rows->node_count; node++) {
+    struct pi_code_row *code = pi_arena_copy(arena, node->code, node->code_count * sizeof *code);
+    for (uint32_t i = 0; i < node->code_count; i++)
+      code[i].lines = pi_arena_copy(arena, code[i].lines, code[i].line_count * sizeof(uint32_t));
+    node->code = code;
+  }
+  return nodes;
+}
+
 static struct pi_graph_sum *graph_of(struct collector *collector, const struct pi_site *site,
-                                     const struct pi_graph_report *report) {
-  struct pi_graph_sum *graph = pi_table_get(&collector->graphs, collector->arena, site->function,
-                                            report->hash, sizeof *graph);
+                                     const struct pi_graph_rows *rows) {
+  struct pi_graph_sum *graph =
+      pi_table_get(&collector->graphs, collector->arena, site->function, rows->hash, sizeof *graph);
   if (!graph->nodes) {
-    graph->node_count = report->node_count;
-    graph->nodes =
-        pi_arena_copy(collector->arena, report->nodes, report->node_count * sizeof *report->nodes);
-    graph->node_sums = PI_NEW(collector->arena, struct pi_sums, report->node_count);
+    graph->node_count = rows->node_count;
+    graph->nodes = copy_nodes(collector->arena, rows);
+    graph->node_sums = PI_NEW(collector->arena, struct pi_sums, rows->node_count);
     graph->edges = graph->paths = (struct pi_table)PI_EMPTY_TABLE;
   }
   return graph;
 }
 
 static void add_nodes(struct collector *collector, struct pi_graph_sum *graph,
-                      const struct pi_site *site, const struct pi_graph_report *report) {
+                      const struct pi_site *site, const struct pi_graph_rows *rows) {
   for (size_t node = 0; node < graph->node_count; node++) {
     struct pi_sums sums = {0}; /* the entry and the exit hold no code */
     if (node >= FIRST_BLOCK)
       sums = *piece_of(collector, site, PI_NODE_KEY + node);
-    if (report->has_edge_counts)
-      sums.calls = report->nodes[node].count;
+    if (rows->has_edge_counts)
+      sums.calls = rows->nodes[node].count;
     else if (node < FIRST_BLOCK)
       sums.calls = counts_of(collector, site)->calls;
     pi_sums_add(&graph->node_sums[node], collector->arena, &sums);
@@ -90,9 +102,9 @@ static void add_nodes(struct collector *collector, struct pi_graph_sum *graph,
 }
 
 static void add_edges(struct collector *collector, struct pi_graph_sum *graph,
-                      const struct pi_graph_report *report) {
-  for (size_t i = 0; i < report->edge_count; i++) {
-    const struct pi_edge_row *row = &report->edges[i];
+                      const struct pi_graph_rows *rows) {
+  for (size_t i = 0; i < rows->edge_count; i++) {
+    const struct pi_edge_row *row = &rows->edges[i];
     struct pi_edge_sum *edge = pi_table_get(&graph->edges, collector->arena, row->kind,
                                             (uint64_t)row->from << 32 | row->to, sizeof *edge);
     uint64_t count = edge->row.count + row->count;
@@ -103,10 +115,10 @@ static void add_edges(struct collector *collector, struct pi_graph_sum *graph,
 }
 
 static void add_paths(struct collector *collector, struct pi_graph_sum *graph,
-                      const struct pi_site *site, const struct pi_graph_report *report) {
+                      const struct pi_site *site, const struct pi_graph_rows *rows) {
   struct pi_arena *arena = collector->arena;
-  for (size_t i = 0; i < report->path_count; i++) {
-    const struct pi_path_row *row = &report->paths[i];
+  for (size_t i = 0; i < rows->paths.count; i++) {
+    const struct pi_path_row *row = &rows->paths.rows[i];
     struct pi_path_sum *path = pi_table_get(&graph->paths, arena, graph, row->key, sizeof *path);
     if (!path->row.nodes) {
       path->row = *row;
@@ -121,7 +133,7 @@ static void add_paths(struct collector *collector, struct pi_graph_sum *graph,
 }
 
 static void add_site(struct collector *collector, const struct pi_site *site,
-                     const uint64_t *counters) {
+                     const struct pi_source *sources, const uint64_t *counters) {
   const struct site_counts *site_counts = counts_of(collector, site);
   struct pi_graph_counts counts = {
       .counters = counters,
@@ -129,25 +141,56 @@ static void add_site(struct collector *collector, const struct pi_site *site,
       .path_count = site_counts->path_count,
       .paths_overflowed = pi_table_find(&collector->snapshot->pieces, site, PI_OTHER_PATHS_KEY),
   };
-  struct pi_graph_report report =
-      pi_graph_report(&collector->snapshot->scratch, site->description.graph, &counts);
-  struct pi_graph_sum *graph = graph_of(collector, site, &report);
+  struct pi_graph_rows rows =
+      pi_graph_rows(&collector->snapshot->scratch, site->description.graph, sources, &counts);
+  struct pi_graph_sum *graph = graph_of(collector, site, &rows);
   unsigned profile = site->description.profile;
   if (profile & PI_PROFILE_EDGE)
     profile |= PI_PROFILE_NODE; /* their counts follow from the edges' */
   graph->profile |= profile;
   collector->result.profiles |= profile;
   if (profile & PI_PROFILE_NODE)
-    add_nodes(collector, graph, site, &report);
+    add_nodes(collector, graph, site, &rows);
   if (profile & PI_PROFILE_EDGE)
-    add_edges(collector, graph, &report);
+    add_edges(collector, graph, &rows);
   if (profile & PI_PROFILE_PATH)
-    add_paths(collector, graph, site, &report);
-  if (report.segmented && report.path_count)
+    add_paths(collector, graph, site, &rows);
+  if (rows.segmented && rows.paths.count)
     pi_note("%s has more paths than can be numbered, so they are cut into segments",
             site->description.name);
-  if (pi_clamped(report.clamped, PI_CLAMP_COUNT))
+  if (pi_clamped(rows.clamped, PI_CLAMP_COUNT))
     pi_note("some counts lag a little, because a function was left or entered in mid-block");
+}
+
+/* Returns the unit's own list. */
+static const struct pi_source *add_sources(struct collector *collector,
+                                           const struct pi_unit_record *unit) {
+  struct pi_arena *arena = collector->arena;
+  const struct pi_site_description *first = &unit->sites->description;
+  struct pi_source *sources = PI_NEW(arena, struct pi_source, pi_site_sources(first, NULL));
+  for (size_t i = 0, count = pi_site_sources(first, sources); i < count; i++) {
+    const struct pi_named *file =
+        pi_table_get_named(&collector->files, arena, collector, sources[i].file, sizeof *file);
+    pi_table_get_named(&collector->hashes, arena, file, sources[i].hash, sizeof *file);
+  }
+  return sources;
+}
+
+static struct pi_source source_of(const struct pi_named *hash) {
+  return (struct pi_source){((const struct pi_named *)hash->entry.owner)->text, hash->text};
+}
+
+static bool source_comes_first(const void *one, const void *other) {
+  return strcmp(source_of(one).file, source_of(other).file) < 0;
+}
+
+static void list_sources(struct collector *collector) {
+  void **hashes = pi_sorted_entries(&collector->hashes, collector->arena, source_comes_first);
+  struct pi_source *sources = PI_NEW(collector->arena, struct pi_source, collector->hashes.count);
+  for (size_t i = 0; i < collector->hashes.count; i++)
+    sources[i] = source_of(hashes[i]);
+  collector->result.sources = sources;
+  collector->result.source_count = collector->hashes.count;
 }
 
 static void add_unit(struct collector *collector, const struct pi_unit_record *unit) {
@@ -155,9 +198,10 @@ static void add_unit(struct collector *collector, const struct pi_unit_record *u
   const struct pi_unit_counts *counts = pi_table_find(&snapshot->inline_sums.units, unit, 0);
   const uint64_t *counters =
       counts ? counts->counters : PI_NEW(collector->arena, uint64_t, unit->counter_count);
+  const struct pi_source *sources = unit->site_count ? add_sources(collector, unit) : NULL;
   for (const struct pi_site *site = unit->sites; site < unit->sites + unit->site_count; site++) {
     if (site->description.graph_size && !site->off)
-      add_site(collector, site, counters);
+      add_site(collector, site, sources, counters);
     if (snapshot->scratch.mapped > SCRATCH_SIZE)
       pi_arena_release(&snapshot->scratch);
   }
@@ -177,11 +221,14 @@ struct pi_graphs pi_collect_graphs(struct pi_snapshot *snapshot) {
   struct collector collector = {.snapshot = snapshot,
                                 .arena = &snapshot->arena,
                                 .sites = PI_EMPTY_TABLE,
-                                .graphs = PI_EMPTY_TABLE};
+                                .graphs = PI_EMPTY_TABLE,
+                                .files = PI_EMPTY_TABLE,
+                                .hashes = PI_EMPTY_TABLE};
   group_by_site(&collector);
   for (const struct pi_unit_record *unit = pi_sites.units; unit; unit = unit->next)
     add_unit(&collector, unit);
   collector.result.sums = pi_sorted_entries(&collector.graphs, collector.arena, graph_comes_first);
   collector.result.count = collector.graphs.count;
+  list_sources(&collector);
   return collector.result;
 }

@@ -1,8 +1,8 @@
 /* A snapshot's nodes, edges and paths, decoded, with the copies of each function summed. */
-#ifndef PAPIINSTR_RUNTIME_OUTPUT_GRAPHS_H
-#define PAPIINSTR_RUNTIME_OUTPUT_GRAPHS_H
+#ifndef PAPIINSTR_RUNTIME_SNAPSHOT_GRAPHS_H
+#define PAPIINSTR_RUNTIME_SNAPSHOT_GRAPHS_H
 
-#include "common/graph/report.h"
+#include "common/graph/rows.h"
 #include "runtime/snapshot/snapshot.h"
 
 /* Owner: the function; key: the graph's hash. */
@@ -34,6 +34,9 @@ struct pi_graphs {
   size_t count;
   unsigned profiles; /* the pi_profile bits that any of them has */
   bool reached;
+  /* Of every site, with or without a graph. They are distinct, and sorted by file. */
+  const struct pi_source *sources;
+  size_t source_count;
 };
 
 struct pi_graphs pi_collect_graphs(struct pi_snapshot *snapshot);

@@ -1,10 +1,13 @@
-/* Seeded property tests of common/graph/, on random graphs: properties NAME SEED.
+/* Seeded property tests of common/graph/ and plugin/plan/, on random graphs: properties NAME SEED.
  * A walker runs the planned steps as instrumented code would, and keeps its own record of where it
- * went. The report must reproduce that record. */
+ * went. The rows must reproduce that record. */
 #include "common/abi.h"
-#include "common/graph/encoding.h"
-#include "common/graph/report.h"
-#include "common/graph/shape.h"
+#include "common/graph/rows.h"
+#include "common/profile.h"
+#include "plugin/plan/index.h"
+#include "plugin/plan/numbering.h"
+#include "plugin/plan/shape.h"
+#include "plugin/plan/steps.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,6 +28,7 @@ enum {
 
 static unsigned graphs_tried;
 static uint64_t random_state;
+static const struct pi_source sources[] = {{"/a.c", ""}, {"/b.y", ""}};
 static struct pi_arena arena = {.exhausted = abort};
 
 /* What the graphs happened to contain, so that the suite can tell that each case came up. */
@@ -43,6 +47,20 @@ static void add_edge(struct pi_graph *graph, uint32_t from, uint32_t to, uint8_t
       (struct pi_edge){.from = from, .to = to, .kind = kind, .odds = below(256)};
 }
 
+/* Up to three lines in one file, then perhaps one in the other. */
+static struct pi_node random_node(void) {
+  struct pi_place *lines = PI_NEW(&arena, struct pi_place, 4);
+  uint32_t source = below(2), count = 1 + below(3), own = below(count);
+  for (uint32_t i = 0, line = below(2) ? 0 : below(INT32_MAX); i < count; i++)
+    lines[i] = (struct pi_place){source, line += 1 + below(200)};
+  if (below(2))
+    lines[count++] = (struct pi_place){!source, 1 + below(1000)};
+  return (struct pi_node){.place = lines[own],
+                          .lines = lines,
+                          .line_count = count,
+                          .calls = below(2) ? 0 : (uint8_t)below(3)};
+}
+
 /* A chain with random jumps, of which one in `rarity` goes anywhere and the rest a little way on.
  * Small ones may stop short of the exit, in a dead end or an endless loop. */
 static struct pi_graph random_graph(uint32_t size, uint32_t rarity) {
@@ -53,7 +71,7 @@ static struct pi_graph random_graph(uint32_t size, uint32_t rarity) {
   if (!below(4))
     add_edge(&graph, PI_ENTRY_NODE, 2 + below(size - 2), PI_EDGE_RESUME);
   for (uint32_t n = 2; n < size; n++) {
-    graph.nodes[n] = (struct pi_node){.line = n, .calls = below(2) ? 0 : (uint8_t)below(3)};
+    graph.nodes[n] = random_node();
     if (n + 1 < size)
       add_edge(&graph, n, n + 1, PI_EDGE_NEXT);
     else if (below(4))
@@ -235,9 +253,9 @@ static void walk(struct walker *walker) {
   }
 }
 
-static void check_edges(const struct walker *walker, const struct pi_graph_report *report) {
+static void check_edges(const struct walker *walker, const struct pi_graph_rows *rows) {
   const struct pi_graph *graph = &walker->shape.graph;
-  const struct pi_edge_row *row = report->edges;
+  const struct pi_edge_row *row = rows->edges;
   for (uint32_t e = 0; e < graph->edge_count; e++) {
     const struct pi_edge *edge = &graph->edges[e];
     if (edge->kind == PI_EDGE_LEAVE && !walker->edge_counts[e] &&
@@ -247,18 +265,27 @@ static void check_edges(const struct walker *walker, const struct pi_graph_repor
     REQUIRE(row->count == walker->edge_counts[e]);
     row++;
   }
-  REQUIRE(row == report->edges + report->edge_count);
+  REQUIRE(row == rows->edges + rows->edge_count);
   for (uint32_t n = 2; n < graph->node_count; n++) {
-    REQUIRE(report->nodes[n].count == walker->node_counts[n]);
+    REQUIRE(rows->nodes[n].count == walker->node_counts[n]);
     REQUIRE((walker->probes.profile & PI_COUNT_ONLY) ||
             walker->node_starts[n] == walker->node_counts[n]);
     seen.collapsed += graph->nodes[n].is_loop;
   }
 }
 
-static void check_paths(const struct walker *walker, const struct pi_graph_report *report) {
+static void check_lines(const struct pi_node *node, const struct pi_node_row *row) {
+  const struct pi_place *next = node->lines;
+  REQUIRE(row->line == node->place.line && row->source_file == sources[node->place.source].file);
+  for (const struct pi_code_row *code = row->code; code < row->code + row->code_count; code++)
+    for (uint32_t i = 0; i < code->line_count; i++, next++)
+      REQUIRE(code->lines[i] == next->line && code->source_file == sources[next->source].file);
+  REQUIRE(next == node->lines + node->line_count);
+}
+
+static void check_paths(const struct walker *walker, const struct pi_graph_rows *rows) {
   uint64_t hashes = 0;
-  for (const struct pi_path_row *row = report->paths; row < report->paths + report->path_count;
+  for (const struct pi_path_row *row = rows->paths.rows; row < rows->paths.rows + rows->paths.count;
        row++) {
     uint64_t hash = 0;
     for (uint32_t i = 0; i < row->node_count; i++)
@@ -275,9 +302,9 @@ static void check_stray_key(const unsigned char *encoding, const struct walker *
   uint64_t key = below(4) ? random_state % (path_count + 3) : random_state;
   struct pi_path_count stray = {key | (below(2) ? PI_PATH_PARTIAL : 0), 1};
   struct pi_graph_counts counts = {counters, &stray, 1, false};
-  struct pi_graph_report report = pi_graph_report(&arena, encoding, &counts);
-  for (size_t i = 0; i < report.path_count; i++)
-    REQUIRE(report.paths[i].number < path_count);
+  struct pi_graph_rows rows = pi_graph_rows(&arena, encoding, sources, &counts);
+  for (size_t i = 0; i < rows.paths.count; i++)
+    REQUIRE(rows.paths.rows[i].number < path_count);
 }
 
 static void test_walks(uint32_t size, uint32_t rarity, uint32_t walks) {
@@ -297,17 +324,20 @@ static void test_walks(uint32_t size, uint32_t rarity, uint32_t walks) {
   for (uint32_t i = 0; i < walks; i++)
     walk(&walker);
 
-  unsigned char *encoding =
-      PI_NEW(&arena, unsigned char, pi_graph_encode(&walker.probes, first_counter, NULL));
-  pi_graph_encode(&walker.probes, first_counter, encoding);
+  struct pi_graph_description description = {first_counter, walker.shape.graph,
+                                             walker.probes.layout};
+  unsigned char *encoding = PI_NEW(&arena, unsigned char, pi_graph_encode(&description, NULL));
+  pi_graph_encode(&description, encoding);
   struct pi_graph_counts counts = {counters, walker.table, walker.table_size, false};
-  struct pi_graph_report report = pi_graph_report(&arena, encoding, &counts);
-  REQUIRE(!report.clamped && report.nodes[PI_ENTRY_NODE].count == walks);
-  check_edges(&walker, &report);
-  check_paths(&walker, &report);
+  struct pi_graph_rows rows = pi_graph_rows(&arena, encoding, sources, &counts);
+  REQUIRE(!rows.clamped && rows.nodes[PI_ENTRY_NODE].count == walks);
+  check_edges(&walker, &rows);
+  for (uint32_t n = 2; n < rows.node_count; n++)
+    check_lines(&walker.shape.graph.nodes[n], &rows.nodes[n]);
+  check_paths(&walker, &rows);
   check_stray_key(encoding, &walker, counters);
   seen.cached += pi_graph_path_cache(encoding).count != 0;
-  seen.segmented += report.segmented;
+  seen.segmented += rows.segmented;
 }
 
 int main(int argc, char **argv) {

@@ -2,7 +2,7 @@
  * The functions are called side by side (flat), each from the one before (chain), or each from each
  * (pairs). */
 #include "common/abi.h"
-#include "common/descriptor.h"
+#include "common/description.h"
 #include "common/profile.h"
 
 #include <stdio.h>
@@ -20,6 +20,7 @@ static void describe(size_t count) {
                                        .name = name,
                                        .symbol = name,
                                        .signature = "",
+                                       .declaration = "",
                                        .aliases = "",
                                        .file = "/f.c",
                                        .call_file = ""};

@@ -3,8 +3,8 @@
  *
  * The number of the path so far is `path` plus a constant known for each node. The constants are
  * chosen so that `path` changes only off a spanning tree of the hottest edges. */
-#ifndef PAPIINSTR_COMMON_GRAPH_PROBES_H
-#define PAPIINSTR_COMMON_GRAPH_PROBES_H
+#ifndef PAPIINSTR_PLUGIN_PLAN_STEPS_H
+#define PAPIINSTR_PLUGIN_PLAN_STEPS_H
 
 #include "common/graph/layout.h"
 

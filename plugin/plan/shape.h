@@ -1,6 +1,6 @@
 /* From the compiler's blocks and jumps to the graph that is profiled. */
-#ifndef PAPIINSTR_COMMON_GRAPH_SHAPE_H
-#define PAPIINSTR_COMMON_GRAPH_SHAPE_H
+#ifndef PAPIINSTR_PLUGIN_PLAN_SHAPE_H
+#define PAPIINSTR_PLUGIN_PLAN_SHAPE_H
 
 #include "common/graph/graph.h"
 

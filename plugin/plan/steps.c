@@ -1,7 +1,8 @@
-#include "common/graph/probes.h"
+#include "plugin/plan/steps.h"
 
-#include "common/graph/flow.h"
-#include "common/graph/tree.h"
+#include "common/profile.h"
+#include "plugin/plan/counters.h"
+#include "plugin/plan/tree.h"
 
 enum {
   MOST_NODES_IN_SHORT_ROUND = 4,
@@ -70,11 +71,9 @@ static uint32_t *find_shortest_ways(struct pi_arena *arena, const struct pi_grap
 
 struct pi_probes pi_plan_probes(struct pi_arena *arena, struct pi_graph *graph, uint32_t profile) {
   uint64_t *weights = pi_guess_weights(arena, graph);
-  if (pi_counts_edges(profile))
-    pi_choose_counted_edges(arena, graph, weights);
   struct pi_probes probes = {graph,
                              profile,
-                             pi_lay_out_counters(arena, graph, profile),
+                             pi_lay_out_counters(arena, graph, weights, profile),
                              PI_NEW(arena, uint32_t, graph->edge_count),
                              NULL,
                              find_shortest_ways(arena, graph)};

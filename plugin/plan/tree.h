@@ -1,6 +1,6 @@
 /* Spanning trees that take the hottest edges, so that probes land on the coldest. */
-#ifndef PAPIINSTR_COMMON_GRAPH_TREE_H
-#define PAPIINSTR_COMMON_GRAPH_TREE_H
+#ifndef PAPIINSTR_PLUGIN_PLAN_TREE_H
+#define PAPIINSTR_PLUGIN_PLAN_TREE_H
 
 #include "common/graph/graph.h"
 

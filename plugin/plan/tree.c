@@ -1,4 +1,4 @@
-#include "common/graph/tree.h"
+#include "plugin/plan/tree.h"
 
 #include <stdlib.h>
 
@@ -62,7 +62,7 @@ static uint32_t find_root(uint32_t *parent, uint32_t node) {
   return node;
 }
 
-/* Kruskal. Only the compiler comes here, so qsort may call malloc. */
+/* Kruskal. */
 bool *pi_spanning_forest(struct pi_arena *arena, const struct pi_graph *graph,
                          const uint64_t *weights, bool closed) {
   struct candidate *candidates = PI_NEW(arena, struct candidate, graph->edge_count);
