@@ -2,11 +2,10 @@
 #include "cli/merge.h"
 
 #include "cli/base/message.h"
-#include "cli/result/result.h"
+#include "cli/result/load.h"
+#include "cli/result/write.h"
 
 #include <argp.h>
-#include <errno.h>
-#include <string.h>
 
 static error_t parse_option(int key, char *argument, struct argp_state *state) {
   char **output = state->input;
@@ -57,8 +56,6 @@ int command_merge(int argc, char **argv) {
   refuse_to_overwrite(output);
   g_autoptr(GPtrArray) directories = result_find(argv + first_path, (size_t)(argc - first_path));
   struct result *result = result_load_in_parallel(directories);
-  if (g_mkdir_with_parents(output, 0777) != 0)
-    die("cannot create %s: %s", output, strerror(errno));
   result_write(result, output);
   say_what_is_not_summed(result);
   result_free(result);

@@ -6,6 +6,7 @@
 #include "cli/base/text.h"
 #include "cli/view/measure.h"
 #include "cli/view/selection.h"
+#include "cli/result/load.h"
 
 #include <math.h>
 #include <string.h>

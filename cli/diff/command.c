@@ -10,6 +10,7 @@
 #include "cli/result/columns.h"
 #include "cli/view/measure.h"
 #include "cli/view/selection.h"
+#include "cli/result/load.h"
 
 #include <math.h>
 #include <stdlib.h>

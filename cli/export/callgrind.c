@@ -4,6 +4,7 @@
 #include "cli/base/text.h"
 #include "cli/view/calls.h"
 #include "cli/view/measure.h"
+#include "cli/result/load.h"
 
 #include <inttypes.h>
 #include <stdio.h>

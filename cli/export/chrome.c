@@ -3,6 +3,7 @@
 #include "cli/base/message.h"
 #include "cli/result/facts.h"
 #include "cli/result/trace.h"
+#include "cli/result/load.h"
 
 #include <inttypes.h>
 #include <json.h>

@@ -6,6 +6,7 @@
 #include "cli/export/dot.h"
 #include "cli/export/folded.h"
 #include "cli/view/selection.h"
+#include "cli/result/load.h"
 
 #include <string.h>
 

@@ -3,6 +3,7 @@
 #include "cli/base/message.h"
 #include "cli/view/drawing.h"
 #include "cli/view/measure.h"
+#include "cli/result/load.h"
 
 #include <stdio.h>
 

@@ -3,6 +3,7 @@
 #include "cli/base/message.h"
 #include "cli/base/text.h"
 #include "cli/view/measure.h"
+#include "cli/result/load.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -9,6 +9,7 @@
 #include "cli/html/sources.h"
 #include "cli/html/trace.h"
 #include "cli/view/selection.h"
+#include "cli/result/load.h"
 
 #include <argp.h>
 #include <stdlib.h>

@@ -95,7 +95,7 @@ static json_object *new_histograms(const GPtrArray *functions) {
     const struct function *function = functions->pdata[i];
     g_string_truncate(text, 0);
     for (unsigned at = 0; at < function->bucket_count; at++) {
-      const struct bucket *bucket = &function->buckets[at];
+      const struct pi_bucket_cells *bucket = &function->buckets[at];
       if (bucket->count > 0)
         g_string_append_printf(text, " %" PRId64 " %" PRId64 " %" PRId64, bucket->low_ns,
                                bucket->high_ns, bucket->count);

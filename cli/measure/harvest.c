@@ -3,6 +3,8 @@
 #include "cli/base/message.h"
 #include "cli/base/variables.h"
 #include "cli/result/facts.h"
+#include "cli/result/load.h"
+#include "cli/result/write.h"
 
 #include <errno.h>
 #include <ftw.h>

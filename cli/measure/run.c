@@ -7,6 +7,7 @@
 #include "cli/measure/summary.h"
 #include "cli/base/message.h"
 #include "cli/base/variables.h"
+#include "cli/result/load.h"
 #include "common/events/names.h"
 
 #include <argp.h>

@@ -9,6 +9,7 @@
 #include "cli/report/tree.h"
 #include "cli/result/facts.h"
 #include "cli/view/selection.h"
+#include "cli/result/load.h"
 
 #include <string.h>
 

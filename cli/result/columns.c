@@ -4,70 +4,143 @@
 
 #include <string.h>
 
-#define SELF_PREFIX "self_"
-
 char *column_name(const char *prefix, enum scope scope, const char *measure) {
-  return g_strconcat(prefix, scope == SELF ? SELF_PREFIX : "", measure, NULL);
+  return g_strconcat(prefix, pi_group_prefixes[scope], measure, NULL);
+}
+
+static void add_if_present(struct result *result, const struct sheet *sheet, const char *name) {
+  if (*name && sheet_optional_column(sheet, name) != NO_COLUMN)
+    store_measure(result, name);
 }
 
 void columns_add_measures(struct result *result, const struct sheet *sheet, const char *events) {
-  g_autofree char *list = g_strconcat("time_ns,real_cycles,", events, NULL);
-  g_auto(GStrv) names = g_strsplit(list, ",", -1);
+  for (int i = 0; i < PI_TIME_MEASURES; i++)
+    add_if_present(result, sheet, pi_time_measures[i]);
+  g_auto(GStrv) names = g_strsplit(events, ",", -1);
   for (char **name = names; *name; name++)
-    if (**name && sheet_optional_column(sheet, *name) != NO_COLUMN)
-      store_measure(result, *name);
+    add_if_present(result, sheet, *name);
+  const char *self = pi_group_prefixes[SELF];
   for (int column = 0; column < sheet_column_count(sheet); column++) {
     const char *name = sheet_column_name(sheet, column);
-    if (g_ascii_strncasecmp(name, SELF_PREFIX, strlen(SELF_PREFIX)) == 0)
-      store_measure(result, name + strlen(SELF_PREFIX));
+    if (g_ascii_strncasecmp(name, self, strlen(self)) == 0)
+      store_measure(result, name + strlen(self));
   }
 }
 
-static int find_column(const struct sheet *sheet, const char *prefix, enum scope scope,
-                       const char *measure) {
-  g_autofree char *name = column_name(prefix, scope, measure);
-  return sheet_optional_column(sheet, name);
+static void bind_measures(struct columns *columns, struct bound_column *bound,
+                          const struct sheet *sheet, const GPtrArray *measures) {
+  const struct pi_column *column = bound->declared;
+  struct cost *cost = &PI_CELL(struct cost, columns->cells, column);
+  unsigned groups = pi_measure_groups(column, true);
+  if (!groups || !measures->len)
+    return;
+  bound->measures = PI_NEW(&columns->arena, int, (size_t)measures->len *PI_GROUP_COUNT);
+  for (unsigned i = 0; i < measures->len * PI_GROUP_COUNT; i++) {
+    unsigned group = i % PI_GROUP_COUNT;
+    g_autofree char *name =
+        g_strconcat(column->type == PI_TYPE_SPREAD ? column->name : "", pi_group_prefixes[group],
+                    measures->pdata[i / PI_GROUP_COUNT], NULL);
+    bound->measures[i] = group < groups ? sheet_optional_column(sheet, name) : NO_COLUMN;
+    columns->sampled |= group >= PI_ERROR_GROUPS && bound->measures[i] != NO_COLUMN;
+  }
+  cost->figure_count = measures->len;
+  cost->figures = PI_NEW(&columns->arena, struct figure, measures->len);
+  if (columns->sampled && column->type == PI_TYPE_COST)
+    cost->margins = pi_arena_alloc(&columns->arena, measures->len * sizeof *cost->margins);
 }
 
-void cost_columns_bind(struct cost_columns *columns, struct result *result,
-                       const struct sheet *sheet, const char *prefix, const char *count_name) {
-  g_autofree char *count = g_strconcat(prefix, count_name, NULL);
-  g_autofree char *error_prefix = g_strconcat(prefix, "error_", NULL);
-  unsigned measure_count = result->measures->len;
-  *columns = (struct cost_columns){
-      .count = sheet_column(sheet, count),
-      .measures = g_new(struct measure_columns, measure_count),
-      .row = {.figure_count = measure_count, .figures = g_new(struct figure, measure_count)}};
-  for (unsigned measure = 0; measure < measure_count; measure++) {
-    const char *name = result->measures->pdata[measure];
-    struct measure_columns *found = &columns->measures[measure];
-    for (enum scope scope = INCLUSIVE; scope < SCOPE_COUNT; scope++) {
-      found->value[scope] = find_column(sheet, prefix, scope, name);
-      found->error[scope] = find_column(sheet, error_prefix, scope, name);
-      result->sampled |= found->error[scope] != NO_COLUMN;
+void columns_bind(struct columns *columns, enum pi_file_id file, const struct sheet *sheet,
+                  const struct result *result, bool merged) {
+  columns_clear(columns);
+  columns->arena.exhausted = store_arena(result)->exhausted;
+  columns->cells = pi_arena_alloc(&columns->arena, pi_schemas[file].size);
+  pi_clear_cells(file, columns->cells);
+  PI_FOR_EACH_COLUMN(column, file) {
+    bool of_sums = column->when == PI_WHEN_MERGED;
+    if (of_sums && (!merged || column->merge == PI_MERGE_DERIVED))
+      continue;
+    struct bound_column bound = {.declared = column, .index = NO_COLUMN};
+    g_autofree char *name =
+        g_strconcat(column->name, column->type == PI_TYPE_SPREAD ? "calls" : "", NULL);
+    if (column->type != PI_TYPE_CALL)
+      bound.index = column->when == PI_WHEN_ALWAYS || of_sums ? sheet_column(sheet, name)
+                                                              : sheet_optional_column(sheet, name);
+    if (pi_is_cost(column))
+      bind_measures(columns, &bound, sheet, result->measures);
+    if (bound.index != NO_COLUMN || column->type >= PI_TYPE_FLAG)
+      columns->bound[columns->count++] = bound;
+  }
+}
+
+static int64_t or_zero(int64_t number) {
+  return number == MISSING ? 0 : number;
+}
+
+/* Format 1 does not say how much of an error is bias, so all of it may be. */
+static struct margin read_margin(const struct sheet *sheet, const int *groups, enum scope scope) {
+  int64_t error = or_zero(sheet_optional_number(sheet, groups[PI_ERROR_GROUPS + scope]));
+  int64_t bias = sheet_optional_number(sheet, groups[PI_BIAS_GROUPS + scope]);
+  if (bias == MISSING || bias > error)
+    bias = error;
+  return (struct margin){error, bias, (double)(error - bias) * (double)(error - bias)};
+}
+
+static void read_cost(const struct bound_column *bound, const struct sheet *sheet,
+                      struct cost *cost) {
+  cost->count = sheet_optional_number(sheet, bound->index);
+  for (unsigned measure = 0; measure < cost->figure_count; measure++) {
+    const int *groups = bound->measures + (size_t)measure * PI_GROUP_COUNT;
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
+      cost->figures[measure].value[scope] =
+          groups[scope] == NO_COLUMN ? MISSING : sheet_optional_number(sheet, groups[scope]);
+      if (cost->margins)
+        cost->margins[measure][scope] = read_margin(sheet, groups, scope);
     }
   }
 }
 
-const struct cost *cost_columns_read(struct cost_columns *columns, const struct sheet *sheet) {
-  columns->row.count = sheet_optional_number(sheet, columns->count);
-  for (unsigned measure = 0; measure < columns->row.figure_count; measure++) {
-    const struct measure_columns *found = &columns->measures[measure];
-    struct figure *figure = &columns->row.figures[measure];
-    *figure = missing_figure;
-    for (int scope = 0; scope < SCOPE_COUNT; scope++) {
-      figure->value[scope] = sheet_optional_number(sheet, found->value[scope]);
-      if (found->error[scope] == NO_COLUMN)
-        continue;
-      int64_t error = sheet_optional_number(sheet, found->error[scope]);
-      figure->squared_error[scope] = error == MISSING ? 0 : (double)error * (double)error;
-    }
-  }
-  return &columns->row;
+/* Spreadsheets are apt to take these for dates or amounts. */
+static const char *read_list(const struct bound_column *bound, const struct sheet *sheet) {
+  const char *list = sheet_word(sheet, bound->index);
+  if (list[strspn(list, "0123456789 ")] && strcmp(list, "other") != 0)
+    sheet_die(sheet, "'%s' in column '%s' should have only digits and spaces; import it as text",
+              list, bound->declared->name);
+  return list;
 }
 
-void cost_columns_clear(struct cost_columns *columns) {
-  g_free(columns->measures);
-  g_free(columns->row.figures);
-  *columns = (struct cost_columns){0};
+static int64_t read_flag(const struct bound_column *bound, const struct sheet *sheet) {
+  const char *word = sheet_word(sheet, bound->index);
+  if (*word && strcmp(word, "yes") != 0 && strcmp(word, "no") != 0)
+    sheet_die(sheet, "'%s' in column '%s' should be yes or no", word, bound->declared->name);
+  return *word ? *word == 'y' : MISSING;
+}
+
+void columns_read(struct columns *columns, const struct sheet *sheet) {
+  for (const struct bound_column *bound = columns->bound; bound < columns->bound + columns->count;
+       bound++) {
+    const struct pi_column *column = bound->declared;
+    void *cell = (char *)(column->of_subject ? &columns->subject : columns->cells) + column->offset;
+    const char **text = cell;
+    int64_t *number = cell;
+    if (column->type == PI_TYPE_TEXT)
+      *text = sheet_text(sheet, bound->index);
+    else if (column->type == PI_TYPE_NUMBER)
+      *number = sheet_number(sheet, bound->index);
+    else if (column->type == PI_TYPE_FIGURE)
+      *number = sheet_optional_number(sheet, bound->index);
+    else if (pi_is_cost(column))
+      read_cost(bound, sheet, cell);
+    else if (column->type == PI_TYPE_LINE)
+      *number = or_zero(sheet_optional_number(sheet, bound->index));
+    else if (column->type == PI_TYPE_FLAG)
+      *number = read_flag(bound, sheet);
+    else
+      *text =
+          column->type == PI_TYPE_LIST ? read_list(bound, sheet) : sheet_word(sheet, bound->index);
+  }
+}
+
+void columns_clear(struct columns *columns) {
+  pi_arena_release(&columns->arena);
+  *columns = (struct columns){0};
 }

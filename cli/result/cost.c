@@ -4,18 +4,29 @@
 
 #include <math.h>
 
-const struct figure missing_figure = {.value = {MISSING, MISSING}};
-
-static const struct figure *figure_of(const struct cost *cost, int measure) {
-  return (unsigned)measure < cost->figure_count ? &cost->figures[measure] : &missing_figure;
+int64_t cost_value(const struct cost *cost, int measure, enum scope scope) {
+  return (unsigned)measure < cost->figure_count ? cost->figures[measure].value[scope] : MISSING;
 }
 
-int64_t cost_value(const struct cost *cost, int measure, enum scope scope) {
-  return figure_of(cost, measure)->value[scope];
+static struct margin margin_of(const struct cost *cost, int measure, enum scope scope) {
+  bool known = cost->margins && (unsigned)measure < cost->figure_count;
+  return known ? cost->margins[measure][scope] : (struct margin){0};
 }
 
 double cost_error(const struct cost *cost, int measure, enum scope scope) {
-  return sqrt(figure_of(cost, measure)->squared_error[scope]);
+  return (double)margin_of(cost, measure, scope).error;
+}
+
+double cost_bias(const struct cost *cost, int measure, enum scope scope) {
+  return (double)margin_of(cost, measure, scope).bias;
+}
+
+bool cost_has_figures(const struct cost *cost) {
+  for (unsigned measure = 0; measure < cost->figure_count; measure++)
+    for (int scope = 0; scope < SCOPE_COUNT; scope++)
+      if (cost->figures[measure].value[scope] != MISSING)
+        return true;
+  return false;
 }
 
 double value_as_real(int64_t value) {
@@ -31,56 +42,81 @@ int64_t value_sum(int64_t first, int64_t second) {
   return sum;
 }
 
-static int64_t value_least(int64_t first, int64_t second) {
-  return first < second ? first : second; /* MISSING is the least of all */
+int64_t value_merge(enum pi_merge rule, int64_t first, int64_t second) {
+  if (rule == PI_MERGE_SUM || first == MISSING || second == MISSING)
+    return value_sum(first, second);
+  return (first < second) == (rule == PI_MERGE_LEAST) ? first : second;
 }
 
-static int64_t value_most(int64_t first, int64_t second) {
-  if (first == MISSING || second == MISSING)
-    return MISSING;
-  return first > second ? first : second;
+static void add_margin(struct margin *sum, struct margin part) {
+  sum->bias = value_sum(sum->bias, part.bias);
+  sum->squared_chance += part.squared_chance;
+  sum->error = value_sum(sum->bias, llround(fmin(sqrt(sum->squared_chance), 0x1p62)));
 }
 
-/* A measure that `total` has no room for was missing from an earlier part, and stays missing. */
-static inline void combine(struct cost *total, const struct cost *part,
-                           int64_t (*operation)(int64_t, int64_t)) {
-  total->count = operation(total->count, part->count);
-  for (unsigned measure = 0; measure < total->figure_count; measure++) {
-    struct figure *sum = &total->figures[measure];
-    const struct figure *figure = figure_of(part, (int)measure);
-    for (int scope = 0; scope < SCOPE_COUNT; scope++) {
-      sum->value[scope] = operation(sum->value[scope], figure->value[scope]);
-      sum->squared_error[scope] += figure->squared_error[scope];
-    }
-  }
-}
-
-static bool never_ran(const struct cost *cost) {
-  if (cost->count != 0)
-    return false;
+static void make_room(struct pi_arena *arena, struct cost *cost, unsigned count, bool margins) {
+  if (count <= cost->figure_count && (cost->margins || !margins))
+    return;
+  struct cost old = *cost;
+  cost->figure_count = count > old.figure_count ? count : old.figure_count;
+  cost->figures = PI_NEW(arena, struct figure, cost->figure_count);
+  if (margins || old.margins)
+    cost->margins = pi_arena_alloc(arena, cost->figure_count * sizeof *cost->margins);
   for (unsigned measure = 0; measure < cost->figure_count; measure++)
-    for (int scope = 0; scope < SCOPE_COUNT; scope++)
-      if (cost->figures[measure].value[scope] != MISSING)
-        return false;
-  return true;
+    cost_take(arena, cost, measure, &old, (int)measure);
 }
 
-void cost_join(struct pi_arena *arena, struct cost *cost, const struct cost *repeat,
-               unsigned first_measure) {
-  if (cost->figure_count < repeat->figure_count) {
-    struct figure *figures = PI_NEW(arena, struct figure, repeat->figure_count);
-    for (unsigned measure = 0; measure < first_measure; measure++)
-      figures[measure] = *figure_of(cost, (int)measure);
-    cost->figures = figures;
-    cost->figure_count = repeat->figure_count;
+void cost_take(struct pi_arena *arena, struct cost *cost, unsigned measure,
+               const struct cost *source, int source_measure) {
+  make_room(arena, cost, measure + 1, source->margins);
+  for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
+    cost->figures[measure].value[scope] = cost_value(source, source_measure, scope);
+    if (cost->margins)
+      cost->margins[measure][scope] = margin_of(source, source_measure, scope);
   }
-  for (unsigned measure = first_measure; measure < cost->figure_count; measure++)
-    cost->figures[measure] = *figure_of(repeat, (int)measure);
+}
+
+void cost_subtract(struct cost *cost, unsigned measure, int subtrahend) {
+  for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
+    int64_t *value = &cost->figures[measure].value[scope];
+    int64_t less = cost_value(cost, subtrahend, scope);
+    *value = *value == MISSING || less == MISSING ? MISSING : *value > less ? *value - less : 0;
+    if (cost->margins)
+      add_margin(&cost->margins[measure][scope], margin_of(cost, subtrahend, scope));
+  }
 }
 
 void cost_copy(struct pi_arena *arena, struct cost *copy, const struct cost *cost) {
-  copy->count = cost->count;
-  cost_join(arena, copy, cost, 0);
+  *copy = (struct cost){.count = cost->count, .figure_count = cost->figure_count};
+  if (cost->figure_count)
+    copy->figures = pi_arena_copy(arena, cost->figures, cost->figure_count * sizeof *cost->figures);
+  if (cost->figure_count && cost->margins)
+    copy->margins = pi_arena_copy(arena, cost->margins, cost->figure_count * sizeof *cost->margins);
+}
+
+/* A measure that `total` has no room for was missing from an earlier part, and stays missing. */
+static void merge_scope(struct pi_arena *arena, enum pi_merge rule, struct cost *total,
+                        const struct cost *part, enum scope scope) {
+  for (unsigned measure = 0; measure < total->figure_count; measure++) {
+    int64_t *value = &total->figures[measure].value[scope];
+    *value = value_merge(rule, *value, cost_value(part, (int)measure, scope));
+  }
+  if (!part->margins || rule != PI_MERGE_SUM || !total->figure_count)
+    return;
+  make_room(arena, total, 0, true);
+  for (unsigned measure = 0; measure < total->figure_count; measure++)
+    add_margin(&total->margins[measure][scope], margin_of(part, (int)measure, scope));
+}
+
+void cost_merge(struct pi_arena *arena, enum pi_merge rule, struct cost *total,
+                const struct cost *part) {
+  total->count = value_merge(rule, total->count, part->count);
+  for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
+    merge_scope(arena, rule, total, part, scope);
+}
+
+static bool never_ran(const struct cost *cost) {
+  return cost->count == 0 && !cost_has_figures(cost);
 }
 
 void cost_add(struct pi_arena *arena, struct cost *total, const struct cost *part) {
@@ -89,13 +125,9 @@ void cost_add(struct pi_arena *arena, struct cost *total, const struct cost *par
   if (never_ran(total))
     cost_copy(arena, total, part);
   else
-    combine(total, part, value_sum);
+    cost_merge(arena, PI_MERGE_SUM, total, part);
 }
 
-void cost_keep_least(struct cost *least, const struct cost *other) {
-  combine(least, other, value_least);
-}
-
-void cost_keep_most(struct cost *most, const struct cost *other) {
-  combine(most, other, value_most);
+void cost_add_self(struct pi_arena *arena, struct cost *total, const struct cost *part) {
+  merge_scope(arena, PI_MERGE_SUM, total, part, SELF);
 }

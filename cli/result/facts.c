@@ -1,119 +1,102 @@
 #include "cli/result/facts.h"
 
 #include "cli/base/message.h"
-#include "cli/result/sheet.h"
-#include "cli/result/store.h"
+#include "cli/result/columns.h"
 
 #include <math.h>
 #include <string.h>
 
-#define NOTE_LIMIT 100
-
-static struct fact *find_fact(const struct result *result, const char *key) {
-  for (unsigned i = 0; i < result->facts->len; i++) {
-    struct fact *fact = result->facts->pdata[i];
-    if (g_ascii_strcasecmp(fact->key, key) == 0)
-      return fact;
+enum pi_fact_id facts_identify(const char *key) {
+  enum pi_fact_id fact = 0;
+  for (; fact < PI_FACT_COUNT; fact++) {
+    const char *name = pi_facts[fact].name;
+    if (g_ascii_strncasecmp(key, name, strlen(name) + !g_str_has_suffix(name, ":")) == 0)
+      break;
   }
-  return NULL;
+  return fact;
 }
 
-const char *result_fact(const struct result *result, const char *key) {
-  const struct fact *fact = find_fact(result, key);
-  return fact ? fact->value : "";
-}
-
-void result_set_fact(struct result *result, const char *key, const char *value) {
-  struct fact *fact = find_fact(result, key);
-  if (!fact) {
-    fact = g_new0(struct fact, 1);
-    fact->key = g_utf8_make_valid(key, -1);
-    g_ptr_array_add(result->facts, fact);
-  }
-  g_autofree char *replaced = fact->value;
-  fact->value = g_utf8_make_valid(value, -1);
-}
-
-void result_add_note(struct result *result, const char *note) {
-  if (g_ptr_array_find_with_equal_func(result->notes, note, g_str_equal, NULL))
-    return;
-  if (result->notes->len == NOTE_LIMIT)
-    note = "there are more notes in the run.csv of each process";
-  if (result->notes->len <= NOTE_LIMIT)
-    g_ptr_array_add(result->notes, (char *)store_text(result, note));
-}
-
-static bool is_extent(const char *key) {
-  return g_ascii_strncasecmp(key, ROWS_PREFIX, strlen(ROWS_PREFIX)) == 0 ||
-         g_ascii_strncasecmp(key, BYTES_PREFIX, strlen(BYTES_PREFIX)) == 0;
-}
-
-static int64_t extent_fact(const struct result *facts, const char *prefix, const char *name) {
-  g_autofree char *key = g_strconcat(prefix, name, NULL);
-  const char *value = result_fact(facts, key);
+static int64_t number_of(const char *value) {
   return *value ? g_ascii_strtoll(value, NULL, 10) : MISSING;
 }
 
+static int64_t number_fact(const struct result *facts, enum pi_fact_id fact, const char *suffix) {
+  g_autofree char *key = g_strconcat(pi_facts[fact].name, suffix, NULL);
+  return number_of(result_fact(facts, key));
+}
+
 struct sheet_extent facts_extent(const struct result *facts, const char *name) {
-  /* A running process may have replaced the file since, and a row of its open calls may be gone. */
-  if (strcmp(result_fact(facts, "ended"), "running") == 0)
+  /* In format 1, a running process replaced its files one by one. */
+  if (number_fact(facts, PI_FACT_FORMAT, "") == 1 &&
+      strcmp(result_fact(facts, "ended"), "running") == 0)
     return (struct sheet_extent){MISSING, MISSING};
-  return (struct sheet_extent){extent_fact(facts, ROWS_PREFIX, name),
-                               extent_fact(facts, BYTES_PREFIX, name)};
+  return (struct sheet_extent){number_fact(facts, PI_FACT_ROWS, name),
+                               number_fact(facts, PI_FACT_BYTES, name)};
 }
 
 struct reader {
   struct result *result;
-  int key, value;
+  struct columns columns;
 };
 
 static void read_header(const struct sheet *sheet, void *context) {
   struct reader *reader = context;
-  reader->key = sheet_column(sheet, "key");
-  reader->value = sheet_column(sheet, "value");
+  columns_bind(&reader->columns, PI_FILE_RUN, sheet, reader->result, false);
 }
 
-static void check_decimal(const struct sheet *sheet, const char *value) {
+/* Figures that are only compared may have been rounded, or be "mixed". */
+static void check_value(const struct sheet *sheet, enum pi_fact_id fact, const char *value) {
+  const struct pi_column *declared = &pi_facts[fact];
   char *end;
-  if (!isfinite(g_ascii_strtod(value, &end)) || *end)
+  if (declared->type == PI_TYPE_DECIMAL && (!isfinite(g_ascii_strtod(value, &end)) || *end))
     sheet_die(sheet, "'%s' is not a number%s", value,
               strchr(value, ',') ? ": it has a decimal comma; save it with a point" : "");
+  if (declared->type == PI_TYPE_NUMBER)
+    sheet_number(sheet, sheet_column(sheet, "value"));
+  else if (declared->type == PI_TYPE_FIGURE &&
+           (declared->merge == PI_MERGE_SUM || declared->merge == PI_MERGE_DERIVED))
+    sheet_optional_number(sheet, sheet_column(sheet, "value"));
+  if (fact == PI_FACT_FORMAT && (number_of(value) < 1 || number_of(value) > PI_FORMAT))
+    sheet_die(
+        sheet,
+        "the results have format %s and this papiinstr reads formats 1 to %d; use a newer one",
+        value, PI_FORMAT);
 }
 
 static void read_row(const struct sheet *sheet, void *context) {
   struct reader *reader = context;
-  const char *key = sheet_text(sheet, reader->key);
-  const char *value = sheet_text(sheet, reader->value);
-  if (g_ascii_strcasecmp(key, "format") == 0 && sheet_number(sheet, reader->value) != RESULT_FORMAT)
-    sheet_die(sheet,
-              "the results have format %s and this papiinstr reads format %d; use a newer one",
-              value, RESULT_FORMAT);
-  if (g_ascii_strcasecmp(key, "processes") == 0)
-    reader->result->processes = MAX(sheet_number(sheet, reader->value), 1);
-  if (is_extent(key))
-    sheet_optional_number(sheet, reader->value);
-  if (g_str_has_prefix(key, "probe_"))
-    check_decimal(sheet, value);
-  if (g_str_has_prefix(key, "note:"))
-    result_add_note(reader->result, value);
+  columns_read(&reader->columns, sheet);
+  const struct pi_fact_cells *cells = reader->columns.cells;
+  enum pi_fact_id fact = facts_identify(cells->key);
+  if (fact != PI_FACT_COUNT)
+    check_value(sheet, fact, cells->value);
+  if (fact == PI_FACT_NOTE)
+    result_add_note(reader->result, cells->value);
   else
-    result_set_fact(reader->result, key, value);
+    result_set_fact(reader->result, cells->key, cells->value);
 }
 
-struct result *facts_read(const char *directory) {
-  g_autofree char *path = g_build_filename(directory, "run.csv", NULL);
+struct result *facts_read_file(const char *path, FILE *file) {
   struct reader reader = {.result = result_new()};
-  reader.result->processes = 1;
   /* Any size will do: only notes follow `ended`, so its presence shows that no figure is cut. */
   sheet_read(path, &(struct sheet_handler){.header = read_header,
                                            .row = read_row,
                                            .context = &reader,
+                                           .file = file,
                                            .written = &(struct sheet_extent){0}});
+  columns_clear(&reader.columns);
   const char *const required[] = {"format", "ended"};
   for (size_t i = 0; i < G_N_ELEMENTS(required); i++)
     if (!*result_fact(reader.result, required[i]))
       die("%s: has no '%s' row, so it is cut off or not papiinstr's", path, required[i]);
+  int64_t processes = number_fact(reader.result, PI_FACT_PROCESSES, "");
+  reader.result->processes = MAX(processes, 1);
   return reader.result;
+}
+
+struct result *facts_read(const char *directory) {
+  g_autofree char *path = g_build_filename(directory, pi_schemas[PI_FILE_RUN].name, NULL);
+  return facts_read_file(path, NULL);
 }
 
 static char *list_union(const char *first, const char *second) {
@@ -126,25 +109,30 @@ static char *list_union(const char *first, const char *second) {
   return g_string_free(list, FALSE);
 }
 
+static enum pi_merge rule_of(enum pi_fact_id fact) {
+  return fact == PI_FACT_COUNT ? PI_MERGE_SAME : pi_facts[fact].merge;
+}
+
 /* `share` is the part of all processes that `added` stands for. */
-static char *combine_values(const char *key, const char *known, const char *added, double share) {
-  if (!*known || !*added || strcmp(known, added) == 0)
+static char *merge_values(enum pi_fact_id fact, const char *known, const char *added,
+                          double share) {
+  enum pi_merge rule = rule_of(fact);
+  if (rule == PI_MERGE_SUM) {
+    int64_t sum = value_sum(number_of(known), number_of(added));
+    return sum == MISSING ? g_strdup("") : g_strdup_printf("%" G_GINT64_FORMAT, sum);
+  }
+  if (strcmp(known, added) == 0 || (rule != PI_MERGE_SAME && (!*known || !*added)))
     return g_strdup(*known ? known : added);
-  if (strcmp(key, "events") == 0 || strcmp(key, "ended") == 0)
+  if (rule == PI_MERGE_UNION)
     return list_union(known, added);
-  if (strcmp(key, "command") == 0)
-    return g_strdup("several commands");
-  double first = g_ascii_strtod(known, NULL);
-  double second = g_ascii_strtod(added, NULL);
-  if (strcmp(key, "start_ns") == 0)
-    return g_strdup(first < second ? known : added);
-  if (strcmp(key, "elapsed_ns") == 0 || strcmp(key, "threads") == 0)
-    return g_strdup(first > second ? known : added);
-  if (g_str_has_prefix(key, "probe_"))
+  double first = g_ascii_strtod(known, NULL), second = g_ascii_strtod(added, NULL);
+  if (rule == PI_MERGE_MEAN)
     return g_strdup_printf("%.6f", first + (second - first) * share);
-  if (strcmp(key, "timer_hz") == 0 && fabs(first - second) < first / 100)
+  if (rule != PI_MERGE_SAME)
+    return g_strdup((first < second) == (rule == PI_MERGE_LEAST) ? known : added);
+  if (fact == PI_FACT_TIMER_HZ && fabs(first - second) < first / 100)
     return g_strdup(known); /* the same timer, calibrated twice */
-  return g_strdup("mixed");
+  return g_strdup(fact == PI_FACT_COMMAND ? "several commands" : "mixed");
 }
 
 static void add_notes(struct result *total, const struct result *part) {
@@ -153,19 +141,23 @@ static void add_notes(struct result *total, const struct result *part) {
 }
 
 void facts_add(struct result *total, const struct result *part) {
+  bool is_first = total->processes == 0;
   total->processes = value_sum(total->processes, part->processes);
   double share = (double)part->processes / (double)total->processes;
   for (unsigned i = 0; i < part->facts->len; i++) {
-    const struct fact *fact = part->facts->pdata[i];
-    if (is_extent(fact->key))
+    const struct fact *added = part->facts->pdata[i], *known = result_find_fact(total, added->key);
+    enum pi_fact_id fact = facts_identify(added->key);
+    if (rule_of(fact) == PI_MERGE_DERIVED || (rule_of(fact) == PI_MERGE_SUM && !known && !is_first))
       continue;
-    g_autofree char *value =
-        combine_values(fact->key, result_fact(total, fact->key), fact->value, share);
-    result_set_fact(total, fact->key, value);
+    g_autofree char *value = known ? merge_values(fact, known->value, added->value, share) : NULL;
+    result_set_fact(total, added->key, known ? value : added->value);
   }
+  for (enum pi_fact_id fact = 0; fact < PI_FACT_COUNT; fact++)
+    if (rule_of(fact) == PI_MERGE_SUM && !result_find_fact(part, pi_facts[fact].name))
+      g_ptr_array_remove(total->facts, result_find_fact(total, pi_facts[fact].name));
   if (total->processes > 1) {
     g_autofree char *count = g_strdup_printf("%" G_GINT64_FORMAT, total->processes);
-    result_set_fact(total, "processes", count);
+    result_set_fact(total, pi_facts[PI_FACT_PROCESSES].name, count);
   }
   add_notes(total, part);
 }
@@ -176,7 +168,7 @@ void facts_join(struct result *result, const struct result *repeat) {
   result_set_fact(result, "events", events);
   for (unsigned i = 0; i < repeat->facts->len; i++) {
     const struct fact *fact = repeat->facts->pdata[i];
-    if (!is_extent(fact->key) && !find_fact(result, fact->key))
+    if (!result_find_fact(result, fact->key))
       result_set_fact(result, fact->key, fact->value);
   }
   add_notes(result, repeat);

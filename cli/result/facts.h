@@ -2,16 +2,17 @@
 #ifndef PAPIINSTR_CLI_RESULT_FACTS_H
 #define PAPIINSTR_CLI_RESULT_FACTS_H
 
-#include "cli/result/result.h"
 #include "cli/result/sheet.h"
-
-#define ROWS_PREFIX "rows:"
-#define BYTES_PREFIX "bytes:"
+#include "cli/result/store.h"
 
 /* A result that has only the facts, notes and number of processes of `directory`. */
 struct result *facts_read(const char *directory);
+/* `file` is as in struct sheet_handler. */
+struct result *facts_read_file(const char *path, FILE *file);
 /* What the facts of one directory say of its file `name`. Sums do not keep these facts. */
 struct sheet_extent facts_extent(const struct result *facts, const char *name);
+/* PI_FACT_COUNT for a key that the schema lacks. */
+enum pi_fact_id facts_identify(const char *key);
 /* Adds the facts of further processes. */
 void facts_add(struct result *total, const struct result *part);
 /* Adds what a repeat of the same run says of its own events. */

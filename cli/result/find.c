@@ -1,7 +1,8 @@
-/* From the paths that a user gives to result directories. */
+#include "cli/result/find.h"
+
 #include "cli/base/message.h"
+#include "cli/base/variables.h"
 #include "cli/result/facts.h"
-#include "cli/result/result.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -82,18 +83,8 @@ static GPtrArray *results_at(const char *path) {
   return found;
 }
 
-static const char *default_directory(void) {
-  const char *const variables[] = {"PAPIINSTR_DIR", "ODP_INSTRUM_STORE_DIR"};
-  for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
-    const char *directory = getenv(variables[i]);
-    if (directory && *directory)
-      return directory;
-  }
-  return "papiinstr-out";
-}
-
 static char *newest_run(void) {
-  const char *parent = default_directory();
+  const char *parent = variables()->directory;
   g_autoptr(GPtrArray) found = results_under(parent);
   const char *newest = NULL;
   int64_t newest_time = MISSING;

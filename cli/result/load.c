@@ -1,25 +1,70 @@
-/* Reads directories one after another into one result. */
+#include "cli/result/load.h"
+
 #include "cli/base/message.h"
 #include "cli/result/facts.h"
-#include "cli/result/rows.h"
-#include "cli/result/store.h"
+#include "cli/result/fold.h"
+#include "cli/result/parallel.h"
+#include "cli/result/read.h"
 #include "cli/result/summary.h"
+#include "cli/result/write.h"
 
-struct result *result_load(const GPtrArray *directories, unsigned parts) {
-  struct result *result = result_new();
+#include <ftw.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define MOST_SHARES 8 /* each worker holds a whole sum in memory */
+#define SMALLEST_SHARE 32
+
+/* Directories are read straight into the sum. If it turns out that they timed different functions,
+ * that pass only finds out which, and becomes the `survey` of a second, which folds each first. */
+struct pass {
+  const GPtrArray *directories;
+  unsigned parts;
+  const struct result *survey;
+  bool must_fold; /* set by a first pass */
+};
+
+static void add_folded(struct sum *sum, const char *directory, const struct pass *pass) {
+  struct sum one = {.result = result_new(), .of_several = true};
+  read_directory(&one, directory, pass->parts | LOAD_CALLPATHS);
+  result_fold_like(one.result, pass->survey);
+  facts_add(sum->result, one.result);
+  sum_add_result(sum, one.result);
+  result_free(one.result);
+}
+
+static struct result *add_up(struct pass *pass) {
+  const GPtrArray *directories = pass->directories;
+  struct sum sum = {.result = result_new(), .of_several = directories->len > 1};
   for (unsigned i = 0; i < directories->len; i++) {
     progress_show("reading results", i, directories->len);
-    struct result *facts = facts_read(directories->pdata[i]);
-    facts_add(result, facts);
-    rows_read(result, &(struct input){.directory = directories->pdata[i],
-                                      .facts = facts,
-                                      .parts = parts,
-                                      .summing = directories->len > 1 || facts->processes > 1});
-    result_free(facts);
+    if (pass->survey)
+      add_folded(&sum, directories->pdata[i], pass);
+    else
+      read_directory(&sum, directories->pdata[i], pass->must_fold ? 0 : pass->parts);
+    pass->must_fold |= sum.timed_in_part;
   }
-  summarize(result);
+  summarize(sum.result);
   progress_clear();
+  return sum.result;
+}
+
+static struct result *load(const GPtrArray *directories, unsigned parts,
+                           struct result *(*run)(struct pass *pass)) {
+  struct pass first = {directories, .parts = parts};
+  struct result *survey = run(&first);
+  if (!first.must_fold)
+    return survey;
+  struct result *result = run(&(struct pass){directories, parts, .survey = survey});
+  result_add_note(result, "some functions were timed in some processes and only counted in others; "
+                          "the sum has their calls, and their cost is in their callers");
+  result_free(survey);
   return result;
+}
+
+struct result *result_load(const GPtrArray *directories, unsigned parts) {
+  return load(directories, parts, add_up);
 }
 
 struct result *result_load_one(const char *directory, unsigned parts) {
@@ -29,16 +74,82 @@ struct result *result_load_one(const char *directory, unsigned parts) {
 }
 
 size_t result_join(struct result *result, const char *directory) {
-  struct result *facts = facts_read(directory);
-  facts_join(result, facts);
-  size_t different_counts =
-      rows_read(result, &(struct input){.directory = directory,
-                                        .facts = facts,
-                                        .parts = LOAD_ALL & ~LOAD_HISTOGRAMS,
-                                        .joining = true,
-                                        .first_new_measure = result->measures->len});
-  result_free(facts);
+  struct result *repeat = result_load_one(directory, LOAD_ALL & ~LOAD_HISTOGRAMS);
+  result_fold_like(repeat, result);
+  result_fold_like(result, repeat);
+  facts_join(result, repeat);
+  struct sum sum = {.result = result, .joining = true, .first_new_measure = result->measures->len};
+  sum_add_result(&sum, repeat);
+  result_free(repeat);
   summarize(result);
-  progress_clear();
-  return different_counts;
+  return sum.different_counts;
+}
+
+/* Parsing is nearly all the cost of a large sum. A sum is itself a result, so each worker writes
+ * the sum of a share of the directories, and those few are then summed. */
+
+static char *scratch;
+static pid_t scratch_owner;
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+  (void)status, (void)kind, (void)walk;
+  return remove(path);
+}
+
+static void remove_scratch(void) {
+  if (getpid() == scratch_owner)
+    nftw(scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+}
+
+static unsigned share_count(const GPtrArray *directories) {
+  return MIN(MIN(g_get_num_processors(), MOST_SHARES), directories->len / SMALLEST_SHARE);
+}
+
+static char *share_directory(size_t share) {
+  return g_strdup_printf("%s/%zu", scratch, share);
+}
+
+static void add_up_share(gpointer job, GString *output, void *context) {
+  struct pass pass = *(struct pass *)context;
+  size_t share = GPOINTER_TO_SIZE(job), count = pass.directories->len;
+  size_t shares = share_count(pass.directories);
+  g_autoptr(GPtrArray) directories = g_ptr_array_new();
+  for (size_t i = count * share / shares; i < count * (share + 1) / shares; i++)
+    g_ptr_array_add(directories, pass.directories->pdata[i]);
+  pass.directories = directories;
+  struct result *result = add_up(&pass);
+  g_autofree char *directory = share_directory(share);
+  result_write(result, directory);
+  result_free(result);
+  g_string_append_c(output, pass.must_fold && !pass.survey ? 'f' : '.');
+}
+
+static struct result *add_up_in_parallel(struct pass *pass) {
+  g_autoptr(GPtrArray) jobs = g_ptr_array_new();
+  g_autoptr(GPtrArray) sums = g_ptr_array_new_with_free_func(g_free);
+  for (size_t share = 0; share < share_count(pass->directories); share++) {
+    g_ptr_array_add(jobs, GSIZE_TO_POINTER(share));
+    g_ptr_array_add(sums, share_directory(share));
+  }
+  g_autoptr(GString) outcomes = g_string_new(NULL);
+  parallel_run(&(struct work){.activity = "reading results", .run = add_up_share, .context = pass},
+               jobs, outcomes);
+  if (jobs->len > 0)
+    die("a worker failed or was killed, so nothing is merged");
+  struct pass last = {sums, pass->parts, .must_fold = strchr(outcomes->str, 'f') != NULL};
+  struct result *result = add_up(&last);
+  pass->must_fold = last.must_fold;
+  return result;
+}
+
+struct result *result_load_in_parallel(const GPtrArray *directories) {
+  if (share_count(directories) < 2)
+    return result_load(directories, LOAD_ALL);
+  GError *error = NULL;
+  scratch = g_dir_make_tmp("papiinstr-XXXXXX", &error);
+  if (!scratch)
+    die("%s", error->message);
+  scratch_owner = getpid();
+  atexit(remove_scratch);
+  return load(directories, LOAD_ALL, add_up_in_parallel);
 }

@@ -1,78 +1,108 @@
-/* Parsing is nearly all the cost of a large sum. A sum is itself a result, so each worker process
- * writes the sum of a share of the directories, and those few are then summed. */
+/* Workers take job numbers from shared memory, and leave their products in one shared file. */
+#include "cli/result/parallel.h"
+
 #include "cli/base/message.h"
-#include "cli/result/result.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <stdatomic.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define MOST_WORKERS 8 /* each holds a whole sum in memory */
-#define SMALLEST_SHARE 32
+#define MOST_WORKERS 16
 
-static char *scratch;
+struct board {
+  atomic_uint next_job;
+  atomic_size_t file_size;
+  struct product {
+    size_t offset, size;
+  } products[];
+};
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-  (void)status, (void)kind, (void)walk;
-  return remove(path);
+struct pool {
+  const struct work *work;
+  const GPtrArray *jobs;
+  struct board *board;
+  int file;
+};
+
+/* When it runs out, SIGPROF ends the worker. Processor time does not depend on the machine's load.
+ */
+static void limit_time(unsigned seconds) {
+  setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = seconds}, NULL);
 }
 
-static void remove_scratch(void) {
-  nftw(scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
-}
-
-static pid_t start_worker(const GPtrArray *directories, unsigned worker, unsigned workers,
-                          const char *output) {
-  pid_t pid = mkdir(output, 0700) == 0 ? fork() : -1;
-  if (pid < 0)
-    say("cannot start a worker: %s", strerror(errno));
-  if (pid != 0)
-    return pid;
-  GPtrArray *share = g_ptr_array_new();
-  size_t count = directories->len;
-  for (size_t i = count * worker / workers; i < count * (worker + 1) / workers; i++)
-    g_ptr_array_add(share, directories->pdata[i]);
-  result_write(result_load(share, LOAD_ALL), output);
-  _exit(EXIT_SUCCESS);
-}
-
-/* A worker that exits with an error has named the cause itself. */
-static bool succeeds(pid_t worker) {
-  int status;
-  if (worker < 0 || waitpid(worker, &status, 0) != worker)
-    return false;
-  if (WIFSIGNALED(status))
-    say("a worker was ended by a signal: %s", strsignal(WTERMSIG(status)));
-  return status == 0;
-}
-
-struct result *result_load_in_parallel(const GPtrArray *directories) {
-  unsigned workers = MIN(g_get_num_processors(), directories->len / SMALLEST_SHARE);
-  workers = MIN(workers, MOST_WORKERS);
-  if (workers < 2)
-    return result_load(directories, LOAD_ALL);
-  GError *error = NULL;
-  scratch = g_dir_make_tmp("papiinstr-XXXXXX", &error);
-  if (!scratch)
-    die("%s", error->message);
-  signal(SIGCHLD, SIG_DFL);
-  g_autoptr(GPtrArray) sums = g_ptr_array_new_with_free_func(g_free);
-  pid_t pids[MOST_WORKERS];
-  for (unsigned i = 0; i < workers; i++) {
-    g_ptr_array_add(sums, g_strdup_printf("%s/%u", scratch, i));
-    pids[i] = start_worker(directories, i, workers, sums->pdata[i]);
+__attribute__((noreturn)) static void take_jobs(const struct pool *pool) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prctl(PR_SET_DUMPABLE, 0); /* a crash is handled, and should leave no core file */
+  GString *output = g_string_new(NULL);
+  for (unsigned job; (job = pool->board->next_job++) < pool->jobs->len;) {
+    progress_show(pool->work->activity, job, pool->jobs->len);
+    limit_time(pool->work->seconds);
+    pool->work->run(pool->jobs->pdata[job], g_string_truncate(output, 0), pool->work->context);
+    limit_time(0);
+    size_t offset = atomic_fetch_add(&pool->board->file_size, output->len);
+    if (pwrite(pool->file, output->str, output->len, (off_t)offset) == (ssize_t)output->len)
+      pool->board->products[job] = (struct product){offset, output->len};
   }
-  atexit(remove_scratch); /* not before the forks, or a worker that fails would run it */
-  bool complete = true;
-  for (unsigned i = 0; i < workers; i++)
-    complete &= succeeds(pids[i]);
-  if (!complete)
-    exit(EXIT_FAILURE);
-  return result_load(sums, LOAD_ALL);
+  progress_clear();
+  _exit(0);
+}
+
+static pid_t start_worker(const struct pool *pool) {
+  pid_t worker = fork();
+  if (worker < 0)
+    die("cannot start a process: %s", strerror(errno));
+  if (worker == 0)
+    take_jobs(pool);
+  return worker;
+}
+
+/* A worker that dies has used up its job, and another takes its place. Not every child is a worker:
+ * a shell leaves the reader of `> >(gzip)` as one. */
+static void run_pool(const struct pool *pool) {
+  unsigned wanted = MIN(MIN(g_get_num_processors(), MOST_WORKERS), pool->jobs->len);
+  g_autoptr(GPtrArray) workers = g_ptr_array_new();
+  signal(SIGCHLD, SIG_DFL);
+  for (;;) {
+    while (workers->len < wanted && pool->board->next_job < pool->jobs->len)
+      g_ptr_array_add(workers, GINT_TO_POINTER(start_worker(pool)));
+    if (workers->len == 0)
+      return;
+    g_ptr_array_remove_fast(workers, GINT_TO_POINTER(wait(NULL)));
+  }
+}
+
+static void collect(const struct pool *pool, const struct product *product, GString *output) {
+  size_t end = output->len;
+  g_string_set_size(output, end + product->size);
+  if (pread(pool->file, output->str + end, product->size, (off_t)product->offset) !=
+      (ssize_t)product->size)
+    die("cannot read what a worker wrote: %s", strerror(errno));
+}
+
+void parallel_run(const struct work *work, GPtrArray *jobs, GString *output) {
+  size_t size = sizeof(struct board) + jobs->len * sizeof(struct product);
+  struct pool pool = {
+      .work = work,
+      .jobs = jobs,
+      .board = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0),
+      .file = memfd_create("products", MFD_CLOEXEC)};
+  if (pool.board == MAP_FAILED || pool.file < 0)
+    die("cannot share memory with workers: %s", strerror(errno));
+  run_pool(&pool);
+  unsigned failed = 0;
+  for (unsigned job = 0; job < jobs->len; job++) {
+    if (pool.board->products[job].size > 0)
+      collect(&pool, &pool.board->products[job], output);
+    else
+      jobs->pdata[failed++] = jobs->pdata[job];
+  }
+  g_ptr_array_set_size(jobs, (gint)failed);
+  close(pool.file);
+  munmap(pool.board, size);
 }

@@ -1,7 +1,42 @@
-/* Questions about a loaded result. */
 #include "cli/result/result.h"
 
 #include <math.h>
+
+#define NOTE_LIMIT 100
+
+struct fact *result_find_fact(const struct result *result, const char *key) {
+  for (unsigned i = 0; i < result->facts->len; i++) {
+    struct fact *fact = result->facts->pdata[i];
+    if (g_ascii_strcasecmp(fact->key, key) == 0)
+      return fact;
+  }
+  return NULL;
+}
+
+const char *result_fact(const struct result *result, const char *key) {
+  const struct fact *fact = result_find_fact(result, key);
+  return fact ? fact->value : "";
+}
+
+void result_set_fact(struct result *result, const char *key, const char *value) {
+  struct fact *fact = result_find_fact(result, key);
+  if (!fact) {
+    fact = g_new0(struct fact, 1);
+    fact->key = g_utf8_make_valid(key, -1);
+    g_ptr_array_add(result->facts, fact);
+  }
+  g_autofree char *replaced = fact->value;
+  fact->value = g_utf8_make_valid(value, -1);
+}
+
+void result_add_note(struct result *result, const char *note) {
+  if (g_ptr_array_find_with_equal_func(result->notes, note, g_str_equal, NULL))
+    return;
+  if (result->notes->len == NOTE_LIMIT)
+    note = "there are more notes in the run.csv of each process";
+  if (result->notes->len <= NOTE_LIMIT)
+    g_ptr_array_add(result->notes, g_utf8_make_valid(note, -1));
+}
 
 int result_measure(const struct result *result, const char *name) {
   for (unsigned measure = 0; measure < result->measures->len; measure++)
@@ -33,6 +68,10 @@ double function_call_ns(const struct result *result, const struct function *func
 
 bool function_too_short(const struct result *result, const struct function *function) {
   return function_call_ns(result, function) < result_probe_ns(result);
+}
+
+bool function_counted_only(const struct function *function) {
+  return function->cost.count > 0 && !cost_has_figures(&function->cost);
 }
 
 struct callpath *callpath_next(const struct callpath *callpath) {

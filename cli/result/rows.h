@@ -1,20 +1,25 @@
-/* Adds the rows of one directory's files to a result. */
+/* The rows of a result in memory, whatever their file. */
 #ifndef PAPIINSTR_CLI_RESULT_ROWS_H
 #define PAPIINSTR_CLI_RESULT_ROWS_H
 
 #include "cli/result/result.h"
 
-struct input {
-  const char *directory;
-  const struct result *facts; /* the directory's own */
-  unsigned parts;
-  bool summing; /* the result is, or will be, of several processes */
-  /* For a repeat of the run that is loaded: only measures from first_new_measure on are taken. */
-  bool joining;
-  unsigned first_new_measure;
+struct row {
+  enum pi_file_id file;
+  struct function *function; /* these two are null in files that have none */
+  struct graph *graph;
+  void *cells; /* the start of the row's struct */
 };
 
-/* When joining, returns how many rows have a different count in the repeat. */
-size_t rows_read(struct result *result, const struct input *input);
+bool rows_have_graphs(enum pi_file_id file);
+struct pi_subject row_subject(const struct row *row);
+
+/* In the order of the file: functions costliest first, call paths depth first. */
+void rows_visit(const struct result *result, enum pi_file_id file,
+                void (*visit)(const struct row *row, void *context), void *context);
+
+/* Gives every row a new measure, the difference of two others, and returns its index. The spread
+ * over processes cannot be known, and is MISSING. */
+int result_add_difference(struct result *result, const char *name, int minuend, int subtrahend);
 
 #endif

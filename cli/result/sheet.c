@@ -69,6 +69,14 @@ const char *sheet_text(const struct sheet *sheet, int column) {
   return text + (*text == '\'');
 }
 
+const char *sheet_word(const struct sheet *sheet, int column) {
+  char *text = (char *)sheet_text(sheet, column);
+  for (char *letter = text; *letter; letter++)
+    if (g_ascii_isupper(*letter))
+      *letter = g_ascii_tolower(*letter);
+  return text;
+}
+
 __attribute__((noreturn)) static void reject_number(const struct sheet *sheet, int column) {
   const char *text = sheet_text(sheet, column);
   const char *cause = "is not a whole number from 0 to 2^63 - 1";
@@ -207,7 +215,7 @@ static void parse_file(struct sheet *sheet, FILE *file, struct csv_parser *parse
 }
 
 void sheet_read(const char *path, const struct sheet_handler *handler) {
-  FILE *file = fopen(path, "re");
+  FILE *file = handler->file ? handler->file : fopen(path, "re");
   if (!file)
     die("cannot read %s: %s", path, strerror(errno));
   g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #define NO_COLUMN (-1)
 
@@ -18,6 +19,7 @@ struct sheet_handler {
   void (*header)(const struct sheet *sheet, void *context);
   void (*row)(const struct sheet *sheet, void *context);
   void *context;
+  FILE *file;           /* if set, it is read and closed in place of the path */
   const char *activity; /* if set, progress through the file is shown under this name */
   /* If set, a file with less than this is refused, and one with all of it needs no last line break.
    */
@@ -36,6 +38,8 @@ int sheet_column(const struct sheet *sheet, const char *name);
 
 /* Cells of the current row, valid until the next. NO_COLUMN reads as an empty cell. */
 const char *sheet_text(const struct sheet *sheet, int column);
+/* In lower case. */
+const char *sheet_word(const struct sheet *sheet, int column);
 /* MISSING if the cell is empty. */
 int64_t sheet_optional_number(const struct sheet *sheet, int column);
 int64_t sheet_number(const struct sheet *sheet, int column);

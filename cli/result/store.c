@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* Numbers and addresses, the first of which tells the kinds of row apart. */
+/* A row's list, its owner, and its key cells: numbers, or the addresses of stored text. */
 struct key {
   uint64_t words[6];
 };
@@ -52,6 +52,7 @@ static void free_graph(gpointer pointer) {
   g_ptr_array_unref(graph->nodes);
   g_ptr_array_unref(graph->edges);
   g_ptr_array_unref(graph->paths);
+  g_ptr_array_unref(graph->code);
 }
 
 static void free_fact(gpointer pointer) {
@@ -74,14 +75,15 @@ struct result *result_new(void) {
                             .callpaths = g_ptr_array_new(),
                             .graphs = g_ptr_array_new_with_free_func(free_graph),
                             .facts = g_ptr_array_new_with_free_func(free_fact),
-                            .notes = g_ptr_array_new(),
+                            .sources = g_ptr_array_new(),
+                            .notes = g_ptr_array_new_with_free_func(g_free),
                             .store = store};
   return result;
 }
 
 void result_free(struct result *result) {
   GPtrArray *arrays[] = {result->measures, result->functions, result->sites, result->callpaths,
-                         result->graphs,   result->facts,     result->notes};
+                         result->graphs,   result->sources,   result->facts, result->notes};
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_ptr_array_unref(arrays[i]);
   struct store *store = result->store;
@@ -126,96 +128,86 @@ static struct function *guess_function(struct result *result, const char *symbol
   return function_is(next, symbol, file) ? next : NULL;
 }
 
-static struct function *add_function(struct result *result, const char *name, const char *symbol,
+struct function *store_find_function(const struct result *result, const char *symbol,
                                      const char *file) {
-  struct function wanted = {.name = store_text(result, name),
-                            .symbol = store_text(result, symbol),
-                            .file = store_text(result, file),
-                            .index = result->functions->len,
-                            .min_ns = MISSING,
-                            .p50_ns = MISSING,
-                            .p99_ns = MISSING,
-                            .max_ns = MISSING};
+  return g_hash_table_lookup(result->store->functions,
+                             &(struct function){.symbol = symbol, .file = file});
+}
+
+static struct function *add_function(struct result *result, const struct pi_subject *subject) {
+  const char *symbol = store_text(result, subject->symbol);
+  const char *file = store_text(result, subject->file);
   /* It is known after all if storing its text has repaired bytes that were not UTF-8. */
-  struct function *function = g_hash_table_lookup(result->store->functions, &wanted);
-  if (!function) {
-    function = pi_arena_copy(store_arena(result), &wanted, sizeof wanted);
-    g_hash_table_add(result->store->functions, function);
-    g_ptr_array_add(result->functions, function);
-  }
+  struct function *function = store_find_function(result, symbol, file);
+  if (function)
+    return function;
+  function = PI_NEW(store_arena(result), struct function, 1);
+  pi_clear_cells(PI_FILE_FUNCTIONS, function);
+  function->processes = 0;
+  function->name = store_text(result, subject->name);
+  function->symbol = symbol;
+  function->file = file;
+  function->index = result->functions->len;
+  g_hash_table_add(result->store->functions, function);
+  g_ptr_array_add(result->functions, function);
   return function;
 }
 
-struct function *store_function(struct result *result, const char *name, const char *symbol,
-                                const char *file) {
-  struct function *function = guess_function(result, symbol, file);
+struct function *store_function(struct result *result, const struct pi_subject *subject) {
+  struct function *function = guess_function(result, subject->symbol, subject->file);
   if (!function)
-    function = g_hash_table_lookup(result->store->functions,
-                                   &(struct function){.symbol = symbol, .file = file});
+    function = store_find_function(result, subject->symbol, subject->file);
   if (!function)
-    function = add_function(result, name, symbol, file);
+    function = add_function(result, subject);
   result->store->recent = function;
   return function;
 }
 
 /* A function has at most a thousand buckets, so inserting in order is cheap. */
-struct bucket *store_bucket(struct result *result, struct function *function, int64_t low_ns) {
+struct pi_bucket_cells *store_bucket(struct result *result, struct function *function,
+                                     const struct pi_bucket_cells *wanted) {
   unsigned at = 0;
   for (unsigned end = function->bucket_count; at < end;) {
     unsigned middle = (at + end) / 2;
-    if (function->buckets[middle].low_ns < low_ns)
+    if (function->buckets[middle].low_ns < wanted->low_ns)
       at = middle + 1;
     else
       end = middle;
   }
-  if (at < function->bucket_count && function->buckets[at].low_ns == low_ns)
+  if (at < function->bucket_count && function->buckets[at].low_ns == wanted->low_ns)
     return &function->buckets[at];
   if (function->bucket_count == function->bucket_capacity) {
     function->bucket_capacity = 2 * function->bucket_capacity + 2;
-    struct bucket *larger = PI_NEW(store_arena(result), struct bucket, function->bucket_capacity);
+    struct pi_bucket_cells *larger =
+        PI_NEW(store_arena(result), struct pi_bucket_cells, function->bucket_capacity);
     for (unsigned i = 0; i < function->bucket_count; i++)
       larger[i] = function->buckets[i];
     function->buckets = larger;
   }
-  struct bucket *bucket = &function->buckets[at];
+  struct pi_bucket_cells *bucket = &function->buckets[at];
   memmove(bucket + 1, bucket, (function->bucket_count++ - at) * sizeof *bucket);
-  *bucket = (struct bucket){.low_ns = low_ns, .high_ns = MISSING};
+  *bucket = (struct pi_bucket_cells){.low_ns = wanted->low_ns, .high_ns = wanted->high_ns};
   return bucket;
 }
 
-/* The row with this key; if there is none, a copy of `wanted`, appended to `list`. */
-static void *find_or_add(struct result *result, const struct key *key, GPtrArray *list,
-                         const void *wanted, size_t size) {
-  void *row = g_hash_table_lookup(result->store->rows, key);
-  if (!row) {
-    row = pi_arena_copy(store_arena(result), wanted, size);
-    g_hash_table_insert(result->store->rows, pi_arena_copy(store_arena(result), key, sizeof *key),
-                        row);
-    g_ptr_array_add(list, row);
-  }
+static void *add_row(struct result *result, const struct key *key, GPtrArray *list, size_t size) {
+  void *row = pi_arena_alloc(store_arena(result), size);
+  g_hash_table_insert(result->store->rows, pi_arena_copy(store_arena(result), key, sizeof *key),
+                      row);
+  g_ptr_array_add(list, row);
   return row;
-}
-
-struct site *store_site(struct result *result, const struct site *wanted) {
-  struct key key = {{WORD(result->sites), WORD(wanted->function), WORD(wanted->kind),
-                     WORD(wanted->file), WORD(wanted->thread), (uint64_t)wanted->line}};
-  unsigned known = result->sites->len;
-  struct site *site = find_or_add(result, &key, result->sites, wanted, sizeof *wanted);
-  if (result->sites->len > known) {
-    site->next = site->function->sites;
-    site->function->sites = site;
-  }
-  return site;
 }
 
 struct callpath *store_callpath(struct result *result, struct callpath *parent,
                                 struct function *function) {
   struct key key = {{WORD(result->callpaths), WORD(parent), WORD(function)}};
-  struct callpath wanted = {.function = function,
-                            .parent = parent,
-                            .depth = parent ? parent->depth + 1 : 0,
-                            .index = result->callpaths->len};
-  return find_or_add(result, &key, result->callpaths, &wanted, sizeof wanted);
+  struct callpath *row = g_hash_table_lookup(result->store->rows, &key);
+  if (!row) {
+    row = add_row(result, &key, result->callpaths, sizeof *row);
+    *row = (struct callpath){
+        .function = function, .parent = parent, .index = result->callpaths->len - 1};
+  }
+  return row;
 }
 
 struct graph *store_graph(struct result *result, struct function *function, const char *hash) {
@@ -229,27 +221,50 @@ struct graph *store_graph(struct result *result, struct function *function, cons
                             .hash = hash,
                             .nodes = g_ptr_array_new(),
                             .edges = g_ptr_array_new(),
-                            .paths = g_ptr_array_new()};
+                            .paths = g_ptr_array_new(),
+                            .code = g_ptr_array_new()};
     g_ptr_array_add(result->graphs, *link);
   }
   return *link;
 }
 
-struct node *store_node(struct result *result, const struct node *wanted) {
-  const struct graph *graph = wanted->graph;
-  struct key key = {{WORD(graph->nodes), (uint64_t)wanted->number}};
-  return find_or_add(result, &key, graph->nodes, wanted, sizeof *wanted);
+GPtrArray *store_list(const struct result *result, enum pi_file_id file,
+                      const struct graph *graph) {
+  if (graph)
+    return file == PI_FILE_NODES   ? graph->nodes
+           : file == PI_FILE_EDGES ? graph->edges
+           : file == PI_FILE_PATHS ? graph->paths
+                                   : graph->code;
+  return file == PI_FILE_SITES ? result->sites : result->sources;
 }
 
-struct edge *store_edge(struct result *result, struct graph *graph, const struct edge *wanted) {
-  struct key key = {
-      {WORD(graph->edges), (uint64_t)wanted->from, (uint64_t)wanted->to, WORD(wanted->kind)}};
-  return find_or_add(result, &key, graph->edges, wanted, sizeof *wanted);
-}
-
-struct path *store_path(struct result *result, const struct path *wanted) {
-  GPtrArray *paths = wanted->graph->paths;
-  struct key key = {{WORD(paths), WORD(wanted->number), WORD(wanted->start), WORD(wanted->end),
-                     WORD(wanted->nodes)}};
-  return find_or_add(result, &key, paths, wanted, sizeof *wanted);
+void *store_row(struct result *result, enum pi_file_id file, struct function *function,
+                struct graph *graph, const void *cells, bool *is_new) {
+  GPtrArray *list = store_list(result, file, graph);
+  struct key key = {{WORD(list), WORD(function)}};
+  size_t words = 2;
+  PI_FOR_EACH_COLUMN(column, file) {
+    if (column->merge != PI_MERGE_KEY || column->of_subject)
+      continue;
+    g_assert(words < G_N_ELEMENTS(key.words));
+    key.words[words++] = pi_is_text(column) ? WORD(PI_CELL(const char *, cells, column))
+                                            : PI_CELL(uint64_t, cells, column);
+  }
+  char *row = g_hash_table_lookup(result->store->rows, &key);
+  *is_new = !row;
+  if (row)
+    return row;
+  /* After its cells, a site has two links and a graph's row has one. */
+  size_t size = pi_schemas[file].size;
+  row = add_row(result, &key, list, size + 2 * sizeof(void *));
+  pi_clear_cells(file, row);
+  if (graph) {
+    *(struct graph **)(row + size) = graph;
+  } else if (file == PI_FILE_SITES) {
+    struct site *site = (struct site *)row;
+    site->function = function;
+    site->next = function->sites;
+    function->sites = site;
+  }
+  return row;
 }

@@ -5,22 +5,26 @@
 #include "cli/result/result.h"
 
 struct result *result_new(void);
+void result_free(struct result *result);
 struct pi_arena *store_arena(const struct result *result);
 /* Equal texts give the same pointer. */
 const char *store_text(struct result *result, const char *text);
 
 int store_measure(struct result *result, const char *name);
-struct function *store_function(struct result *result, const char *name, const char *symbol,
-                                const char *file);
-struct bucket *store_bucket(struct result *result, struct function *function, int64_t low_ns);
+/* Null if there is none. */
+struct function *store_find_function(const struct result *result, const char *symbol,
+                                     const char *file);
+struct function *store_function(struct result *result, const struct pi_subject *subject);
+struct pi_bucket_cells *store_bucket(struct result *result, struct function *function,
+                                     const struct pi_bucket_cells *wanted);
 struct callpath *store_callpath(struct result *result, struct callpath *parent,
                                 struct function *function);
 struct graph *store_graph(struct result *result, struct function *function, const char *hash);
 
-/* `wanted` has everything but its cost, and its text comes from store_text. */
-struct site *store_site(struct result *result, const struct site *wanted);
-struct node *store_node(struct result *result, const struct node *wanted);
-struct edge *store_edge(struct result *result, struct graph *graph, const struct edge *wanted);
-struct path *store_path(struct result *result, const struct path *wanted);
+/* These two serve the other files. `graph` is null unless their rows have one. */
+GPtrArray *store_list(const struct result *result, enum pi_file_id file, const struct graph *graph);
+/* The text of the keys in `cells` comes from store_text. A new row's cells are empty. */
+void *store_row(struct result *result, enum pi_file_id file, struct function *function,
+                struct graph *graph, const void *cells, bool *is_new);
 
 #endif

@@ -1,32 +1,31 @@
 #include "cli/result/summary.h"
 
+#include "cli/base/symbol.h"
 #include "cli/result/store.h"
+#include "common/results/percentile.h"
 
-#include <math.h>
 #include <string.h>
 
 #define SHORT_SIGNATURE_SIZE 80
 
-/* The middle of the bucket that holds this fraction's call, by nearest rank. */
-static int64_t percentile(const struct function *function, double fraction) {
-  double total = 0;
-  for (unsigned i = 0; i < function->bucket_count; i++)
-    total += (double)function->buckets[i].count;
-  double remaining = ceil(total * fraction - 1e-9);
-  for (unsigned i = 0; i < function->bucket_count && total > 0; i++) {
-    const struct bucket *bucket = &function->buckets[i];
-    remaining -= (double)bucket->count;
-    if (remaining <= 0)
-      return CLAMP(bucket->low_ns + (bucket->high_ns - bucket->low_ns) / 2, function->min_ns,
-                   function->max_ns);
-  }
-  return MISSING;
+/* A site has no histogram of its own, but one that had all of the calls has its function's. */
+static void fill_percentiles(struct function *function) {
+  struct pi_histogram histogram = {function->buckets, function->bucket_count, function->min_ns,
+                                   function->max_ns};
+  pi_fill_percentiles(PI_FILE_FUNCTIONS, function, &histogram);
+  struct site *site = function->sites;
+  if (site && !site->next && site->max_ns != MISSING)
+    pi_fill_percentiles(PI_FILE_SITES, site, &histogram);
 }
 
 static void summarize_function(const struct result *result, struct function *function) {
-  if (function->p50_ns == MISSING && function->max_ns != MISSING) {
-    function->p50_ns = percentile(function, 0.50);
-    function->p99_ns = percentile(function, 0.99);
+  fill_percentiles(function);
+  for (struct graph *graph = function->graphs; graph; graph = graph->next) {
+    for (unsigned i = 0; i < graph->nodes->len; i++) {
+      struct node *node = graph->nodes->pdata[i];
+      if (!*node->source_file && node->line)
+        node->source_file = function->file;
+    }
   }
   if (function->processes == result->processes)
     return;
@@ -47,16 +46,10 @@ enum label_detail {
   LABEL_DETAIL_COUNT,
 };
 
-/* The C++ ABI's demangler, from libsupc++. Its header is not C. */
-char *demangle(const char *symbol, char *buffer, size_t *size,
-               int *status) __asm__("__cxa_demangle");
-
 /* The present label if the function has no signature of at most this length. */
 static char *signature_label(const struct function *function, size_t longest) {
-  g_autofree char *signature = g_str_has_prefix(function->symbol, "_Z")
-                                   ? demangle(function->symbol, NULL, NULL, NULL)
-                                   : NULL;
-  if (!signature)
+  g_autofree char *signature = symbol_signature(function->symbol);
+  if (!*signature)
     return g_strdup(function->label);
   g_autofree char *after_return_type = g_strconcat(" ", function->name, "<", NULL);
   const char *start = strstr(signature, after_return_type);
@@ -96,7 +89,7 @@ static bool lengthen_shared_labels(struct result *result, enum label_detail deta
   return g_hash_table_size(shared) > 0;
 }
 
-static void link_callpaths(struct result *result) {
+void link_call_tree(struct result *result) {
   result->first_root = NULL;
   for (unsigned i = 0; i < result->callpaths->len; i++)
     ((struct callpath *)result->callpaths->pdata[i])->first_child = NULL;
@@ -107,6 +100,12 @@ static void link_callpaths(struct result *result) {
     callpath->next_sibling = *first;
     *first = callpath;
   }
+  int64_t id = 0;
+  for (struct callpath *row = result->first_root; row; row = callpath_next(row)) {
+    row->id = ++id;
+    row->parent_id = row->parent ? row->parent->id : MISSING;
+    row->depth = row->parent ? row->parent->depth + 1 : 0;
+  }
 }
 
 void summarize(struct result *result) {
@@ -115,8 +114,8 @@ void summarize(struct result *result) {
     function->label = function->name;
     summarize_function(result, function);
   }
-  enum label_detail detail = WITH_BASE_NAME;
+  enum label_detail detail = SHORT_SIGNATURE;
   while (detail < LABEL_DETAIL_COUNT && lengthen_shared_labels(result, detail))
     detail++;
-  link_callpaths(result);
+  link_call_tree(result);
 }

@@ -1,14 +1,14 @@
 #include "cli/result/trace.h"
 
 #include "cli/base/message.h"
-#include "cli/result/sheet.h"
+#include "cli/result/columns.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define PREFIX "trace-"
+#define PREFIX (pi_schemas[PI_FILE_TRACE].name)
 #define SUFFIX ".csv"
 
 struct reader {
@@ -16,8 +16,8 @@ struct reader {
   void (*visit)(const struct trace_call *call, void *context);
   void *context;
   const char *thread;
-  int timestamp, function, depth, time, returned;
-  int *columns;
+  int time; /* the index of that measure */
+  struct columns columns;
   int64_t *values;
 };
 
@@ -47,25 +47,21 @@ bool trace_exists(const char *directory) {
 
 static void read_header(const struct sheet *sheet, void *context) {
   struct reader *reader = context;
-  reader->timestamp = sheet_column(sheet, "timestamp_ns");
-  reader->function = sheet_column(sheet, "function");
-  reader->depth = sheet_column(sheet, "depth");
-  reader->returned = sheet_optional_column(sheet, "return_ns");
-  reader->time = sheet_optional_column(sheet, "time_ns");
-  for (unsigned i = 0; i < reader->result->measures->len; i++)
-    reader->columns[i] = sheet_optional_column(sheet, reader->result->measures->pdata[i]);
+  columns_bind(&reader->columns, PI_FILE_TRACE, sheet, reader->result, false);
 }
 
 static void read_row(const struct sheet *sheet, void *context) {
   struct reader *reader = context;
-  for (unsigned i = 0; i < reader->result->measures->len; i++)
-    reader->values[i] = sheet_optional_number(sheet, reader->columns[i]);
+  columns_read(&reader->columns, sheet);
+  const struct pi_trace_cells *cells = reader->columns.cells;
+  for (unsigned i = 0; i < cells->cost.figure_count; i++)
+    reader->values[i] = cells->cost.figures[i].value[INCLUSIVE];
   struct trace_call call = {.thread = reader->thread,
-                            .function = sheet_text(sheet, reader->function),
-                            .timestamp_ns = sheet_number(sheet, reader->timestamp),
-                            .depth = sheet_number(sheet, reader->depth),
-                            .time_ns = sheet_optional_number(sheet, reader->time),
-                            .return_ns = sheet_optional_number(sheet, reader->returned),
+                            .function = cells->function,
+                            .timestamp_ns = cells->timestamp_ns,
+                            .depth = cells->depth,
+                            .time_ns = reader->time < 0 ? MISSING : reader->values[reader->time],
+                            .return_ns = cells->return_ns,
                             .values = reader->values};
   reader->visit(&call, reader->context);
 }
@@ -73,10 +69,12 @@ static void read_row(const struct sheet *sheet, void *context) {
 void trace_read(const char *directory, const struct result *result,
                 void (*visit)(const struct trace_call *call, void *context), void *context) {
   g_autoptr(GPtrArray) threads = traced_threads(directory);
-  g_autofree int *columns = g_new(int, result->measures->len);
   g_autofree int64_t *values = g_new(int64_t, result->measures->len);
-  struct reader reader = {
-      .result = result, .visit = visit, .context = context, .columns = columns, .values = values};
+  struct reader reader = {.result = result,
+                          .visit = visit,
+                          .context = context,
+                          .time = result_measure(result, "time_ns"),
+                          .values = values};
   for (unsigned i = 0; i < threads->len; i++) {
     reader.thread = threads->pdata[i];
     g_autofree char *name = g_strconcat(PREFIX, reader.thread, SUFFIX, NULL);
@@ -85,5 +83,6 @@ void trace_read(const char *directory, const struct result *result,
                &(struct sheet_handler){
                    .header = read_header, .row = read_row, .context = &reader, .activity = name});
   }
+  columns_clear(&reader.columns);
   progress_clear();
 }

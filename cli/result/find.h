@@ -1,0 +1,11 @@
+/* From the paths that a user gives to result directories. */
+#ifndef PAPIINSTR_CLI_RESULT_FIND_H
+#define PAPIINSTR_CLI_RESULT_FIND_H
+
+#include <glib.h>
+
+/* The result directories that `paths` name, each once: an array of char *, never empty. A path is a
+ * result or a directory of results. No paths means the newest run under PAPIINSTR_DIR. */
+GPtrArray *result_find(char *const *paths, size_t path_count);
+
+#endif

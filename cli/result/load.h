@@ -1,0 +1,29 @@
+/* Reads directories into one result. */
+#ifndef PAPIINSTR_CLI_RESULT_LOAD_H
+#define PAPIINSTR_CLI_RESULT_LOAD_H
+
+#include "cli/result/find.h"
+#include "cli/result/store.h"
+
+/* Which files to read besides run.csv and functions.csv. Without LOAD_HISTOGRAMS, a sum of several
+ * directories has no percentiles. */
+enum load_parts {
+  LOAD_SITES = 1 << PI_FILE_SITES,
+  LOAD_CALLPATHS = 1 << PI_FILE_CALLPATHS,
+  LOAD_HISTOGRAMS = 1 << PI_FILE_HISTOGRAMS,
+  LOAD_GRAPHS = 1 << PI_FILE_NODES | 1 << PI_FILE_EDGES | 1 << PI_FILE_PATHS | 1 << PI_FILE_CODE |
+                1 << PI_FILE_SOURCES,
+  LOAD_ALL = (1 << PI_FILE_RUN) - 1,
+};
+
+/* The sum of `directories`, an array of char *. Memory grows with the distinct rows only. A
+ * function that any of them only counted is folded in all; see fold.h. */
+struct result *result_load(const GPtrArray *directories, unsigned parts);
+/* As with LOAD_ALL, on several processors if there are many directories. */
+struct result *result_load_in_parallel(const GPtrArray *directories);
+struct result *result_load_one(const char *directory, unsigned parts);
+/* Takes from `directory`, a repeat of the same run, the measures that `result` lacks. Counts, times
+ * and histograms stay. Returns how many rows ran a different number of times in the repeat. */
+size_t result_join(struct result *result, const char *directory);
+
+#endif

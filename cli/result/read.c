@@ -1,0 +1,196 @@
+#include "cli/result/read.h"
+
+#include "cli/base/message.h"
+#include "cli/result/columns.h"
+#include "cli/result/facts.h"
+#include "cli/result/store.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define MOST_TRIES 1000
+
+struct reader {
+  struct sum *sum;
+  char *paths[PI_FILE_RUN + 1];
+  FILE *files[PI_FILE_RUN + 1]; /* null if it could not be opened */
+  struct result *facts;         /* the directory's own */
+  enum pi_file_id file;
+  struct columns columns;
+  GArray *callpaths; /* of struct unlinked */
+};
+
+/* Rows of callpaths.csv are linked after the last is read, since a user may sort them. */
+struct unlinked {
+  struct pi_callpath_cells cells;
+  struct function *function;
+  struct callpath *stored;
+};
+
+static void read_header(const struct sheet *sheet, void *context) {
+  struct reader *reader = context;
+  struct result *result = reader->sum->result;
+  PI_FOR_EACH_COLUMN(column, reader->file) {
+    if (column->type != PI_TYPE_COST)
+      continue;
+    columns_add_measures(result, sheet, result_fact(reader->facts, "events"));
+    /* Columns may be deleted on purpose, but renamed ones must not vanish without a word. */
+    bool was_timed = *result_fact(reader->facts, "compensated") != '\0';
+    if (was_timed && sheet_optional_column(sheet, "self_time_ns") == NO_COLUMN)
+      say("%s has no column self_time_ns, though the run was timed", reader->paths[reader->file]);
+  }
+  columns_bind(&reader->columns, reader->file, sheet, result, reader->facts->processes > 1);
+  result->sampled |= reader->columns.sampled;
+}
+
+/* Headings in the call tree, such as [unmeasured], have no other row. */
+static bool must_be_listed(enum pi_file_id file, const struct function *function) {
+  bool heading = file == PI_FILE_CALLPATHS && *function->symbol == '[' && !*function->file;
+  return file != PI_FILE_FUNCTIONS && !rows_have_graphs(file) && !heading;
+}
+
+static struct function *read_function(struct reader *reader, const struct sheet *sheet) {
+  struct result *result = reader->sum->result;
+  const struct pi_subject *subject = &reader->columns.subject;
+  if (!*subject->symbol && *subject->name)
+    sheet_die(sheet, "'%s' has no symbol; if it is a row of totals, remove it", subject->name);
+  struct function *function = store_function(result, subject);
+  bool listed = function->listed_at == result->processes;
+  if (!listed && must_be_listed(reader->file, function))
+    sheet_die(sheet,
+              "'%s' has no row with this symbol and file in functions.csv; if that is not cut off, "
+              "remove this row",
+              function->name);
+  if (reader->file != PI_FILE_FUNCTIONS)
+    return function;
+  if (((struct pi_function_cells *)reader->columns.cells)->cost.count == MISSING)
+    sheet_die(sheet, "column 'calls' is empty");
+  if (listed)
+    sheet_die(sheet, "%s has a second row", function->name);
+  function->listed_at = result->processes;
+  return function;
+}
+
+/* Format 1 has no such column, but only a row that was sampled has an error. */
+static void settle_sampled(const struct result *result, int64_t *sampled, const struct cost *cost) {
+  if (*sampled == MISSING)
+    *sampled = cost->margins && cost_error(cost, result_measure(result, "time_ns"), INCLUSIVE) > 0;
+}
+
+static void read_row(const struct sheet *sheet, void *context) {
+  struct reader *reader = context;
+  struct result *result = reader->sum->result;
+  columns_read(&reader->columns, sheet);
+  struct row row = {reader->file, .cells = reader->columns.cells};
+  if (reader->columns.subject.symbol)
+    row.function = read_function(reader, sheet);
+  if (reader->columns.subject.graph_hash)
+    row.graph = store_graph(result, row.function, reader->columns.subject.graph_hash);
+  if (row.file == PI_FILE_FUNCTIONS) {
+    struct pi_function_cells *cells = row.cells;
+    settle_sampled(result, &cells->sampled, &cells->cost);
+  } else if (row.file == PI_FILE_SITES) {
+    struct pi_site_cells *cells = row.cells;
+    settle_sampled(result, &cells->sampled, &cells->cost);
+  } else if (row.file == PI_FILE_CALLPATHS) {
+    const struct pi_callpath_cells *cells = row.cells;
+    struct unlinked unlinked = {*cells, .function = row.function};
+    cost_copy(&reader->columns.arena, &unlinked.cells.cost, &cells->cost);
+    g_array_append_val(reader->callpaths, unlinked);
+    return;
+  }
+  const struct pi_bucket_cells *bucket = row.cells, *total = sum_add(reader->sum, &row);
+  if (row.file == PI_FILE_HISTOGRAMS &&
+      (bucket->high_ns <= bucket->low_ns || bucket->high_ns != total->high_ns))
+    sheet_die(sheet, "these are not the bounds of one of papiinstr's buckets");
+}
+
+/* Stores `row`, after those of its callers that are not stored yet. */
+static void link_callpath(struct reader *reader, struct unlinked *row, GHashTable *by_id,
+                          GPtrArray *waiting) {
+  while (row && !row->stored) {
+    g_ptr_array_add(waiting, row);
+    int64_t parent_id = row->cells.parent_id;
+    row = g_hash_table_lookup(by_id, &parent_id);
+    if ((!row && parent_id != MISSING) || waiting->len > reader->callpaths->len)
+      die("%s: parent %" G_GINT64_FORMAT " %s", reader->paths[reader->file], parent_id,
+          row ? "is its own caller" : "has no row; the file is cut off or rows were deleted");
+  }
+  for (struct callpath *parent = row ? row->stored : NULL; waiting->len > 0;) {
+    row = g_ptr_array_steal_index(waiting, waiting->len - 1);
+    parent = row->stored = sum_add_callpath(
+        reader->sum, parent, &(struct row){reader->file, row->function, NULL, &row->cells});
+  }
+}
+
+static void link_callpaths(struct reader *reader) {
+  g_autoptr(GHashTable) by_id = g_hash_table_new(g_int64_hash, g_int64_equal);
+  g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+  for (unsigned i = 0; i < reader->callpaths->len; i++) {
+    struct unlinked *row = &g_array_index(reader->callpaths, struct unlinked, i);
+    if (!g_hash_table_insert(by_id, &row->cells.id, row))
+      die("%s: two rows have id %" G_GINT64_FORMAT, reader->paths[reader->file], row->cells.id);
+  }
+  for (unsigned i = 0; i < reader->callpaths->len; i++)
+    link_callpath(reader, &g_array_index(reader->callpaths, struct unlinked, i), by_id, waiting);
+}
+
+static void read_file(struct reader *reader, enum pi_file_id file) {
+  const struct pi_schema *schema = &pi_schemas[file];
+  struct sheet_extent extent = facts_extent(reader->facts, schema->name);
+  /* One process may do without any file but functions.csv. A sum would then be short. */
+  bool needed = file == PI_FILE_FUNCTIONS ||
+                (reader->sum->of_several && (schema->when == PI_WHEN_ALWAYS || extent.rows > 0));
+  if (!reader->files[file] && !needed && !g_file_test(reader->paths[file], G_FILE_TEST_EXISTS))
+    return;
+  reader->file = file;
+  sheet_read(reader->paths[file],
+             &(struct sheet_handler){.header = read_header,
+                                     .row = read_row,
+                                     .context = reader,
+                                     .file = reader->files[file],
+                                     .written = &extent,
+                                     .activity = reader->sum->of_several ? NULL : schema->name});
+  if (file == PI_FILE_CALLPATHS)
+    link_callpaths(reader);
+  columns_clear(&reader->columns);
+}
+
+/* A process replaces all its files in one step. So those that were opened while run.csv stayed the
+ * same are of one snapshot, unless a name was followed just as its target was removed. */
+static bool open_snapshot(struct reader *reader) {
+  struct stat opened, now;
+  bool whole = true;
+  for (int file = PI_FILE_RUN; file >= 0; file--) {
+    if (reader->files[file])
+      fclose(reader->files[file]);
+    reader->files[file] = reader->paths[file] ? fopen(reader->paths[file], "re") : NULL;
+    if (reader->paths[file] && !reader->files[file] && errno == ENOENT)
+      whole &= lstat(reader->paths[file], &now) != 0;
+  }
+  FILE *run = reader->files[PI_FILE_RUN];
+  return whole &&
+         (!run || (fstat(fileno(run), &opened) == 0 &&
+                   stat(reader->paths[PI_FILE_RUN], &now) == 0 && opened.st_ino == now.st_ino));
+}
+
+void read_directory(struct sum *sum, const char *directory, unsigned files) {
+  g_autoptr(GArray) callpaths = g_array_new(FALSE, FALSE, sizeof(struct unlinked));
+  struct reader reader = {.sum = sum, .callpaths = callpaths};
+  files |= 1U << PI_FILE_FUNCTIONS | 1U << PI_FILE_RUN;
+  for (enum pi_file_id file = 0; file <= PI_FILE_RUN; file++)
+    if (files >> file & 1)
+      reader.paths[file] = g_build_filename(directory, pi_schemas[file].name, NULL);
+  for (int tries = 0; tries < MOST_TRIES && !open_snapshot(&reader);)
+    tries++;
+  reader.facts = facts_read_file(reader.paths[PI_FILE_RUN], reader.files[PI_FILE_RUN]);
+  facts_add(sum->result, reader.facts);
+  sum->of_several |= reader.facts->processes > 1;
+  for (enum pi_file_id file = 0; file <= PI_FILE_RUN; file++) {
+    if (reader.paths[file] && file != PI_FILE_RUN)
+      read_file(&reader, file);
+    g_free(reader.paths[file]);
+  }
+  result_free(reader.facts);
+}

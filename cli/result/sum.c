@@ -1,0 +1,170 @@
+#include "cli/result/sum.h"
+
+#include "cli/result/store.h"
+
+#include <string.h>
+
+static void merge_cost(struct sum *sum, const struct pi_column *column, struct cost *total,
+                       const struct cost *part, bool is_new) {
+  struct pi_arena *arena = store_arena(sum->result);
+  if (sum->joining && column->merge == PI_MERGE_SUM) {
+    sum->different_counts += total->count != part->count;
+    for (unsigned measure = part->figure_count; measure-- > sum->first_new_measure;)
+      cost_take(arena, total, measure, part, (int)measure);
+  } else if (column->merge == PI_MERGE_SUM) {
+    cost_add(arena, total, part);
+  } else if (is_new) {
+    cost_copy(arena, total, part);
+  } else if (!sum->joining) {
+    cost_merge(arena, column->merge, total, part);
+  }
+}
+
+static void merge_text(struct sum *sum, enum pi_merge rule, const char **total, const char *part,
+                       bool is_new) {
+  if (is_new && rule == PI_MERGE_KEY)
+    *total = part;
+  else if (*part && (is_new || (rule == PI_MERGE_FIRST && !**total)))
+    *total = store_text(sum->result, part);
+  else if (rule == PI_MERGE_SAME && !sum->joining && strcmp(*total, part) != 0)
+    *total = "mixed";
+}
+
+/* A row's cost comes before the cells that tell of its calls. Where one side had no calls, its
+ * empty cells do not empty the sum's. */
+static void merge_cells(struct sum *sum, const struct row *row, void *into, bool is_new) {
+  bool total_idle = false, part_idle = false;
+  PI_FOR_EACH_COLUMN(column, row->file) {
+    enum pi_merge rule = column->merge;
+    if (column->of_subject || rule == PI_MERGE_DERIVED || (rule == PI_MERGE_KEY && !is_new))
+      continue;
+    if (pi_is_text(column)) {
+      merge_text(sum, rule, &PI_CELL(const char *, into, column),
+                 PI_CELL(const char *, row->cells, column), is_new);
+      continue;
+    }
+    if (pi_is_cost(column)) {
+      struct cost *total = &PI_CELL(struct cost, into, column);
+      const struct cost *part = &PI_CELL(struct cost, row->cells, column);
+      total_idle = total->count == 0;
+      part_idle = part->count == 0;
+      merge_cost(sum, column, total, part, is_new);
+      continue;
+    }
+    int64_t *total = &PI_CELL(int64_t, into, column), part = PI_CELL(int64_t, row->cells, column);
+    if (part != MISSING)
+      sum->result->has |= column->when;
+    if (is_new || (total_idle && *total == MISSING) || (rule == PI_MERGE_FIRST && !*total))
+      *total = part;
+    else if (rule != PI_MERGE_FIRST && !sum->joining && !(part_idle && part == MISSING))
+      *total = rule == PI_MERGE_PERCENTILE ? MISSING : value_merge(rule, *total, part);
+  }
+}
+
+static void add_function(struct sum *sum, const struct row *row) {
+  struct function *function = row->function;
+  struct pi_function_cells *cells = row->cells;
+  if (cells->processes == MISSING) {
+    cells->processes = 1;
+    if (sum->of_several)
+      cells->least = cells->most = cells->cost;
+  }
+  bool timed = cost_has_figures(&cells->cost);
+  if (timed ? function_counted_only(function)
+            : cells->cost.count > 0 && cost_has_figures(&function->cost))
+    function->folded = sum->timed_in_part = true;
+  merge_cells(sum, row, function, function->processes == 0);
+}
+
+/* Most rows have the text of the row before. */
+static void store_keys(struct sum *sum, const struct row *row) {
+  const char **recent = sum->recent;
+  PI_FOR_EACH_COLUMN(column, row->file) {
+    if (column->merge != PI_MERGE_KEY || column->of_subject || !pi_is_text(column))
+      continue;
+    const char **text = &PI_CELL(const char *, row->cells, column);
+    if (!*recent || strcmp(*recent, *text) != 0)
+      *recent = store_text(sum->result, *text);
+    *text = *recent++;
+  }
+}
+
+void *sum_add(struct sum *sum, const struct row *row) {
+  if (row->file == PI_FILE_FUNCTIONS) {
+    struct pi_function_cells cells = *(struct pi_function_cells *)row->cells;
+    add_function(sum, &(struct row){row->file, row->function, NULL, &cells});
+    return row->function;
+  }
+  bool is_new = false;
+  void *into;
+  if (row->file == PI_FILE_HISTOGRAMS) {
+    into = store_bucket(sum->result, row->function, row->cells);
+  } else {
+    store_keys(sum, row);
+    into = store_row(sum->result, row->file, row->function, row->graph, row->cells, &is_new);
+    sum->result->has |= pi_schemas[row->file].when;
+  }
+  merge_cells(sum, row, into, is_new);
+  return into;
+}
+
+struct callpath *sum_add_callpath(struct sum *sum, struct callpath *parent, const struct row *row) {
+  struct callpath *into = store_callpath(sum->result, parent, row->function);
+  merge_cells(sum, row, into, false);
+  return into;
+}
+
+struct transfer {
+  struct sum *sum;
+  const struct result *part;
+  int *measures;               /* for each of the sum's, its index in the part */
+  struct callpath **callpaths; /* for each of the part's, the sum's */
+  struct pi_arena scratch;
+};
+
+static void transfer_row(const struct row *from, void *context) {
+  struct transfer *transfer = context;
+  struct result *result = transfer->sum->result;
+  struct row row = {from->file, .cells = pi_arena_copy(&transfer->scratch, from->cells,
+                                                       pi_schemas[from->file].size)};
+  if (from->function) {
+    struct pi_subject subject = row_subject(from);
+    row.function = store_function(result, &subject);
+    row.function->folded |= from->function->folded;
+  }
+  if (from->graph)
+    row.graph = store_graph(result, row.function, from->graph->hash);
+  PI_FOR_EACH_COLUMN(column, row.file) {
+    if (!pi_is_cost(column))
+      continue;
+    struct cost *cost = &PI_CELL(struct cost, row.cells, column), original = *cost;
+    *cost = (struct cost){.count = original.count};
+    for (unsigned measure = original.figure_count ? result->measures->len : 0; measure-- > 0;)
+      cost_take(&transfer->scratch, cost, measure, &original, transfer->measures[measure]);
+  }
+  if (row.file == PI_FILE_FUNCTIONS && transfer->part->processes == 1)
+    ((struct pi_function_cells *)row.cells)->processes = MISSING;
+  if (row.file != PI_FILE_CALLPATHS) {
+    sum_add(transfer->sum, &row);
+    return;
+  }
+  const struct callpath *callpath = from->cells;
+  struct callpath *parent = callpath->parent ? transfer->callpaths[callpath->parent->index] : NULL;
+  transfer->callpaths[callpath->index] = sum_add_callpath(transfer->sum, parent, &row);
+}
+
+void sum_add_result(struct sum *sum, const struct result *part) {
+  struct result *result = sum->result;
+  result->sampled |= part->sampled;
+  for (unsigned i = 0; i < part->measures->len; i++)
+    store_measure(result, part->measures->pdata[i]);
+  struct transfer transfer = {sum, part, .scratch.exhausted = store_arena(result)->exhausted};
+  transfer.measures = PI_NEW(&transfer.scratch, int, result->measures->len + 1);
+  transfer.callpaths =
+      pi_arena_alloc(&transfer.scratch, (part->callpaths->len + 1) * sizeof(void *));
+  for (unsigned i = 0; i < result->measures->len; i++)
+    transfer.measures[i] = result_measure(part, result->measures->pdata[i]);
+  for (enum pi_file_id file = 0; file < PI_FILE_RUN; file++)
+    rows_visit(part, file, transfer_row, &transfer);
+  pi_arena_release(&transfer.scratch);
+}

@@ -1,0 +1,163 @@
+#include "common/results/csv.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+void pi_csv_flush(struct pi_csv *csv) {
+  csv->bytes += (uint64_t)(csv->next - csv->buffer);
+  for (const char *from = csv->buffer; from < csv->next && !csv->error_number;) {
+    ssize_t written = write(csv->descriptor, from, (size_t)(csv->next - from));
+    if (written >= 0)
+      from += written;
+    else if (errno != EINTR)
+      csv->error_number = errno;
+  }
+  csv->next = csv->buffer;
+}
+
+static size_t room(const struct pi_csv *csv) {
+  return (size_t)(csv->buffer + PI_CSV_BUFFER_SIZE - csv->next);
+}
+
+static void put(struct pi_csv *csv, const char *bytes, size_t size) {
+  for (size_t part; size > (part = room(csv)); bytes += part, size -= part) {
+    csv->next = mempcpy(csv->next, bytes, part);
+    pi_csv_flush(csv);
+  }
+  csv->next = mempcpy(csv->next, bytes, size);
+}
+
+/* Leaves room for a number after the separator, which may be none. */
+static void put_separator(struct pi_csv *csv, char separator) {
+  if (room(csv) <= PI_NUMBER_SIZE + 1)
+    pi_csv_flush(csv);
+  if (separator)
+    *csv->next++ = separator;
+}
+
+static void start_cell(struct pi_csv *csv) {
+  put_separator(csv, csv->in_row ? ',' : '\0');
+  csv->in_row = true;
+}
+
+/* Most of the time of writing is spent here, and snprintf takes several times as long. */
+char *pi_format_number(char *out, uint64_t number) {
+  static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                              "25262728293031323334353637383940414243444546474849"
+                              "50515253545556575859606162636465666768697071727374"
+                              "75767778798081828384858687888990919293949596979899";
+  unsigned length = 1;
+  for (uint64_t limit = 10; length < PI_NUMBER_SIZE && number >= limit; limit *= 10)
+    length++;
+  char *at = out + length;
+  for (; number >= 10; number /= 100)
+    memcpy(at -= 2, pairs + 2 * (number % 100), 2);
+  if (at > out)
+    *out = (char)('0' + number);
+  return out + length;
+}
+
+void pi_csv_number(struct pi_csv *csv, int64_t number) {
+  start_cell(csv);
+  if (number > 9)
+    csv->next = pi_format_number(csv->next, (uint64_t)number);
+  else if (number >= 0)
+    *csv->next++ = (char)('0' + number);
+}
+
+/* The length of the UTF-8 character at `text`, or 0 if there is none. The kernel cuts thread names
+ * in mid-character, and file names can be any bytes; mbrlen would follow the program's locale. */
+static size_t character_size(const unsigned char *text) {
+  unsigned lead = text[0];
+  if (lead < 0x80)
+    return 1;
+  size_t size = lead < 0xc2 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : lead < 0xf5 ? 4 : 0;
+  unsigned lowest = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+  unsigned highest = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+  for (size_t i = 1; i < size; i++, lowest = 0x80, highest = 0xbf)
+    if (text[i] < lowest || text[i] > highest)
+      return 0;
+  return size;
+}
+
+static void put_escaped(struct pi_csv *csv, const char *text) {
+  static const char replacement[] = "\xef\xbf\xbd";
+  while (*text) {
+    size_t size = character_size((const unsigned char *)text);
+    if (*text == '"')
+      put(csv, text, 1);
+    put(csv, size ? text : replacement, size ? size : strlen(replacement));
+    text += size ? size : 1;
+  }
+}
+
+static bool is_blank(char character) {
+  return character == ' ' || character == '\t';
+}
+
+static bool starts_formula(char character) {
+  return character && strchr("=+-@\t\r'", character);
+}
+
+void pi_csv_joined(struct pi_csv *csv, const char *first, const char *second, const char *third) {
+  const char *parts[] = {first, second, third};
+  char head = '\0', tail = '\0';
+  bool quoted = false;
+  for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+    for (const char *at = parts[i]; *at; tail = *at++) {
+      head = head ? head : *at;
+      quoted |= *at == ',' || *at == '"' || *at == '\r' || *at == '\n';
+    }
+  }
+  quoted |= is_blank(head) || is_blank(tail); /* readers trim a cell that is not quoted */
+  start_cell(csv);
+  put(csv, "\"", quoted);
+  put(csv, "'", starts_formula(head));
+  for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+    put_escaped(csv, parts[i]);
+  put(csv, "\"", quoted);
+}
+
+/* Whether any byte is a comma, a double quote, below a space or past ASCII; eight at a time. */
+static bool needs_care(const char *text, size_t size) {
+  const uint64_t ones = UINT64_MAX / 0xff;
+  uint64_t word = ones * 'a', signs = 0;
+  for (size_t at = 0; at < size; at += sizeof word) {
+    if (size >= sizeof word)
+      memcpy(&word, text + (at < size - sizeof word ? at : size - sizeof word), sizeof word);
+    else
+      for (size_t i = 0; i < size; i++)
+        word = word << 8 | (unsigned char)text[i];
+    signs |=
+        word | (word - ones * ' ') | ((word ^ ones * ',') - ones) | ((word ^ ones * '"') - ones);
+  }
+  return signs & ones * 0x80;
+}
+
+void pi_csv_text(struct pi_csv *csv, const char *text) {
+  size_t size = strlen(text);
+  /* The first three tests cover a leading blank and all that starts a formula. */
+  if (size && (*text <= '-' || *text == '=' || *text == '@' || text[size - 1] == ' ' ||
+               needs_care(text, size))) {
+    pi_csv_joined(csv, text, "", "");
+    return;
+  }
+  start_cell(csv);
+  put(csv, text, size);
+}
+
+bool pi_csv_repeat(struct pi_csv *csv, struct pi_csv_span span) {
+  size_t size = span.end - span.start;
+  if (!size || span.start < csv->bytes || size > room(csv))
+    return false;
+  csv->next = mempcpy(csv->next, csv->buffer + (span.start - csv->bytes), size);
+  csv->in_row = true;
+  return true;
+}
+
+void pi_csv_end_row(struct pi_csv *csv) {
+  put_separator(csv, '\n');
+  csv->in_row = false;
+  csv->rows++;
+}
