@@ -39,6 +39,8 @@ static void merge_cells(struct sum *sum, const struct row *row, void *into, bool
     if (column->of_subject || rule == PI_MERGE_DERIVED || (rule == PI_MERGE_KEY && !is_new))
       continue;
     if (pi_is_text(column)) {
+      if (*PI_CELL(const char *, row->cells, column))
+        sum->result->has |= column->when;
       merge_text(sum, rule, &PI_CELL(const char *, into, column),
                  PI_CELL(const char *, row->cells, column), is_new);
       continue;

@@ -79,16 +79,16 @@ static void write_file(struct output *output, int directory, const char *path) {
   g_autofree char *unfinished = g_strconcat(".", name, ".part", NULL);
   unlinkat(directory, unfinished, 0);
   struct pi_csv csv = {
-      .descriptor = openat(directory, unfinished, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666),
+      .fd = openat(directory, unfinished, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666),
       .next = buffer,
       .buffer = buffer};
-  if (csv.descriptor < 0)
+  if (csv.fd < 0)
     die("cannot write %s/%s: %s", path, name, strerror(errno));
   output->writer.csv = &csv;
   pi_write_file(&output->writer, output->file, write_rows, output);
   output->writer.csv = NULL;
   pi_csv_flush(&csv);
-  if (csv.error_number || close(csv.descriptor) != 0 ||
+  if (csv.error_number || close(csv.fd) != 0 ||
       renameat(directory, unfinished, directory, name) != 0) {
     int cause = csv.error_number ? csv.error_number : errno;
     unlinkat(directory, unfinished, 0);
@@ -97,10 +97,10 @@ static void write_file(struct output *output, int directory, const char *path) {
 }
 
 void result_write(const struct result *result, const char *directory) {
-  int descriptor = g_mkdir_with_parents(directory, 0777) == 0
-                       ? open(directory, O_PATH | O_DIRECTORY | O_CLOEXEC)
-                       : -1;
-  if (descriptor < 0)
+  int fd = g_mkdir_with_parents(directory, 0777) == 0
+               ? open(directory, O_PATH | O_DIRECTORY | O_CLOEXEC)
+               : -1;
+  if (fd < 0)
     die("cannot create %s: %s", directory, strerror(errno));
   bool timed = result_measure(result, pi_time_measures[PI_TIME_NS]) >= 0;
   struct output output = {result,
@@ -112,6 +112,6 @@ void result_write(const struct result *result, const char *directory) {
                                      .measure_count = result->measures->len}};
   for (output.file = 0; output.file <= PI_FILE_RUN; output.file++)
     if (pi_writer_has_file(&output.writer, output.file))
-      write_file(&output, descriptor, directory);
-  close(descriptor);
+      write_file(&output, fd, directory);
+  close(fd);
 }

@@ -7,7 +7,7 @@
 void pi_csv_flush(struct pi_csv *csv) {
   csv->bytes += (uint64_t)(csv->next - csv->buffer);
   for (const char *from = csv->buffer; from < csv->next && !csv->error_number;) {
-    ssize_t written = write(csv->descriptor, from, (size_t)(csv->next - from));
+    ssize_t written = write(csv->fd, from, (size_t)(csv->next - from));
     if (written >= 0)
       from += written;
     else if (errno != EINTR)

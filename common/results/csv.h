@@ -12,7 +12,7 @@ enum {
 };
 
 struct pi_csv {
-  int descriptor;
+  int fd;
   int error_number; /* of the first write that failed */
   bool in_row;
   uint64_t rows, bytes; /* ended, and flushed */

@@ -61,6 +61,7 @@ enum pi_when {
   PI_WHEN_EDGES = 1 << 6,
   PI_WHEN_PATHS = 1 << 7,
   PI_WHEN_GRAPHS = 1 << 8,
+  PI_WHEN_DECLARED = 1 << 9, /* some function's declaration says more than its name */
 };
 
 struct pi_subject {
@@ -91,7 +92,7 @@ struct pi_subject {
   COLUMN("rank_min_",    least,        SPREAD, LEAST,      MERGED)                                 \
   COLUMN("rank_mean_",   mean,         SPREAD, DERIVED,    MERGED)                                 \
   COLUMN("rank_max_",    most,         SPREAD, MOST,       MERGED)                                 \
-  COLUMN("declaration",  declaration,  TEXT,   FIRST,      WRITTEN)
+  COLUMN("declaration",  declaration,  TEXT,   FIRST,      DECLARED)
 
 #define PI_SITE_COLUMNS(COLUMN, SUBJECT)                                                           \
   SUBJECT("function", name) SUBJECT("symbol", symbol)                                              \
@@ -199,6 +200,8 @@ struct pi_subject {
   FACT(FILTER,             "filter",             TEXT,    SAME)                                    \
   FACT(SWITCHED_OFF_CALLS, "switched_off_calls", FIGURE,  SUM)                                     \
   FACT(PROBES_NS,          "probes_ns",          FIGURE,  SUM)                                     \
+  FACT(MOST_PROBES_NS,     "most_probes_ns",     FIGURE,  MOST)                                    \
+  FACT(CLAMPS,             "clamps:",            FIGURE,  SUM)                                     \
   FACT(COMPENSATED,        "compensated",        TEXT,    SAME)                                    \
   FACT(PROBE_INNER,        "probe_inner:",       DECIMAL, MEAN)                                    \
   FACT(PROBE_OUTER,        "probe_outer:",       DECIMAL, MEAN)                                    \
@@ -292,7 +295,7 @@ extern const char *const pi_time_measures[PI_TIME_MEASURES];
 
 /* After its count, a cost has groups of one cell for each measure. Group g is of scope
  * g % SCOPE_COUNT, and its names have prefix g. */
-enum pi_group {
+enum {
   PI_VALUE_GROUPS = 0,
   PI_ERROR_GROUPS = SCOPE_COUNT,
   PI_BIAS_GROUPS = 2 * SCOPE_COUNT,

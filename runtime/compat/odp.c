@@ -1,6 +1,6 @@
 /* The files of ODP's preload tool: profile_THREAD_CHUNK.csv. */
 #include "runtime/base/options.h"
-#include "runtime/output/columns.h"
+#include "runtime/output/measures.h"
 #include "runtime/output/files.h"
 #include "runtime/output/traces.h"
 #include "runtime/process/extension.h"
@@ -55,12 +55,16 @@ static void seek_thread(struct pi_trace *trace, const struct pi_function *return
 }
 
 static void write_rows(struct pi_csv *csv, const struct pi_batch *batch, size_t first, size_t end) {
+  struct pi_output output;
+  pi_output_start(&output, &batch->clock);
   for (size_t i = first; i < end; i++) {
     const struct pi_traced_call *call = pi_batch_call(batch, i);
-    pi_csv_number(csv, pi_trace_wall_ns(batch, call->began));
-    pi_csv_number(csv, pi_clock_ticks(pi_duration(call->elapsed[0])));
+    struct cost cost = pi_cost_of_call(&output, call, batch->counting);
+    pi_csv_number(csv, (int64_t)pi_trace_wall_ns(batch, call->began));
+    pi_csv_number(csv, cost.figures[PI_REAL_CYCLES].value[INCLUSIVE]);
     pi_csv_text(csv, api_name(call->site->function));
-    pi_event_cells(csv, (const int64_t *)call->elapsed + 1, batch->counting);
+    for (unsigned event = PI_TIME_MEASURES; event < cost.figure_count; event++)
+      pi_csv_number(csv, cost.figures[event].value[INCLUSIVE]);
     pi_csv_end_row(csv);
   }
 }

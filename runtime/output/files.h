@@ -4,7 +4,7 @@
 #define PAPIINSTR_RUNTIME_OUTPUT_FILES_H
 
 #include "common/arena.h"
-#include "runtime/output/csv.h"
+#include "common/results/csv.h"
 
 enum {
   PI_FILE_NAME_SIZE = 200

@@ -1,63 +1,68 @@
-/* nodes.csv, edges.csv and paths.csv. */
-#include "runtime/output/tables.h"
+#include "runtime/output/graph_tables.h"
 
-#include "runtime/output/columns.h"
 #include "runtime/base/sort.h"
 
-static void graph_cells(struct pi_csv *csv, const void *subject) {
-  const struct pi_graph_sum *graph = subject;
-  /* The letter keeps a spreadsheet from reading the digits as a number and rounding them. */
-  char hash[] = "g0123456789abcdef";
-  for (unsigned digit = 0; digit < 16; digit++)
-    hash[16 - digit] = "0123456789abcdef"[graph->entry.key >> 4 * digit & 15];
-  pi_function_cells(csv, graph->entry.owner);
-  pi_csv_names(csv, hash);
+#include <string.h>
+
+/* Room for the text of one cell. */
+struct text {
+  struct pi_arena *arena;
+  char *start;
+  size_t size;
+};
+
+static char *text_room(struct text *text, size_t size) {
+  if (size > text->size)
+    text->start = pi_arena_alloc(text->arena, text->size = 2 * size);
+  return text->start;
 }
 
-static void end_with_sums(struct pi_csv *csv, const struct pi_results *results,
-                          const struct pi_sums *sums) {
-  pi_csv_number(csv, sums->calls);
-  pi_sums_cells(csv, &results->snapshot.clock, sums);
-  pi_csv_end_row(csv);
-}
-
-void pi_write_nodes(struct pi_csv *csv, struct pi_results *results) {
-  pi_csv_names(csv, "function,symbol,file,graph_hash,node,kind,line,count");
-  pi_sums_names(csv);
-  pi_csv_end_row(csv);
-  for (size_t i = 0; i < results->graphs.count; i++) {
-    const struct pi_graph_sum *graph = results->graphs.sums[i];
-    for (size_t node = 0; (graph->profile & PI_PROFILE_NODE) && node < graph->node_count; node++) {
-      pi_csv_repeated(csv, graph, graph_cells);
-      pi_csv_number(csv, node);
-      pi_csv_names(csv, graph->nodes[node].kind);
-      pi_optional_cell(csv, graph->nodes[node].line);
-      end_with_sums(csv, results, &graph->node_sums[node]);
-    }
+/* The nodes' numbers, or with `graph` their lines. */
+static const char *number_list(struct text *text, const uint32_t *numbers, uint32_t count,
+                               const struct pi_graph_sum *graph) {
+  char *end = text_room(text, count * sizeof "4294967295" + 1);
+  for (uint32_t i = 0; i < count; i++) {
+    if (i)
+      *end++ = ' ';
+    end = pi_format_number(end, graph ? graph->nodes[numbers[i]].line : numbers[i]);
   }
+  *end = '\0';
+  return text->start;
+}
+
+struct graph_writer {
+  struct pi_output *output;
+  struct pi_arena *arena;
+  struct text nodes, lines, files;
+};
+
+static void write_nodes(struct graph_writer *writer, const struct pi_graph_sum *graph) {
+  for (size_t node = 0; (graph->profile & PI_PROFILE_NODE) && node < graph->node_count; node++)
+    pi_write_row(
+        &writer->output->writer,
+        &(struct pi_node_cells){.number = (int64_t)node,
+                                .kind = graph->nodes[node].kind,
+                                .line = graph->nodes[node].line,
+                                .cost = pi_cost_of_sums(writer->output, &graph->node_sums[node]),
+                                .source_file = writer->output->writer.subject.file});
 }
 
 static bool edge_comes_first(const void *one, const void *other) {
   return ((const struct pi_entry *)one)->key < ((const struct pi_entry *)other)->key;
 }
 
-void pi_write_edges(struct pi_csv *csv, struct pi_results *results) {
-  pi_csv_names(csv, "function,symbol,file,graph_hash,from,to,kind,count,from_line,to_line");
-  pi_csv_end_row(csv);
-  for (size_t i = 0; i < results->graphs.count; i++) {
-    const struct pi_graph_sum *graph = results->graphs.sums[i];
-    void **edges = pi_sorted_entries(&graph->edges, &results->snapshot.arena, edge_comes_first);
-    for (size_t at = 0; at < graph->edges.count; at++) {
-      const struct pi_edge_row *row = &((const struct pi_edge_sum *)edges[at])->row;
-      pi_csv_repeated(csv, graph, graph_cells);
-      pi_csv_number(csv, row->from);
-      pi_csv_number(csv, row->to);
-      pi_csv_names(csv, row->kind);
-      pi_csv_number(csv, row->count);
-      pi_optional_cell(csv, graph->nodes[row->from].line);
-      pi_optional_cell(csv, graph->nodes[row->to].line);
-      pi_csv_end_row(csv);
-    }
+static void write_edges(struct graph_writer *writer, const struct pi_graph_sum *graph) {
+  void **edges = pi_sorted_entries(&graph->edges, writer->arena, edge_comes_first);
+  for (size_t at = 0; at < graph->edges.count; at++) {
+    const struct pi_edge_row *row = &((const struct pi_edge_sum *)edges[at])->row;
+    pi_write_row(&writer->output->writer,
+                 &(struct pi_edge_cells){.from = row->from,
+                                         .to = row->to,
+                                         .kind = row->kind,
+                                         .cost.count = (int64_t)row->count,
+                                         .from_line = graph->nodes[row->from].line,
+                                         .to_line = graph->nodes[row->to].line,
+                                         .label = ""});
   }
 }
 
@@ -67,36 +72,55 @@ static bool path_comes_first(const void *one, const void *other) {
                                                     : path->row.number < other_path->row.number;
 }
 
-static void route_cells(struct pi_csv *csv, const struct pi_graph_sum *graph,
-                        const struct pi_path_row *row) {
-  pi_csv_number(csv, row->number);
-  pi_csv_names(csv, row->start);
-  pi_csv_names(csv, row->end);
-  pi_csv_empty(csv);
-  for (uint32_t i = 0; i < row->node_count; i++)
-    pi_csv_list_number(csv, row->nodes[i], i == 0);
-  pi_csv_empty(csv);
-  for (uint32_t i = 0; i < row->node_count; i++)
-    pi_csv_list_number(csv, graph->nodes[row->nodes[i]].line, i == 0);
+static void write_paths(struct graph_writer *writer, const struct pi_graph_sum *graph) {
+  struct pi_output *output = writer->output;
+  void **paths = pi_sorted_entries(&graph->paths, writer->arena, path_comes_first);
+  for (size_t at = 0; at < graph->paths.count; at++) {
+    const struct pi_path_sum *path = paths[at];
+    const struct pi_path_row *row = &path->row;
+    char number[PI_NUMBER_SIZE + 1];
+    *pi_format_number(number, row->number) = '\0';
+    pi_write_row(&output->writer,
+                 &(struct pi_path_cells){
+                     .number = number,
+                     .start = row->start,
+                     .end = row->end,
+                     .nodes = number_list(&writer->nodes, row->nodes, row->node_count, NULL),
+                     .lines = number_list(&writer->lines, row->nodes, row->node_count, graph),
+                     .cost = pi_cost_of_sums(output, &path->sums),
+                     .source_files = ""});
+  }
+  if (graph->other_paths.calls) {
+    struct pi_path_cells cells;
+    pi_clear_cells(PI_FILE_PATHS, &cells);
+    cells.number = "other";
+    cells.cost = pi_cost_of_sums(output, &graph->other_paths);
+    pi_write_row(&output->writer, &cells);
+  }
 }
 
-void pi_write_paths(struct pi_csv *csv, struct pi_results *results) {
-  pi_csv_names(csv, "function,symbol,file,graph_hash,path,start,end,nodes,lines,count");
-  pi_sums_names(csv);
-  pi_csv_end_row(csv);
-  for (size_t i = 0; i < results->graphs.count; i++) {
-    const struct pi_graph_sum *graph = results->graphs.sums[i];
-    void **paths = pi_sorted_entries(&graph->paths, &results->snapshot.arena, path_comes_first);
-    for (size_t at = 0; at < graph->paths.count; at++) {
-      const struct pi_path_sum *path = paths[at];
-      pi_csv_repeated(csv, graph, graph_cells);
-      route_cells(csv, graph, &path->row);
-      end_with_sums(csv, results, &path->sums);
-    }
-    if (graph->other_paths.calls) {
-      pi_csv_repeated(csv, graph, graph_cells);
-      pi_csv_names(csv, "other,,,,");
-      end_with_sums(csv, results, &graph->other_paths);
-    }
+unsigned pi_graph_files(const struct pi_graphs *graphs) {
+  return (graphs->profiles & PI_PROFILE_NODE ? PI_WHEN_NODES : 0) |
+         (graphs->profiles & PI_PROFILE_EDGE ? PI_WHEN_EDGES : 0) |
+         (graphs->profiles & PI_PROFILE_PATH ? PI_WHEN_PATHS : 0);
+}
+
+void pi_write_graph_rows(struct pi_output *output, enum pi_file_id file,
+                         const struct pi_graphs *graphs, struct pi_arena *arena) {
+  static void (*const write_rows[PI_FILE_COUNT])(struct graph_writer *,
+                                                 const struct pi_graph_sum *) = {
+      [PI_FILE_NODES] = write_nodes, [PI_FILE_EDGES] = write_edges, [PI_FILE_PATHS] = write_paths};
+  struct graph_writer writer = {
+      output, arena, {.arena = arena}, {.arena = arena}, {.arena = arena}};
+  for (size_t i = 0; write_rows[file] && i < graphs->count; i++) {
+    const struct pi_graph_sum *graph = graphs->sums[i];
+    /* The letter keeps a spreadsheet from reading the digits as a number and rounding them. */
+    char hash[] = "g0123456789abcdef";
+    for (unsigned digit = 0; digit < 16; digit++)
+      hash[16 - digit] = "0123456789abcdef"[graph->entry.key >> 4 * digit & 15];
+    struct pi_subject subject = pi_subject_of(graph->entry.owner);
+    subject.graph_hash = hash;
+    pi_writer_set_subject(&output->writer, subject);
+    write_rows[file](&writer, graph);
   }
 }

@@ -5,7 +5,9 @@
 #include "runtime/base/options.h"
 #include "runtime/base/own_stack.h"
 #include "runtime/output/files.h"
-#include "runtime/output/tables.h"
+#include "runtime/output/call_tables.h"
+#include "runtime/output/graph_tables.h"
+#include "runtime/output/run_table.h"
 #include "runtime/output/traces.h"
 #include "runtime/record/claim.h"
 #include "runtime/record/hold.h"
@@ -18,19 +20,14 @@ enum {
   NEGLIGIBLE_PROBES_NS = 2000000, /* above what measure=auto allows any run */
 };
 
-static const struct table {
-  const char *name;
-  void (*write)(struct pi_csv *csv, struct pi_results *results);
-  unsigned needs; /* a pi_profile bit, for a file that not every run has */
-} tables[PI_TABLE_COUNT] = {
-    {"functions.csv", pi_write_functions, 0},       {"sites.csv", pi_write_sites, 0},
-    {"callpaths.csv", pi_write_callpaths, 0},       {"histograms.csv", pi_write_histograms, 0},
-    {"nodes.csv", pi_write_nodes, PI_PROFILE_NODE}, {"edges.csv", pi_write_edges, PI_PROFILE_EDGE},
-    {"paths.csv", pi_write_paths, PI_PROFILE_PATH}, {"run.csv", pi_write_run, 0},
-};
-
 /* All guarded by the lock. */
-static struct pi_results results;
+static struct results {
+  struct pi_snapshot snapshot;
+  struct pi_graphs graphs;
+  void **functions; /* the snapshot's function rows, costliest first */
+  const char *ended;
+  struct pi_output output;
+} results;
 static struct pi_file file;
 static bool file_is_open;
 static jmp_buf out_of_memory;
@@ -46,16 +43,29 @@ static void give_up(void) {
   longjmp(out_of_memory, 1);
 }
 
-static bool write_table(const struct table *table, const char *directory) {
+static void write_rows(struct pi_writer *writer, void *context) {
+  enum pi_file_id id = *(enum pi_file_id *)context;
+  struct pi_snapshot *snapshot = &results.snapshot;
+  if (id == PI_FILE_FUNCTIONS)
+    pi_write_functions(&results.output, snapshot, results.functions);
+  else if (id == PI_FILE_SITES)
+    pi_write_sites(&results.output, snapshot);
+  else if (id == PI_FILE_CALLPATHS)
+    pi_write_callpaths(&results.output, snapshot);
+  else if (id == PI_FILE_HISTOGRAMS)
+    pi_write_histograms(&results.output, snapshot, results.functions);
+  else if (id == PI_FILE_RUN)
+    pi_write_run(writer, snapshot, results.ended);
+  else
+    pi_write_graph_rows(&results.output, id, &results.graphs, &snapshot->arena);
+}
+
+static bool write_file(enum pi_file_id id, const char *directory) {
   file_is_open = true;
-  if (pi_file_open(&file, directory, table->name, PI_CREATE_HIDDEN))
-    table->write(&file.csv, &results);
+  if (pi_file_open(&file, directory, pi_schemas[id].name, PI_CREATE_HIDDEN))
+    pi_write_file(&results.output.writer, id, write_rows, &id);
   file_is_open = false;
-  if (!pi_file_close(&file, PI_REPLACE))
-    return false;
-  results.written[results.written_count++] =
-      (struct pi_extent){table->name, file.csv.rows - 1, file.csv.bytes};
-  return true;
+  return pi_file_close(&file, PI_REPLACE);
 }
 
 static void warn_of_lost_events(const struct pi_snapshot *snapshot) {
@@ -109,7 +119,7 @@ static void write_all(enum pi_occasion occasion) {
     report_open_regions(&results.snapshot);
     pi_traces_publish(&results.snapshot);
   }
-  pi_rank_functions(&results);
+  results.functions = pi_rank_functions(&results.snapshot);
   results.graphs = pi_collect_graphs(&results.snapshot);
   bool counted = results.snapshot.calls || results.graphs.reached;
   bool has_rows = counted || results.snapshot.functions.count;
@@ -122,9 +132,13 @@ static void write_all(enum pi_occasion occasion) {
   add_notes(occasion);
   const char *directory = pi_run_directory();
   bool whole = directory != NULL;
-  for (size_t i = 0; directory && i < PI_TABLE_COUNT; i++)
-    if (!tables[i].needs || (tables[i].needs & results.graphs.profiles))
-      whole &= write_table(&tables[i], directory);
+  struct pi_writer *writer = &results.output.writer;
+  pi_output_start(&results.output, &results.snapshot.clock);
+  writer->has |= pi_graph_files(&results.graphs);
+  writer->csv = &file.csv;
+  for (enum pi_file_id id = 0; directory && id <= PI_FILE_RUN; id++)
+    if (pi_writer_has_file(writer, id))
+      whole &= write_file(id, directory);
   if (whole && ending && !pi_options.quiet && pi_first_time(&pi_process.said_where))
     say_where(directory);
 }
@@ -136,9 +150,8 @@ struct request {
 
 static void write_with_care(void *argument) {
   const struct request *request = argument;
-  results =
-      (struct pi_results){.snapshot = {.arena.exhausted = give_up, .scratch.exhausted = give_up},
-                          .ended = request->ended};
+  results = (struct results){.snapshot = {.arena.exhausted = give_up, .scratch.exhausted = give_up},
+                             .ended = request->ended};
   if (setjmp(out_of_memory) == 0) {
     write_all(request->occasion);
   } else {

@@ -4,7 +4,7 @@
 #include "runtime/base/identity.h"
 #include "runtime/base/options.h"
 #include "runtime/base/own_stack.h"
-#include "runtime/output/columns.h"
+#include "runtime/output/measures.h"
 #include "runtime/output/files.h"
 
 #include <errno.h>
@@ -27,21 +27,20 @@ uint64_t pi_trace_wall_ns(const struct pi_batch *batch, uint64_t time) {
 }
 
 static void write_rows(struct pi_csv *csv, struct pi_trace *trace, const struct pi_batch *batch) {
-  if (!trace->own.rows && batch->count) {
-    pi_csv_names(csv, "timestamp_ns,function,depth");
-    pi_measure_names(csv, "");
-    pi_csv_names(csv, "return_ns");
-    pi_csv_end_row(csv);
-  }
+  struct pi_output output;
+  pi_output_start(&output, &batch->clock);
+  output.writer.csv = csv;
+  pi_writer_select(&output.writer, PI_FILE_TRACE);
+  if (!trace->own.rows && batch->count)
+    pi_write_header(&output.writer);
   for (size_t i = 0; i < batch->count; i++) {
     const struct pi_traced_call *call = pi_batch_call(batch, i);
-    pi_csv_number(csv, pi_trace_wall_ns(batch, call->began));
-    pi_csv_text(csv, call->site->function->description->name);
-    pi_csv_number(csv, call->depth);
-    pi_time_cells(csv, &batch->clock, pi_duration(call->elapsed[0]));
-    pi_event_cells(csv, (const int64_t *)call->elapsed + 1, batch->counting);
-    pi_csv_number(csv, pi_trace_wall_ns(batch, call->ended));
-    pi_csv_end_row(csv);
+    pi_write_row(&output.writer, &(struct pi_trace_cells){
+                                     .timestamp_ns = (int64_t)pi_trace_wall_ns(batch, call->began),
+                                     .function = call->site->function->description->name,
+                                     .depth = (int64_t)call->depth,
+                                     .cost = pi_cost_of_call(&output, call, batch->counting),
+                                     .return_ns = (int64_t)pi_trace_wall_ns(batch, call->ended)});
   }
   trace->own.rows += batch->count;
 }

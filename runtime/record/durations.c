@@ -71,11 +71,3 @@ uint64_t pi_durations_total(const struct pi_durations *durations, uint64_t *sum_
   }
   return count;
 }
-
-uint64_t pi_durations_percentile_ns(const struct pi_durations *durations, unsigned percent) {
-  uint64_t sum_ns, bucket = durations->buckets->first;
-  pi_unsigned_wide total = pi_durations_total(durations, &sum_ns), seen = 0;
-  while ((seen += *pi_bucket(durations, bucket)) * 100 < total * percent)
-    bucket++;
-  return middle_ns(bucket);
-}

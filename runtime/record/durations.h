@@ -72,7 +72,4 @@ void pi_durations_merge(struct pi_durations *into, struct pi_arena *arena,
 /* How many there are, and about their sum. */
 uint64_t pi_durations_total(const struct pi_durations *durations, uint64_t *sum_ns);
 
-/* The middle of the bucket that holds this percentile. There is at least one duration. */
-uint64_t pi_durations_percentile_ns(const struct pi_durations *durations, unsigned percent);
-
 #endif

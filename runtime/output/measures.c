@@ -1,0 +1,107 @@
+#include "runtime/output/measures.h"
+
+#include "runtime/base/options.h"
+#include "runtime/snapshot/estimate.h"
+
+void pi_output_start(struct pi_output *output, const struct pi_clock *clock) {
+  struct pi_writer *writer = &output->writer;
+  *writer = (struct pi_writer){.measures = output->names};
+  output->clock = clock;
+  if (!pi_measuring.width)
+    return;
+  writer->has = PI_WHEN_TIMED | (pi_options.sample ? PI_WHEN_SAMPLED : 0);
+  for (unsigned i = 0; i < PI_TIME_MEASURES; i++)
+    output->names[writer->measure_count++] = pi_time_measures[i];
+  for (unsigned event = 0; event < pi_measuring.plan->event_count; event++)
+    output->names[writer->measure_count++] = pi_measuring.plan->events[event].name;
+}
+
+static int64_t within(int64_t value, int64_t most) {
+  return value < 0 ? 0 : value > most ? most : value;
+}
+
+/* `terms` is followed by the waits, as in all the runtime's figures. */
+static void set_values(struct pi_output *output, enum scope scope, pi_wide time,
+                       const int64_t *terms, uint32_t counting) {
+  struct figure *figures = output->figures;
+  const int64_t *waits = terms + pi_measuring.width - 1;
+  int64_t time_ns = (int64_t)pi_clock_ns(output->clock, time);
+  int64_t off_cpu_ns = within(waits[PI_OFF_CPU], time_ns);
+  figures[PI_TIME_NS].value[scope] = time_ns;
+  figures[PI_REAL_CYCLES].value[scope] = (int64_t)pi_clock_ticks(time);
+  figures[PI_OFF_CPU_NS].value[scope] = off_cpu_ns;
+  figures[PI_PREEMPTED_NS].value[scope] = within(waits[PI_PREEMPTED], off_cpu_ns);
+  const struct pi_event_plan *plan = pi_measuring.plan;
+  for (unsigned event = 0; event < plan->event_count; event++)
+    figures[PI_TIME_MEASURES + event].value[scope] =
+        plan->events[event].is_cpu_time ? time_ns - off_cpu_ns
+        : plan->events[event].terms & ~counting
+            ? MISSING
+            : within(pi_event_value(plan, event, terms), INT64_MAX);
+}
+
+/* How far the event moves if each term in turn is off by its error. */
+static int64_t event_error(unsigned event, int64_t *terms, const pi_wide *errors) {
+  int64_t value = pi_event_value(pi_measuring.plan, event, terms), error = 0;
+  for (unsigned term = 0; term < pi_measuring.plan->term_count; term++) {
+    terms[term] += (int64_t)errors[term];
+    int64_t change = pi_event_value(pi_measuring.plan, event, terms) - value;
+    terms[term] -= (int64_t)errors[term];
+    error += change < 0 ? -change : change;
+  }
+  return error;
+}
+
+static void convert_errors(const struct pi_output *output, int64_t *terms, const pi_wide *errors,
+                           int64_t *out) {
+  out[PI_TIME_NS] = (int64_t)pi_clock_ns(output->clock, errors[0]);
+  out[PI_REAL_CYCLES] = (int64_t)pi_clock_ticks(errors[0]);
+  out[PI_OFF_CPU_NS] = (int64_t)errors[pi_wait_measure(PI_OFF_CPU)];
+  out[PI_PREEMPTED_NS] = (int64_t)errors[pi_wait_measure(PI_PREEMPTED)];
+  for (unsigned event = 0; event < pi_measuring.plan->event_count; event++)
+    out[PI_TIME_MEASURES + event] = pi_measuring.plan->events[event].is_cpu_time
+                                        ? out[PI_TIME_NS] + out[PI_OFF_CPU_NS]
+                                        : event_error(event, terms, errors + 1);
+}
+
+static void set_margins(struct pi_output *output, enum scope scope, int64_t *terms,
+                        const pi_wide *variance, const pi_wide *bias) {
+  pi_wide whole[PI_MAX_MEASURES] = {0};
+  for (unsigned i = 0; i < pi_measure_count(); i++)
+    whole[i] = pi_sample_error(variance[i], bias[i]);
+  int64_t errors[PI_MOST_MEASURES] = {0}, biases[PI_MOST_MEASURES] = {0};
+  convert_errors(output, terms, whole, errors);
+  convert_errors(output, terms, bias, biases);
+  for (unsigned i = 0; i < output->writer.measure_count; i++)
+    output->margins[i][scope] = (struct margin){errors[i], .bias = within(biases[i], errors[i])};
+}
+
+struct cost pi_cost_of_sums(struct pi_output *output, const struct pi_sums *sums) {
+  if (!sums->figures)
+    return (struct cost){.count = (int64_t)sums->calls};
+  for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
+    enum pi_side side = scope == SELF ? PI_SELF : PI_INCLUSIVE;
+    const pi_wide *values = pi_sums_read(sums, side, PI_VALUE);
+    int64_t terms[PI_MAX_MEASURES] = {0};
+    for (unsigned i = 1; i < pi_measure_count(); i++)
+      terms[i - 1] = (int64_t)values[i];
+    set_values(output, scope, values[0], terms, ~sums->lost_terms);
+    if (pi_options.sample)
+      set_margins(output, scope, terms, pi_sums_read(sums, side, PI_VARIANCE),
+                  pi_sums_read(sums, side, PI_SLACK));
+  }
+  return (struct cost){(int64_t)sums->calls, output->writer.measure_count, output->figures,
+                       pi_options.sample ? output->margins : NULL};
+}
+
+struct cost pi_cost_of_call(struct pi_output *output, const struct pi_traced_call *call,
+                            uint32_t counting) {
+  set_values(output, INCLUSIVE, within((int64_t)call->elapsed[0], INT64_MAX),
+             (const int64_t *)call->elapsed + 1, counting);
+  return (struct cost){1, output->writer.measure_count, output->figures, NULL};
+}
+
+struct pi_subject pi_subject_of(const struct pi_function *function) {
+  const struct pi_site_description *description = function->description;
+  return (struct pi_subject){description->name, description->symbol, description->file, NULL};
+}
