@@ -6,12 +6,14 @@
 #include <strings.h>
 
 #define OPTION(name, kind, field)                                                                  \
-  "PAPIINSTR_" name, PI_OPTION_##kind, offsetof(struct pi_variables, field)
+  "PAPIINSTR_" name, PI_OPTION_##kind, offsetof(struct pi_options, field)
+
+const char pi_default_directory[] = "papiinstr-out";
 
 const struct pi_option pi_option_table[] = {
     {OPTION("EVENTS", TEXT, events), "LIST", NULL,
      "the events to count, comma-separated; none for time only"},
-    {OPTION("DIR", PATH, directory), "FOLDER", "papiinstr-out", "where results go"},
+    {OPTION("DIR", PATH, directory), "FOLDER", pi_default_directory, "where results go"},
     {OPTION("FILTER", PATH, filter), "FILE", NULL,
      "a filter that switches compiled-in sites and regions off"},
     {OPTION("TRACE", FLAG, trace), "1", NULL, "also write one row for each call"},
@@ -19,7 +21,7 @@ const struct pi_option pi_option_table[] = {
     {OPTION("SEED", NUMBER, seed), "N", NULL, "make sampling repeatable"},
     {OPTION("INTERVAL", SECONDS, interval_ns), "SECONDS", NULL,
      "also rewrite the results this often"},
-    {OPTION("READ", CHOICE, reader), "direct|syscall|papi", "direct", "how counters are read"},
+    {OPTION("READ", CHOICE, read_method), "direct|syscall|papi", "direct", "how counters are read"},
     {OPTION("RAW", FLAG, raw), "1", NULL, "keep the probes' own cost in the figures"},
     {OPTION("QUIET", FLAG, quiet), "1", NULL, "drop the line that says where results went"},
     {OPTION("PCM_SCOPE", CHOICE, pcm_scope), "cpus|process", "cpus",
@@ -60,8 +62,7 @@ static bool parse_flag(const char *value, bool *flag) {
   return known;
 }
 
-static bool parse_number(const char *value, uint64_t least, uint64_t most,
-                         struct pi_number *number) {
+static bool parse_number(const char *value, uint64_t least, uint64_t most, uint64_t *number) {
   uint64_t sum = 0;
   for (; *value; value++)
     if (!strchr(digits, *value) || __builtin_mul_overflow(sum, 10, &sum) ||
@@ -69,15 +70,15 @@ static bool parse_number(const char *value, uint64_t least, uint64_t most,
       return false;
   if (sum < least || sum > most)
     return false;
-  *number = (struct pi_number){.value = sum, .is_set = true};
+  *number = sum;
   return true;
 }
 
-static bool parse_gap(const char *value, struct pi_number *gap) {
-  if (strcasecmp(value, "auto") != 0)
-    return parse_number(value, 1, PI_LARGEST_SAMPLE, gap);
-  *gap = (struct pi_number){.value = PI_LARGEST_SAMPLE, .is_set = true, .is_auto = true};
-  return true;
+static bool parse_gap(const char *value, struct pi_options *options) {
+  options->sample_auto = strcasecmp(value, "auto") == 0;
+  if (options->sample_auto)
+    options->sample = PI_LARGEST_SAMPLE;
+  return options->sample_auto || parse_number(value, 1, PI_LARGEST_SAMPLE, &options->sample);
 }
 
 /* Not strtod, which follows the program's locale. */
@@ -96,7 +97,9 @@ static bool parse_seconds(const char *value, uint64_t *result) {
 }
 
 /* Returns null, or what the value has to be. */
-static const char *parse(const struct pi_option *option, const char *value, void *field) {
+static const char *parse(const struct pi_option *option, const char *value,
+                         struct pi_options *options) {
+  void *field = (char *)options + option->field;
   switch (option->kind) {
   case PI_OPTION_FLAG:
     return parse_flag(value, field) ? NULL : "1 or 0";
@@ -105,7 +108,7 @@ static const char *parse(const struct pi_option *option, const char *value, void
   case PI_OPTION_NUMBER:
     return parse_number(value, 0, UINT64_MAX, field) ? NULL : "a whole number";
   case PI_OPTION_GAP:
-    return parse_gap(value, field) ? NULL : "auto or a whole number from 1 to 1000000";
+    return parse_gap(value, options) ? NULL : "auto or a whole number from 1 to 1000000";
   case PI_OPTION_SECONDS:
     return parse_seconds(value, field) ? NULL : "seconds, such as 10 or 0.5";
   default:
@@ -114,15 +117,14 @@ static const char *parse(const struct pi_option *option, const char *value, void
   }
 }
 
-void pi_variables_parse(struct pi_variables *variables, struct pi_arena *arena,
-                        void (*problem)(const char *line)) {
+void pi_options_parse(struct pi_options *options, struct pi_arena *arena,
+                      void (*problem)(const char *line)) {
   for (const struct pi_option *option = pi_option_table; option->name; option++) {
-    void *field = (char *)variables + option->field;
     bool is_text = option->kind == PI_OPTION_TEXT || option->kind == PI_OPTION_PATH;
-    if (option->default_value && !(is_text && *(const char **)field))
-      parse(option, option->default_value, field);
+    if (option->default_value && !(is_text && *(const char **)((char *)options + option->field)))
+      parse(option, option->default_value, options);
     const char *value = pi_variable(option->name, option->kind, arena);
-    const char *wanted = value ? parse(option, value, field) : NULL;
+    const char *wanted = value ? parse(option, value, options) : NULL;
     if (wanted && problem) {
       char line[512];
       snprintf(line, sizeof line, "%s=%.300s is ignored: it must be %s", option->name, value,

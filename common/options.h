@@ -18,34 +18,39 @@ enum pi_read_method {
   PI_READ_PAPI,
 };
 
-struct pi_number {
-  uint64_t value;
-  bool is_set, is_auto;
+struct pi_options {
+  const char *events, *directory, *filter; /* null if unset and without a default */
+  uint64_t sample;                         /* 0: every call is measured */
+  bool sample_auto;
+  uint64_t seed;
+  uint64_t interval_ns; /* 0: only at the end */
+  unsigned read_method; /* enum pi_read_method */
+  unsigned pcm_scope;   /* 1 for the process alone */
+  bool trace, raw, quiet;
+
+  /* The runtime's, which follow from other things than the table. */
+  const char *given_directory; /* as it was typed; null for the default */
+  const char *rank;            /* null outside MPI */
+  const char *odp_directory;
+  bool needs_every_call; /* which rules out sampling */
 };
 
-struct pi_variables {
-  const char *events, *directory, *filter; /* null if unset and without a default */
-  struct pi_number sample, seed;
-  uint64_t interval_ns;
-  unsigned reader;    /* enum pi_read_method */
-  unsigned pcm_scope; /* 1 for the process alone */
-  bool trace, raw, quiet;
-};
+extern const char pi_default_directory[];
 
 enum pi_option_kind {
   PI_OPTION_TEXT,    /* const char *, without the blanks around it */
   PI_OPTION_PATH,    /* const char *, as it is */
   PI_OPTION_FLAG,    /* bool */
   PI_OPTION_CHOICE,  /* unsigned: the word's place in `form` */
-  PI_OPTION_NUMBER,  /* struct pi_number */
-  PI_OPTION_GAP,     /* struct pi_number: 1 to PI_LARGEST_SAMPLE, or auto */
+  PI_OPTION_NUMBER,  /* uint64_t */
+  PI_OPTION_GAP,     /* `sample` and `sample_auto` */
   PI_OPTION_SECONDS, /* uint64_t, in nanoseconds */
 };
 
 struct pi_option {
   const char *name;
   enum pi_option_kind kind;
-  size_t field;     /* its offset in struct pi_variables */
+  size_t field;     /* its offset in struct pi_options */
   const char *form; /* of the value, for the help; a choice's words, with | between them */
   const char *default_value;
   const char *help;
@@ -58,10 +63,9 @@ extern const struct pi_option pi_option_table[];
  * unset or empty, and always in a set-id program. */
 const char *pi_variable(const char *name, enum pi_option_kind kind, struct pi_arena *arena);
 
-/* Fills `variables`, which starts as zeros; a text or path that is there already takes the place of
- * the default. `problem` gets one line for each bad value, which is then ignored; it may be null.
- */
-void pi_variables_parse(struct pi_variables *variables, struct pi_arena *arena,
-                        void (*problem)(const char *line));
+/* Sets the field of each variable that is set. The others keep their values, or get the default if
+ * they have none. `problem`, which may be null, gets one line for each bad value. */
+void pi_options_parse(struct pi_options *options, struct pi_arena *arena,
+                      void (*problem)(const char *line));
 
 #endif

@@ -2,14 +2,14 @@
 
 #include <glib.h>
 
-const struct pi_variables *variables(void) {
+const struct pi_options *variables(void) {
   static struct pi_arena arena;
-  static struct pi_variables parsed;
+  static struct pi_options parsed;
   if (!parsed.directory) {
     /* The runtime takes these two in place of ours. */
     parsed.events = pi_variable("ODP_INSTRUM_PAPI_EVENTS", PI_OPTION_TEXT, &arena);
     parsed.directory = pi_variable("ODP_INSTRUM_STORE_DIR", PI_OPTION_PATH, &arena);
-    pi_variables_parse(&parsed, &arena, NULL);
+    pi_options_parse(&parsed, &arena, NULL);
   }
   return &parsed;
 }

@@ -5,7 +5,7 @@
 #include "common/options.h"
 
 /* Bad values are ignored in silence: the program that they are meant for names them. */
-const struct pi_variables *variables(void);
+const struct pi_options *variables(void);
 
 /* For --help: a heading, and two lines for each variable. The caller frees it. */
 char *variables_help(void);

@@ -21,7 +21,7 @@ void describe_event(const char *name, PAPI_event_info_t *info) {
   const struct pi_papi *papi = generic ? NULL : pi_papi();
   int code;
   if (papi && papi->event_name_to_code(name, &code) == PAPI_OK)
-    papi->get_event_info(code, info);
+    pi_papi_event_info(code, info);
   if (!info->long_descr[0])
     g_strlcpy(info->long_descr, generic ? generic : name, sizeof info->long_descr);
   if (!info->short_descr[0])

@@ -3,11 +3,12 @@
 
 #include "cli/measure/description.h"
 #include "cli/measure/passes.h"
-#include "common/events/descriptors.h"
+#include "common/events/access.h"
 #include "common/events/generic.h"
 #include "common/events/library.h"
 
 #include <argp.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,7 +17,7 @@ enum {
 };
 
 struct survey {
-  bool native;
+  bool native, codes;
   GPtrArray *names;
   GPtrArray *hardware;  /* names that count and take a counter */
   GPtrArray *reasons;   /* in the order of their first use */
@@ -27,6 +28,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
   struct survey *survey = state->input;
   if (key == 'n')
     survey->native = true;
+  else if (key == 'c')
+    survey->codes = true;
   else if (key == ARGP_KEY_ARG)
     names_add_list(survey->names, argument);
   else
@@ -59,6 +62,54 @@ static void note_failure(struct survey *survey, const char *name, const char *re
   g_string_append_printf(names, "%s ", name);
 }
 
+static const char *caveat(const struct pi_event_plan *plan) {
+  for (const struct pi_term *term = plan->terms; term < plan->terms + plan->term_count; term++) {
+    if (term->kind == PI_TERM_USAGE)
+      return " (by getrusage)";
+    if (term->kind == PI_TERM_HARDWARE && term->core_kinds != pi_all_core_kinds())
+      return " (only in threads that stay on one kind of core)";
+  }
+  return "";
+}
+
+static char *code_text(const struct pi_term *term, unsigned kind) {
+  const struct pi_perf_code *code = &term->codes[kind];
+  if (term->kind == PI_TERM_HARDWARE && !(term->core_kinds >> kind & 1))
+    return g_strdup("none");
+  if (code->type < PERF_TYPE_RAW)
+    return g_strdup("generic");
+  return g_strdup_printf("r%04" PRIx64, code->config);
+}
+
+/* The formula of a plan's only event, on one kind of core. */
+static char *formula_text(const struct pi_event_plan *plan, unsigned kind) {
+  const struct pi_formula *formula = &plan->events[0].formula;
+  g_autoptr(GPtrArray) stack = g_ptr_array_new();
+  for (const struct pi_formula_step *step = formula->steps; step < formula->steps + formula->length;
+       step++) {
+    if (step->operation == PI_STEP_TERM) {
+      g_ptr_array_add(stack, code_text(&plan->terms[step->operand], kind));
+    } else if (step->operation == PI_STEP_CONSTANT) {
+      g_ptr_array_add(stack, g_strdup_printf("%u", step->operand));
+    } else {
+      g_autofree char *right = g_ptr_array_steal_index(stack, stack->len - 1);
+      g_autofree char *left = g_ptr_array_steal_index(stack, stack->len - 1);
+      g_ptr_array_add(stack, g_strdup_printf("(%s%c%s)", left, (char)step->operation, right));
+    }
+  }
+  return stack->pdata[0];
+}
+
+static void print_codes(const struct pi_event_plan *plan) {
+  const struct pi_cpu *cpu = pi_cpu();
+  for (unsigned kind = 0; kind < cpu->kind_count; kind++) {
+    g_autofree char *text = formula_text(plan, kind);
+    if (cpu->kind_count > 1)
+      printf("%s:", cpu->kinds[kind].pmu);
+    printf("%s  ", text);
+  }
+}
+
 static void try_event(struct survey *survey, const char *name) {
   g_autofree struct pi_event_plan *plan = g_new0(struct pi_event_plan, 1);
   struct pi_outcome outcome = pi_plan_add(plan, name);
@@ -74,7 +125,9 @@ static void try_event(struct survey *survey, const char *name) {
   printf("  %-30s %8d  ", name, counters);
   if (outcome.replaced)
     printf("counted as %s: ", plan->events[0].name);
-  printf("%.*s\n", (int)strcspn(info.long_descr, "\n"), info.long_descr);
+  if (survey->codes && counters)
+    print_codes(plan);
+  printf("%.*s%s\n", (int)strcspn(info.long_descr, "\n"), info.long_descr, caveat(plan));
   if (counters)
     names_add_list(survey->hardware, plan->events[0].name);
 }
@@ -98,7 +151,7 @@ static void print_companions(GPtrArray *hardware) {
          "all):");
   while (hardware->len) {
     g_autofree struct pi_event_plan *plan = g_new0(struct pi_event_plan, 1);
-    plan_pass(plan, hardware, PI_MAX_EVENTS);
+    plan_pass(plan, hardware);
     g_autofree char *names = plan_names(plan);
     printf("  %s\n", names);
   }
@@ -115,9 +168,10 @@ static void print_failures(const struct survey *survey) {
 }
 
 static void print_setting(void) {
-  if (pi_read_number("/proc/sys/kernel/perf_user_access", 1) == 0)
-    puts("\nProbes need system calls to read hardware events here. To avoid them, run\n"
-         "  sudo sysctl kernel.perf_user_access=1");
+  const char *cure = pi_user_access_cure();
+  if (cure)
+    printf("\nProbes need system calls to read hardware events here. To avoid them, run\n%s.\n",
+           cure);
   const struct pi_papi *papi = pi_papi();
   if (!papi) {
     printf("\nPAPI is not available: %s\n", pi_library_error());
@@ -139,7 +193,9 @@ static void free_string(void *string) {
 
 int command_events(int argc, char **argv) {
   static const struct argp_option options[] = {
-      {"native", 'n', NULL, 0, "also try every native event of every PAPI component", 0}, {0}};
+      {"native", 'n', NULL, 0, "also try every native event of every PAPI component", 0},
+      {"codes", 'c', NULL, 0, "show what each hardware event is made of, as raw codes", 0},
+      {0}};
   static const struct argp parser = {
       .options = options,
       .parser = parse_option,
@@ -152,7 +208,8 @@ int command_events(int argc, char **argv) {
   g_autoptr(GPtrArray) reasons = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GHashTable) failures =
       g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_string);
-  struct survey survey = {false, names, hardware, reasons, failures};
+  struct survey survey = {
+      .names = names, .hardware = hardware, .reasons = reasons, .failures = failures};
   argp_parse(&parser, argc, argv, 0, NULL, &survey);
 
   bool everything = names->len == 0;

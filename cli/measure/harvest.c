@@ -57,16 +57,15 @@ static GArray *finished_processes(const char *staging) {
   return processes;
 }
 
-bool harvest_is_short(const char *staging, const struct pi_event_plan *plan) {
+bool harvest_has_results(const char *staging) {
+  return g_file_test(staging, G_FILE_TEST_IS_DIR);
+}
+
+struct result *harvest_only_result(const char *staging) {
   g_autoptr(GArray) processes = finished_processes(staging);
-  for (unsigned i = 0; i < processes->len; i++) {
-    const char *list = result_fact(g_array_index(processes, struct process, i).facts, "events");
-    g_auto(GStrv) counted = g_strsplit(list, ",", -1);
-    for (unsigned event = 0; event < plan->event_count; event++)
-      if (!g_strv_contains((const char *const *)counted, plan->events[event].name))
-        return true;
-  }
-  return false;
+  if (processes->len != 1)
+    return NULL;
+  return result_load_one(g_array_index(processes, struct process, 0).directory, 0);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {

@@ -5,13 +5,13 @@
 #define PAPIINSTR_CLI_MEASURE_HARVEST_H
 
 #include "cli/result/result.h"
-#include "common/events/plan.h"
 
 /* A new absolute path under the directory in which the user expects results. */
 char *harvest_staging(void);
 
-/* Whether some process there lacks one of the plan's events. */
-bool harvest_is_short(const char *staging, const struct pi_event_plan *plan);
+bool harvest_has_results(const char *staging);
+/* Null unless exactly one process has finished there. */
+struct result *harvest_only_result(const char *staging);
 void harvest_discard(const char *staging);
 
 /* Adds the events of a later pass to the same processes of the first, and discards it. */

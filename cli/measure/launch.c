@@ -1,7 +1,9 @@
 #include "cli/measure/launch.h"
 
 #include "cli/base/message.h"
+#include "common/events/access.h"
 #include "common/events/group.h"
+#include "common/events/usage.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -89,27 +91,25 @@ static void drop_pending(const sigset_t *signals) {
     continue;
 }
 
-static void collect(struct launch *launch, const struct pi_group *group, uint32_t switches,
-                    const struct rusage *usage) {
+static void collect(struct launch *launch, const struct pi_event_plan *plan,
+                    const struct pi_groups *groups, const struct rusage *usage) {
   static char reason[PI_REASON_SIZE];
   launch->proc_us = (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * 1000000 +
                     usage->ru_utime.tv_usec + usage->ru_stime.tv_usec;
-  if (switches)
-    launch->terms[__builtin_ctz(switches)] = usage->ru_nvcsw + usage->ru_nivcsw;
-  if (group->error) {
-    pi_explain_perf_error(group->error, NULL, reason);
+  uint64_t *totals = (uint64_t *)launch->terms;
+  pi_usage_store(plan, pi_usage_terms(plan), usage, totals);
+  launch->counted = pi_usage_terms(plan) | pi_groups_read(groups, groups->terms, totals);
+  launch->off_the_pmu = groups->terms & ~launch->counted;
+  launch->failure = PI_WHY_OFF_THE_PMU;
+  if (groups->error) {
+    pi_explain_perf_error(groups->error, NULL, reason);
     launch->failure = reason;
-  } else if (group->size && !pi_group_read(group, group->terms, (uint64_t *)launch->terms)) {
-    launch->failure = "the counters were off the PMU for part of the run; stop other profilers, "
-                      "and on a hybrid CPU keep the program on one kind of core with taskset";
   }
 }
 
 struct launch launch_program(char **command, char **environment, const struct pi_event_plan *plan) {
-  /* Counting context switches through perf_event needs a privilege; wait4 does not. */
-  uint32_t switches = pi_terms_of_kind(plan, PI_TERM_SWITCHES);
-  struct pi_group group;
-  pi_group_open(&group, plan, pi_all_terms(plan) & ~switches, PI_SCOPE_NEXT_EXEC, 0);
+  struct pi_groups groups;
+  pi_groups_open(&groups, plan, pi_all_terms(plan) & ~pi_usage_terms(plan), PI_SCOPE_NEXT_EXEC, 0);
   struct signal_state signals;
   hold_signals(&signals);
 
@@ -123,8 +123,8 @@ struct launch launch_program(char **command, char **environment, const struct pi
   launch.real_ticks += timer_ticks();
   launch.finish = time(NULL);
 
-  collect(&launch, &group, switches, &usage);
-  pi_group_close(&group);
+  collect(&launch, plan, &groups, &usage);
+  pi_groups_close(&groups);
   drop_pending(&signals.awaited);
   restore_signals(&signals);
   return launch;

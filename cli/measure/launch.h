@@ -12,7 +12,9 @@ struct launch {
   int wait_status;
   time_t start, finish;
   int64_t real_ns, real_ticks, proc_us;
-  const char *failure; /* why the terms were not counted, or null */
+  uint32_t counted;    /* a bit for each term that has a figure */
+  bool off_the_pmu;    /* some opened, but did not run all the time */
+  const char *failure; /* why the others have none */
   int64_t terms[PI_MAX_TERMS];
 };
 

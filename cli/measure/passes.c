@@ -17,8 +17,8 @@ void names_add_list(GPtrArray *names, const char *list) {
   }
 }
 
-void plan_pass(struct pi_event_plan *plan, GPtrArray *names, unsigned limit) {
-  for (unsigned i = 0; i < names->len && plan->event_count < limit;) {
+void plan_pass(struct pi_event_plan *plan, GPtrArray *names) {
+  for (unsigned i = 0; i < names->len;) {
     struct pi_outcome outcome = pi_plan_add(plan, names->pdata[i]);
     if (outcome.verdict == PI_EVENT_SURPLUS && plan->event_count) {
       i++;

@@ -12,6 +12,7 @@
 
 #include <argp.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <sys/wait.h>
@@ -26,7 +27,6 @@ struct job {
   bool replay, events_given, has_caliper, is_set_id;
   GPtrArray *waiting;     /* names that no pass has counted yet */
   GPtrArray *inside_only; /* names that only the runtime can count */
-  unsigned pass_limit;    /* events in one pass */
   off_t input_position;
   char *first_staging; /* null until a pass has been kept */
   struct run_summary summary;
@@ -115,6 +115,12 @@ static bool is_set_id(const char *path) {
          (file.st_mode & S_ISGID && file.st_gid != getgid());
 }
 
+static char **environment_with(const char *events, const char *staging) {
+  char **environment = g_environ_setenv(g_get_environ(), "PAPIINSTR_EVENTS", events, TRUE);
+  environment = g_environ_setenv(environment, "PAPIINSTR_DIR", staging, TRUE);
+  return g_environ_setenv(environment, "PAPIINSTR_QUIET", "1", TRUE);
+}
+
 static char **pass_environment(const struct job *job, const struct pi_event_plan *plan,
                                const char *staging) {
   g_autofree char *counted = plan_names(plan);
@@ -123,11 +129,7 @@ static char **pass_environment(const struct job *job, const struct pi_event_plan
     g_string_append_printf(list, ",\"%s\"", (char *)job->inside_only->pdata[i]);
   if (!job->first_staging && job->has_caliper)
     g_string_append(list, "," CALIPER_CLOCK);
-  char **environment = g_get_environ();
-  environment =
-      g_environ_setenv(environment, "PAPIINSTR_EVENTS", list->len ? list->str : "none", TRUE);
-  environment = g_environ_setenv(environment, "PAPIINSTR_DIR", staging, TRUE);
-  return g_environ_setenv(environment, "PAPIINSTR_QUIET", "1", TRUE);
+  return environment_with(list->len ? list->str : "none", staging);
 }
 
 static void add_total(struct job *job, const char *name, bool derived, int64_t value) {
@@ -140,10 +142,11 @@ static void keep_pass(struct job *job, const struct pi_event_plan *plan,
                       const struct launch *launch, const char *staging) {
   for (unsigned i = 0; i < plan->event_count; i++) {
     const struct pi_event *event = &plan->events[i];
-    if (launch->failure)
-      say("%s is not counted: %s", event->name, launch->failure);
+    bool is_lost = event->terms & ~launch->counted;
+    if (is_lost)
+      say("%s is not counted for the whole program: %s", event->name, launch->failure);
     add_total(job, event->name, event->formula.length > 1,
-              launch->failure ? MISSING : MAX(0, pi_event_value(plan, i, launch->terms)));
+              is_lost ? MISSING : MAX(0, pi_event_value(plan, i, launch->terms)));
   }
   job->summary.finish = launch->finish;
   if (!job->first_staging) {
@@ -156,21 +159,6 @@ static void keep_pass(struct job *job, const struct pi_event_plan *plan,
   harvest_join(job->first_staging, staging);
 }
 
-/* The runtime counts the same events again inside the program, and may have found no counters
- * left. The pass is then done over, with half as many. */
-static bool must_split(struct job *job, const struct pi_event_plan *plan, const char *staging) {
-  if (__builtin_popcount(pi_terms_of_kind(plan, PI_TERM_HARDWARE)) < 2 || plan->event_count < 2 ||
-      !harvest_is_short(staging, plan))
-    return false;
-  job->pass_limit = plan->event_count / 2;
-  say("the program needs counters too; running it again with at most %u events at a time",
-      job->pass_limit);
-  for (unsigned i = 0; i < plan->event_count; i++)
-    g_ptr_array_insert(job->waiting, (int)i, g_strdup(plan->events[i].name));
-  harvest_discard(staging);
-  return true;
-}
-
 static void rewind_input(const struct job *job) {
   static bool warned;
   struct stat input;
@@ -181,11 +169,34 @@ static void rewind_input(const struct job *job) {
   warned = true;
 }
 
+/* The runtime counts the same events inside the program, and its probes get the counters first. If
+ * too few were left, the totals take a run of their own, in which the probes count nothing. */
+static void recount_totals(const struct job *job, const struct pi_event_plan *plan,
+                           struct launch *launch) {
+  launch->failure = "the probes inside it took the counters; add --replay";
+  if (!job->replay || WIFSIGNALED(launch->wait_status))
+    return;
+  say("the probes took the counters; running the program again for its totals");
+  rewind_input(job);
+  g_autofree char *staging = harvest_staging();
+  g_auto(GStrv) environment = environment_with("none", staging);
+  struct launch again = launch_program(job->command, environment, plan);
+  harvest_discard(staging);
+  memcpy(launch->terms, again.terms, sizeof again.terms);
+  launch->counted = again.counted;
+  launch->failure = again.failure;
+  if (WIFSIGNALED(again.wait_status)) {
+    launch->wait_status = again.wait_status;
+    launch->counted = 0;
+    launch->failure = "the program was killed";
+  }
+}
+
 /* Returns how the program ended. */
 static int run_pass(struct job *job) {
   g_autofree struct pi_event_plan *plan = g_new0(struct pi_event_plan, 1);
   plan->mode = PI_PLAN_PERF_ONLY;
-  plan_pass(plan, job->waiting, job->pass_limit);
+  plan_pass(plan, job->waiting);
   if (!plan->event_count && job->first_staging)
     return job->summary.first.wait_status;
   for (unsigned i = 0; !job->replay && i < job->waiting->len; i++)
@@ -194,10 +205,13 @@ static int run_pass(struct job *job) {
   g_autofree char *staging = harvest_staging();
   g_auto(GStrv) environment = pass_environment(job, plan, staging);
   struct launch launch = launch_program(job->command, environment, plan);
-  if (job->is_set_id)
+  if (job->is_set_id) {
+    launch.counted = 0;
     launch.failure = "the kernel does not count a set-id program; run it as its owner and group";
-  if (!job->replay || WIFSIGNALED(launch.wait_status) || !must_split(job, plan, staging))
-    keep_pass(job, plan, &launch, staging);
+  } else if (launch.off_the_pmu && harvest_has_results(staging)) {
+    recount_totals(job, plan, &launch);
+  }
+  keep_pass(job, plan, &launch, staging);
   return launch.wait_status;
 }
 
@@ -238,7 +252,7 @@ int command_run(int argc, char **argv) {
   g_autoptr(GPtrArray) waiting = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GPtrArray) inside_only = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GArray) totals = g_array_new(FALSE, FALSE, sizeof(struct event_total));
-  struct job job = {.waiting = waiting, .inside_only = inside_only, .pass_limit = PI_MAX_EVENTS};
+  struct job job = {.waiting = waiting, .inside_only = inside_only};
   parse_arguments(&job, argc, argv);
 
   g_autoptr(GString) options = g_string_new(NULL);

@@ -1,11 +1,7 @@
 #include "common/events/generic.h"
 
 #include <linux/perf_event.h>
-#include <stdbool.h>
 #include <string.h>
-#ifdef __x86_64__
-#include <cpuid.h>
-#endif
 
 #define HARDWARE(name) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##name
 #define SOFTWARE(name) PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##name
@@ -21,10 +17,9 @@ const struct pi_generic_event pi_generic_events[] = {
     {"BRANCH-MISSES", HARDWARE(BRANCH_MISSES), "PAPI_BR_MSP", "", "Branches mispredicted"},
     {"STALLED-CYCLES-FRONTEND", HARDWARE(STALLED_CYCLES_FRONTEND), "", "", "Front-end stalls"},
     {"STALLED-CYCLES-BACKEND", HARDWARE(STALLED_CYCLES_BACKEND), "", "", "Back-end stalls"},
-    {"CACHE-REFERENCES", HARDWARE(CACHE_REFERENCES), "",
-     "PAPI_L2_TCA PAPI_L2_DCA PAPI_L2_DCR PAPI_L2_TCR", "Cache accesses; the CPU picks the level"},
-    {"CACHE-MISSES", HARDWARE(CACHE_MISSES), "", "PAPI_L2_TCM PAPI_L2_DCM PAPI_L2_LDM",
-     "Cache misses; the CPU picks the level"},
+    {"CACHE-REFERENCES", HARDWARE(CACHE_REFERENCES), "", "",
+     "Cache accesses; the CPU picks the level"},
+    {"CACHE-MISSES", HARDWARE(CACHE_MISSES), "", "", "Cache misses; the CPU picks the level"},
     {"L1-DCACHE-LOADS", CACHE(L1D, READ, ACCESS), "", "PAPI_L1_DCA PAPI_L1_DCR PAPI_L1_TCA",
      "Level 1 data cache loads"},
     {"L1-DCACHE-LOAD-MISSES", CACHE(L1D, READ, MISS), "", "PAPI_L1_DCM PAPI_L1_LDM PAPI_L1_TCM",
@@ -78,23 +73,11 @@ const struct pi_generic_event *pi_generic_same_as(const char *preset) {
   return NULL;
 }
 
-/* Linux maps CACHE-REFERENCES and CACHE-MISSES to level 2 on AMD, to the last level on Intel and
- * to level 1 on Arm. */
-static bool generic_cache_is_level_2(void) {
-#ifdef __x86_64__
-  unsigned vendor = 0;
-  __get_cpuid_max(0, &vendor);
-  return vendor == signature_AMD_ebx;
-#else
-  return false;
-#endif
-}
-
 const struct pi_generic_event *pi_generic_nearest_to(const char *preset) {
   if (strlen(preset) != strlen("PAPI_L1_DCM") || strncmp(preset, "PAPI_", 5) != 0)
     return NULL;
   for (const struct pi_generic_event *event = pi_generic_events; event->name; event++)
     if (strstr(event->near_presets, preset))
-      return event->type == PERF_TYPE_HW_CACHE || generic_cache_is_level_2() ? event : NULL;
+      return event;
   return NULL;
 }

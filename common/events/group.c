@@ -1,20 +1,20 @@
 #include "common/events/group.h"
 
+#include "common/events/topdown.h"
+
 #include <errno.h>
-#include <linux/perf_event.h>
 #include <sched.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static int open_event(struct perf_event_attr *attr, int thread, int cpu, int leader) {
-  attr->size = sizeof *attr;
-  return (int)syscall(SYS_perf_event_open, attr, thread, cpu, leader, PERF_FLAG_FD_CLOEXEC);
-}
+enum {
+  /* The kernel stamps enabled and running time in separate steps. */
+  STAMP_SLACK_NS = 10000,
+  READ_TRIES = 10000,
+};
 
-static struct perf_event_attr attributes(const struct pi_perf_code *code) {
+struct perf_event_attr pi_perf_attributes(const struct pi_perf_code *code) {
   return (struct perf_event_attr){.type = code->type,
                                   .config = code->config,
                                   .config1 = code->config1,
@@ -25,88 +25,144 @@ static struct perf_event_attr attributes(const struct pi_perf_code *code) {
                                   .exclude_guest = code->exclude_guest};
 }
 
-static int open_member(const struct pi_term *term, enum pi_scope scope, int which, int leader) {
-  struct perf_event_attr attr = attributes(&term->code);
+static int open_member(const struct pi_term *term, unsigned index, enum pi_scope scope, int which,
+                       int leader) {
+  struct perf_event_attr attr = pi_perf_attributes(&term->codes[index % PI_SOFTWARE_GROUP]);
   attr.read_format =
       PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
-  attr.disabled = attr.pinned = leader < 0;
+  attr.disabled = leader < 0;
+  attr.pinned = scope == PI_SCOPE_THIS_THREAD && leader < 0;
   attr.inherit = scope == PI_SCOPE_THREAD_TREE || scope == PI_SCOPE_NEXT_EXEC;
   attr.enable_on_exec = scope == PI_SCOPE_NEXT_EXEC && leader < 0;
 #ifdef __aarch64__
   if (scope == PI_SCOPE_THIS_THREAD && term->kind == PI_TERM_HARDWARE)
     attr.config1 |= 2; /* asks for access from user space */
 #endif
-  return scope == PI_SCOPE_CPU ? open_event(&attr, -1, which, leader)
-                               : open_event(&attr, which, -1, leader);
+  return scope == PI_SCOPE_CPU ? pi_perf_open(&attr, -1, which, leader)
+                               : pi_perf_open(&attr, which, -1, leader);
 }
 
-static void add_members(struct pi_group *group, const struct pi_event_plan *plan, uint32_t terms,
-                        enum pi_scope scope, int which) {
-  for (; terms; terms &= terms - 1) {
-    unsigned term = (unsigned)__builtin_ctz(terms);
+/* A bit for each group that the term belongs in. */
+static unsigned groups_of(const struct pi_term *term, enum pi_scope scope, int which) {
+  if (term->kind != PI_TERM_HARDWARE)
+    return 1U << PI_SOFTWARE_GROUP;
+  const struct pi_cpu *cpu = pi_cpu();
+  if (scope == PI_SCOPE_CPU && cpu->kind_count > 1)
+    for (unsigned kind = 0; kind < cpu->kind_count; kind++)
+      if (CPU_ISSET((unsigned)which, &cpu->kinds[kind].cpus))
+        return term->core_kinds & 1U << kind;
+  return term->core_kinds;
+}
+
+static int add_term(struct pi_groups *groups, const struct pi_term *term, unsigned term_index,
+                    int which) {
+  unsigned left = groups_of(term, groups->scope, which);
+  if (!left)
+    return ENOENT;
+  for (; left; left &= left - 1) {
+    unsigned index = (unsigned)__builtin_ctz(left);
+    struct pi_group *group = &groups->each[index];
     int leader = group->size ? group->members[0].number : -1;
-    int number = open_member(&plan->terms[term], scope, which, leader);
-    if (number < 0) {
-      group->error = group->error ? group->error : errno;
-      continue;
-    }
-    group->term_of[group->size] = (uint8_t)term;
+    int number = open_member(term, index, groups->scope, which, leader);
+    if (number < 0)
+      return errno;
+    group->term_of[group->size] = (uint8_t)term_index;
     group->members[group->size++] = pi_perf_fd_of(number);
-    group->terms |= 1U << term;
+    group->terms |= 1U << term_index;
+  }
+  groups->terms |= 1U << term_index;
+  return 0;
+}
+
+void pi_groups_open(struct pi_groups *groups, const struct pi_event_plan *plan, uint32_t terms,
+                    enum pi_scope scope, int which) {
+  *groups = (struct pi_groups){.scope = scope};
+  uint32_t leaders = 0;
+  for (unsigned term = 0; term < plan->term_count; term++)
+    leaders |= (uint32_t)pi_is_topdown_slots(&plan->terms[term]) << term;
+  while (terms) {
+    unsigned term = (unsigned)__builtin_ctz(terms & leaders ? terms & leaders : terms);
+    int error = add_term(groups, &plan->terms[term], term, which);
+    groups->error = groups->error ? groups->error : error;
+    terms &= ~(1U << term);
   }
 }
 
-void pi_group_open(struct pi_group *group, const struct pi_event_plan *plan, uint32_t terms,
-                   enum pi_scope scope, int which) {
-  *group = (struct pi_group){0};
-  /* A hardware leader spares the kernel from moving the group between contexts. */
-  uint32_t hardware = pi_terms_of_kind(plan, PI_TERM_HARDWARE);
-  add_members(group, plan, terms & hardware, scope, which);
-  add_members(group, plan, terms & ~hardware, scope, which);
+void pi_groups_enable(const struct pi_groups *groups) {
+  for (const struct pi_group *group = groups->each; group < groups->each + PI_MAX_GROUPS; group++)
+    if (group->size)
+      ioctl(group->members[0].number, PERF_EVENT_IOC_ENABLE, 0);
 }
 
-void pi_group_enable(const struct pi_group *group) {
-  if (group->size)
-    ioctl(group->members[0].number, PERF_EVENT_IOC_ENABLE, 0);
-}
+struct reading {
+  uint64_t size, enabled_ns, running_ns, values[PI_MAX_TERMS];
+};
 
 /* ECHILD lasts while an exiting thread takes its inherited copy of the group apart. A pinned group
  * that could not be scheduled reads as end of file. */
-static bool read_leader(int number, void *reading, size_t size) {
-  long result = syscall(SYS_read, number, reading, size);
-  for (int tries = 0; result < 0 && errno == ECHILD && tries < 10000; tries++) {
+static bool read_group(const struct pi_group *group, struct reading *reading) {
+  if (!pi_perf_fd_is_ours(&group->members[0]))
+    return false;
+  long result = syscall(SYS_read, group->members[0].number, reading, sizeof *reading);
+  for (int tries = 0; result < 0 && errno == ECHILD && tries < READ_TRIES; tries++) {
     sched_yield();
-    result = syscall(SYS_read, number, reading, size);
+    result = syscall(SYS_read, group->members[0].number, reading, sizeof *reading);
   }
-  return result > 0;
+  return result > 0 && reading->size == group->size;
 }
 
-bool pi_group_read(const struct pi_group *group, uint32_t wanted, uint64_t *totals) {
+/* Each thread of a tree brings its own slack. */
+bool pi_ran_throughout(enum pi_scope scope, uint64_t enabled_ns, uint64_t running_ns) {
+  uint64_t slack = STAMP_SLACK_NS + (scope == PI_SCOPE_THIS_THREAD ? 0 : enabled_ns / 1024);
+  return running_ns + (running_ns ? slack : 0) >= enabled_ns;
+}
+
+/* Groups are read in the reverse of the order in which they were enabled. The time of the first
+ * that is read then lies within that of the others, and is the time to be covered. */
+uint32_t pi_groups_read(const struct pi_groups *groups, uint32_t wanted, uint64_t *totals) {
   struct {
-    uint64_t size, enabled_ns, running_ns, values[PI_MAX_TERMS];
-  } reading;
-  if (!pi_perf_fd_is_ours(&group->members[0]) ||
-      !read_leader(group->members[0].number, &reading, sizeof reading) ||
-      reading.size != group->size)
-    return false;
-  /* On a hybrid CPU the group is merely idle while the thread is on the other kind of core. */
-  if (reading.running_ns < reading.enabled_ns - reading.enabled_ns / 1024)
-    return false;
-  for (unsigned i = 0; i < group->size; i++)
-    if (wanted >> group->term_of[i] & 1)
-      totals[group->term_of[i]] = reading.values[i];
-  return true;
+    uint64_t enabled_ns, running_ns, value;
+  } sums[PI_MAX_TERMS] = {{0}};
+  uint32_t seen = 0;
+  wanted &= groups->terms;
+  for (unsigned index = PI_MAX_GROUPS; index--;) {
+    const struct pi_group *group = &groups->each[index];
+    struct reading reading;
+    if (!(group->terms & wanted) || !read_group(group, &reading)) {
+      wanted &= ~group->terms;
+      continue;
+    }
+    for (unsigned i = 0; i < group->size; i++) {
+      unsigned term = group->term_of[i];
+      if (!(seen >> term & 1))
+        sums[term].enabled_ns = reading.enabled_ns;
+      sums[term].running_ns += reading.running_ns;
+      sums[term].value += reading.values[i];
+    }
+    seen |= group->terms;
+  }
+  for (uint32_t left = wanted; left; left &= left - 1) {
+    unsigned term = (unsigned)__builtin_ctz(left);
+    if (pi_ran_throughout(groups->scope, sums[term].enabled_ns, sums[term].running_ns))
+      totals[term] = sums[term].value;
+    else
+      wanted &= ~(1U << term);
+  }
+  return wanted;
 }
 
-void pi_group_close(struct pi_group *group) {
-  while (group->size)
-    pi_perf_fd_close(&group->members[--group->size]);
-  group->terms = 0;
+void pi_groups_close(struct pi_groups *groups) {
+  for (struct pi_group *group = groups->each; group < groups->each + PI_MAX_GROUPS; group++) {
+    while (group->size)
+      pi_perf_fd_close(&group->members[--group->size]);
+    group->terms = 0;
+  }
+  groups->terms = 0;
 }
 
 int pi_open_ring_event(const struct pi_term *term, unsigned *shift) {
   /* Every record is a bare 8-byte header: one for a fault, two (out and in) for a switch. */
-  struct perf_event_attr attr = attributes(&term->code);
+  struct perf_event_attr attr = pi_perf_attributes(term->codes);
   if (term->kind == PI_TERM_SWITCHES) {
     attr.config = PERF_COUNT_SW_DUMMY;
     attr.context_switch = attr.exclude_kernel = attr.exclude_hv = 1;
@@ -114,63 +170,5 @@ int pi_open_ring_event(const struct pi_term *term, unsigned *shift) {
     attr.sample_period = 1;
   }
   *shift = term->kind == PI_TERM_SWITCHES ? 4 : 3;
-  return open_event(&attr, 0, -1, -1);
-}
-
-int pi_pmu_error(void) {
-  struct perf_event_attr attr = {.type = PERF_TYPE_HARDWARE,
-                                 .config = PERF_COUNT_HW_CPU_CYCLES,
-                                 .disabled = 1,
-                                 .exclude_kernel = 1,
-                                 .exclude_hv = 1,
-                                 .exclude_guest = 1};
-  int number = open_event(&attr, 0, -1, -1);
-  if (number < 0)
-    return errno;
-  pi_close_descriptor(number);
-  return 0;
-}
-
-static void explain_refusal(const struct pi_term *term, char reason[PI_REASON_SIZE]) {
-  bool in_kernel = term && !term->code.exclude_kernel && term->kind != PI_TERM_SWITCHES;
-  long level = pi_read_number("/proc/sys/kernel/perf_event_paranoid", 2);
-  long needed = in_kernel ? 1 : 2;
-  if (level > needed)
-    snprintf(reason, PI_REASON_SIZE,
-             "kernel.perf_event_paranoid is %ld, which forbids %s; run `sudo sysctl "
-             "kernel.perf_event_paranoid=%ld`",
-             level, in_kernel ? "counting in kernel mode" : "counting", needed);
-  else
-    snprintf(reason, PI_REASON_SIZE,
-             "a security policy forbids perf_event_open; start a container with `--cap-add "
-             "PERFMON`");
-}
-
-static bool means_unsupported(int error) {
-  return error == ENOENT || error == ENODEV || error == EOPNOTSUPP || error == EINVAL;
-}
-
-static const char *fixed_explanation(int error, const struct pi_term *term) {
-  if (error == EMFILE || error == ENFILE)
-    return "no file descriptor is free; raise `ulimit -n`";
-  if (error == ENOSYS)
-    return "this kernel or sandbox has no perf_event_open";
-  if (error == EBUSY)
-    return "no counter is free; stop other profilers, and on a hybrid CPU keep the program on one "
-           "kind of core with taskset";
-  if (error == ENODATA)
-    return "it opens but stays at zero, as on an emulated PMU" PI_SEE_EVENTS;
-  if (!means_unsupported(error))
-    return strerrordesc_np(error);
-  if ((!term || term->kind == PI_TERM_HARDWARE) && means_unsupported(pi_pmu_error()))
-    return "this machine has no PMU (in a virtual machine, turn on the virtual PMU); software "
-           "events such as perf::PAGE-FAULTS do count";
-  return "this CPU or kernel cannot count it for a thread" PI_SEE_EVENTS;
-}
-
-void pi_explain_perf_error(int error, const struct pi_term *term, char reason[PI_REASON_SIZE]) {
-  if (error == EACCES || error == EPERM)
-    explain_refusal(term, reason);
-  else
-    snprintf(reason, PI_REASON_SIZE, "%s", fixed_explanation(error, term));
+  return pi_perf_open(&attr, 0, -1, -1);
 }

@@ -3,12 +3,13 @@
 #include <dlfcn.h>
 #include <locale.h>
 #include <pthread.h>
-#include <stdbool.h>
 #include <stdio.h>
+#include <sys/mman.h>
 
 static struct pi_pfm pfm;
 static struct pi_papi papi;
 static bool pfm_ready, papi_ready, papi_kept;
+static int papi_version = PAPI_VER_CURRENT;
 static char error[256];
 
 const char *pi_library_error(void) {
@@ -45,6 +46,10 @@ void pi_library_release(void) {
 
 #else
 
+enum {
+  LAST_MINOR_VERSION = 9
+};
+
 static Lmid_t private_namespace = LM_ID_NEWLM;
 static locale_t (*private_uselocale)(locale_t);
 
@@ -66,11 +71,21 @@ static bool load_pfm(void) {
   return found;
 }
 
+/* Each minor version has a soname of its own. The newest is taken, as it knows the most CPUs. */
+static void *open_newest_papi(void) {
+  const int major = PAPI_VERSION_MAJOR(PAPI_VERSION), oldest = PAPI_VERSION_MINOR(PAPI_VERSION);
+  for (int minor = LAST_MINOR_VERSION;; minor--) {
+    char soname[32];
+    snprintf(soname, sizeof soname, "libpapi.so.%d.%d", major, minor);
+    papi_version = PAPI_VERSION_NUMBER(major, minor, 0, 0);
+    void *file = dlmopen(private_namespace, soname, RTLD_LAZY);
+    if (file || minor == oldest)
+      return checked(file);
+  }
+}
+
 static bool load_papi(void) {
-  char soname[32];
-  snprintf(soname, sizeof soname, "libpapi.so.%d.%d", PAPI_VERSION_MAJOR(PAPI_VERSION),
-           PAPI_VERSION_MINOR(PAPI_VERSION));
-  void *file = pi_pfm() ? checked(dlmopen(private_namespace, soname, RTLD_LAZY)) : NULL;
+  void *file = pi_pfm() ? open_newest_papi() : NULL;
   bool found = file != NULL;
   PI_PAPI_FUNCTIONS(LOAD_PAPI)
   return found;
@@ -107,8 +122,8 @@ static unsigned long thread_id(void) {
 }
 
 static bool start_papi(void) {
-  int status = papi.library_init(PAPI_VER_CURRENT);
-  if (status == PAPI_VER_CURRENT)
+  int status = papi.library_init(papi_version);
+  if (status == papi_version)
     status = papi.thread_init(thread_id);
   if (status != PAPI_OK)
     snprintf(error, sizeof error, "PAPI_library_init failed with code %d", status);
@@ -132,11 +147,25 @@ void pi_library_after_fork(void) {
   }
 }
 
+bool pi_papi_event_info(int code, PAPI_event_info_t *info) {
+  /* PAPI 7.2 appends 16 KB, too much for the stack of a small thread. */
+  const size_t room = 256 << 10;
+  PAPI_event_info_t *whole =
+      mmap(NULL, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (whole == MAP_FAILED)
+    return false;
+  bool found = papi.get_event_info(code, whole) == PAPI_OK;
+  if (found)
+    *info = *whole;
+  munmap(whole, room);
+  return found;
+}
+
 /* PAPI's own enumeration gives up when the perf_event component is disabled. */
 void pi_each_preset(pi_event_visitor *visit, void *context) {
   PAPI_event_info_t info;
   for (int index = 0; index < PAPI_MAX_PRESET_EVENTS; index++)
-    if (papi.get_event_info(PAPI_PRESET_MASK | index, &info) == PAPI_OK)
+    if (pi_papi_event_info(PAPI_PRESET_MASK | index, &info))
       visit(&info, context);
 }
 
@@ -145,6 +174,6 @@ void pi_each_native_event(int component, pi_event_visitor *visit, void *context)
   int code = PAPI_NATIVE_MASK;
   for (int step = PAPI_ENUM_FIRST; papi.enum_cmp_event(&code, step, component) == PAPI_OK;
        step = PAPI_ENUM_EVENTS)
-    if (papi.get_event_info(code, &info) == PAPI_OK)
+    if (pi_papi_event_info(code, &info))
       visit(&info, context);
 }

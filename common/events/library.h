@@ -6,8 +6,9 @@
 #include <linux/perf_event.h> /* first, or libpfm declares its own perf_event_attr */
 #include <papi.h>
 #include <perfmon/pfmlib_perf_event.h>
+#include <stdbool.h>
 
-#define PI_PFM_FUNCTIONS(X) X(initialize) X(get_os_event_encoding) X(strerror)
+#define PI_PFM_FUNCTIONS(X) X(initialize) X(get_os_event_encoding) X(get_pmu_info) X(strerror)
 #define PI_PAPI_FUNCTIONS(X)                                                                       \
   X(library_init)                                                                                  \
   X(is_initialized)                                                                                \
@@ -45,6 +46,10 @@ struct pi_papi {
 const struct pi_pfm *pi_pfm(void);
 const struct pi_papi *pi_papi(void);
 const char *pi_library_error(void);
+
+/* PAPI_get_event_info, whose structure grows from one version of PAPI to the next. Of
+ * PAPI_component_info_t, only the fields up to `disabled` stay in their places. */
+bool pi_papi_event_info(int code, PAPI_event_info_t *info);
 
 /* Called once names are resolved. A -static program has only one PAPI, which this leaves
  * uninitialized again, unless pi_library_keep was called. */

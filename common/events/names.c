@@ -57,7 +57,8 @@ static void set_case(char *text, size_t length, char (*convert)(char)) {
     text[i] = convert(text[i]);
 }
 
-static bool is_raw_code(const char *event, size_t length) {
+bool pi_is_raw_code(const char *event) {
+  size_t length = strcspn(event, ":");
   return length > 1 && lower(*event) == 'r' &&
          strspn(event + 1, "0123456789abcdefABCDEF") == length - 1;
 }
@@ -82,7 +83,7 @@ static void respell(const char *typed, char *out) {
   char *event = out + pmu_length;
   *(char *)mempcpy(out, typed, pmu_length + length) = '\0';
   set_case(out, pmu_length, lower);
-  set_case(event, length, is_raw_code(event, length) ? lower : upper);
+  set_case(event, length, pi_is_raw_code(event) ? lower : upper);
   if (!colons && pi_generic_event(event)) {
     memmove(event + strlen(PI_GENERIC_PREFIX), event, length + 1);
     event = mempcpy(out, PI_GENERIC_PREFIX, strlen(PI_GENERIC_PREFIX));

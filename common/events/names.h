@@ -12,6 +12,9 @@ bool pi_next_event_name(const char **list, char name[PI_EVENT_NAME_SIZE]);
 /* Whether it belongs to a PAPI component other than perf_event, whose names are free text. */
 bool pi_is_component_name(const char *name);
 
+/* Such as r00c0, with or without qualifiers. */
+bool pi_is_raw_code(const char *event);
+
 /* Spells a name as PAPI does: papi_tot_cyc is PAPI_TOT_CYC, page-faults:K is
  * perf::PAGE-FAULTS:k=1. False if the result is too long. */
 bool pi_canonical_event_name(const char *typed, char name[PI_EVENT_NAME_SIZE]);

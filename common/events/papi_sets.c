@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-/* PAPI takes the lowest free descriptors and lets them leak through exec. So, while it opens its
+/* PAPI takes the lowest free fds and lets them leak through exec. So, while it opens its
  * events, every free number below ours is plugged. Each plug costs two system calls, which is why
  * ours start lower here than for the direct reader. */
 enum {
@@ -35,8 +35,8 @@ static void lock(atomic_flag *flag) {
     sched_yield();
 }
 
-static void plug_low_descriptors(void) {
-  int first_high = pi_first_high_descriptor();
+static void plug_low_fds(void) {
+  int first_high = pi_first_high_fd();
   first_high = first_high < MOST_PLUGS ? first_high : MOST_PLUGS;
   lock(&plugs_lock);
   plugs.count = plugs.vacancy_count = 0;
@@ -50,12 +50,12 @@ static void plug_low_descriptors(void) {
       break;
   }
   for (unsigned i = 0; i < plugs.vacancy_count; i++)
-    pi_close_descriptor(plugs.vacancies[i]);
+    pi_close_fd(plugs.vacancies[i]);
 }
 
 static void unplug_and_adopt(struct pi_papi_sets *sets) {
   for (unsigned i = 0; i < plugs.count; i++)
-    pi_close_descriptor(plugs.numbers[i]);
+    pi_close_fd(plugs.numbers[i]);
   for (unsigned i = 0; i < plugs.vacancy_count && sets->fd_count < MOST_FDS; i++) {
     struct pi_perf_fd fd = pi_perf_fd_of(plugs.vacancies[i]);
     if (fd.id) {
@@ -111,12 +111,12 @@ static void start_component(struct pi_papi_sets *sets, const struct pi_event_pla
   const PAPI_component_info_t *info =
       sets->papi->get_component_info(plan->terms[__builtin_ctz(terms)].component);
   bool is_sde = info && strcmp(info->name, "sde") == 0;
-  bool opens_descriptors = info && strstr(info->name, "perf_event");
-  if (opens_descriptors)
-    plug_low_descriptors();
+  bool opens_fds = info && strstr(info->name, "perf_event");
+  if (opens_fds)
+    plug_low_fds();
   struct pi_papi_set set =
       is_sde && !is_trial ? join_shared_set(sets, plan, terms) : start_set(sets, plan, terms);
-  if (opens_descriptors)
+  if (opens_fds)
     unplug_and_adopt(sets);
   if (set.terms)
     sets->sets[sets->set_count++] = set;
@@ -137,7 +137,7 @@ void pi_papi_sets_open(struct pi_papi_sets *sets, const struct pi_event_plan *pl
   }
 }
 
-static bool descriptors_intact(const struct pi_papi_sets *sets) {
+static bool fds_intact(const struct pi_papi_sets *sets) {
   for (unsigned i = 0; i < sets->fd_count; i++)
     if (!pi_perf_fd_is_ours(&sets->fds[i]))
       return false;
@@ -156,7 +156,7 @@ static void store_values(struct pi_papi_sets *sets, uint32_t terms, const long l
 }
 
 uint32_t pi_papi_sets_read(struct pi_papi_sets *sets, uint64_t *totals) {
-  if (!descriptors_intact(sets))
+  if (!fds_intact(sets))
     return 0;
   uint32_t done = 0;
   for (const struct pi_papi_set *set = sets->sets; set < sets->sets + sets->set_count; set++) {
@@ -182,7 +182,7 @@ static void forget(struct pi_papi_sets *sets) {
 
 void pi_papi_sets_close(struct pi_papi_sets *sets) {
   /* Otherwise PAPI would close what is now the program's. */
-  if (sets->set_count && descriptors_intact(sets)) {
+  if (sets->set_count && fds_intact(sets)) {
     for (unsigned i = 0; i < sets->set_count; i++) {
       long long values[PI_MAX_TERMS];
       if (sets->sets[i].is_shared)

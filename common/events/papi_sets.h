@@ -2,7 +2,7 @@
 #ifndef PAPIINSTR_COMMON_EVENTS_PAPI_SETS_H
 #define PAPIINSTR_COMMON_EVENTS_PAPI_SETS_H
 
-#include "common/events/descriptors.h"
+#include "common/events/fds.h"
 #include "common/events/plan.h"
 
 struct pi_papi_sets {

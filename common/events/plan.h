@@ -1,8 +1,9 @@
-/* From the user's event list to what has to be counted. An event is what the user named and gets a
- * column; a term is one counter. A derived preset is a formula over several terms. */
+/* What has to be counted. An event is what the user named and gets a column; a term is one counter.
+ * A derived preset is a formula over several terms. */
 #ifndef PAPIINSTR_COMMON_EVENTS_PLAN_H
 #define PAPIINSTR_COMMON_EVENTS_PLAN_H
 
+#include "common/events/cpu.h"
 #include "common/events/formula.h"
 
 #include <stdbool.h>
@@ -20,6 +21,7 @@ enum pi_term_kind {
   PI_TERM_SOFTWARE,
   PI_TERM_FAULTS,   /* a software event that a ring can count */
   PI_TERM_SWITCHES, /* likewise, and so can getrusage */
+  PI_TERM_USAGE,    /* faults or switches, where perf_event_open is refused */
   PI_TERM_PAPI,     /* read through a PAPI event set */
 };
 
@@ -31,11 +33,13 @@ struct pi_perf_code {
 };
 
 struct pi_term {
-  /* Every probe adds about the same to it (cycles, instructions, branches), so that its cost can
-   * be calibrated and subtracted. Never true of faults or misses. */
+  /* What a probe adds to it depends on the probe alone, so it can be calibrated and subtracted.
+   * Not true of what the kernel or the program counts. */
   bool steady_cost;
   enum pi_term_kind kind;
-  struct pi_perf_code code;           /* unless PI_TERM_PAPI */
+  /* A hardware term has a code for each kind of core whose bit is set. Others have codes[0]. */
+  unsigned core_kinds;
+  struct pi_perf_code codes[PI_MAX_CORE_KINDS];
   int component;                      /* PI_TERM_PAPI only */
   char papi_name[PI_EVENT_NAME_SIZE]; /* likewise */
 };
@@ -62,36 +66,8 @@ struct pi_event_plan {
   enum pi_plan_mode mode;
 };
 
-enum pi_verdict {
-  PI_EVENT_ADDED,
-  PI_EVENT_REPEATED,
-  PI_EVENT_SURPLUS, /* it counts alone, but not together with the plan's events */
-  PI_EVENT_UNUSABLE,
-};
-
-#define PI_SEE_EVENTS "; `papiinstr events` lists what counts"
-
-struct pi_outcome {
-  enum pi_verdict verdict;
-  unsigned event;              /* where it is in the plan, if added or repeated */
-  bool replaced;               /* by the nearest generic event, which has a name of its own */
-  char reason[PI_REASON_SIZE]; /* cause and cure, if surplus or unusable */
-};
-
-/* Adds the event if it really counts beside those already there: it is opened and read. */
-struct pi_outcome pi_plan_add(struct pi_event_plan *plan, const char *name);
-
-/* Gives `problem` one line, if the user has to know what became of `name`. */
-void pi_report_outcome(const struct pi_event_plan *plan, const char *name,
-                       const struct pi_outcome *outcome, void (*problem)(const char *line));
-
-/* Both of the above for each name in the list. */
-void pi_plan_add_list(struct pi_event_plan *plan, const char *list,
-                      void (*problem)(const char *line));
-
-/* Adds the first of the list that counts as itself; false if none does. */
-bool pi_plan_add_first(struct pi_event_plan *plan, const char *list);
-
+/* The term that counts `code`, which goes to every kind of core if it is a generic or raw one. */
+struct pi_term pi_perf_term(struct pi_perf_code code);
 bool pi_same_term(const struct pi_term *a, const struct pi_term *b);
 
 static inline uint32_t pi_all_terms(const struct pi_event_plan *plan) {

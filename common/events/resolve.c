@@ -1,15 +1,21 @@
-/* Sources are asked from the cheapest up: the table of generic events, libpfm, then PAPI. */
+/* Sources are asked from the cheapest up: the tables of generic events and of presets, libpfm, then
+ * PAPI. */
 #include "common/events/resolve.h"
 
+#include "common/events/access.h"
 #include "common/events/generic.h"
-#include "common/events/group.h"
 #include "common/events/library.h"
 #include "common/events/names.h"
+#include "common/events/native.h"
+#include "common/events/presets.h"
+#include "common/events/topdown.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #define FAIL(reason, ...) (snprintf(reason, PI_REASON_SIZE, __VA_ARGS__), false)
+#define NEWER_PAPI                                                                                 \
+  "put a newer PAPI in LD_LIBRARY_PATH, or use a perf:: event or a raw code such as r00c0"
 
 static bool starts_with(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -20,122 +26,56 @@ static const char *without_pmu(const char *name) {
   return colons ? colons + 2 : name;
 }
 
-static bool is_listed(const char *name, const char *const *list) {
-  size_t length = strcspn(name, ":");
-  while (*list && (strlen(*list) != length || strncmp(name, *list, length) != 0))
-    list++;
-  return *list != NULL;
-}
-
 static bool is_never_zero(const char *name) {
-  static const char *const names[] = {"PAPI_TOT_CYC", "PAPI_TOT_INS",
-                                      "PAPI_REF_CYC", "PAPI_BR_INS",
-                                      "PAPI_BR_CN",   "PAPI_LD_INS",
-                                      "PAPI_SR_INS",  "PAPI_LST_INS",
-                                      "PAPI_TOT_IIS", "CYCLES",
-                                      "INSTRUCTIONS", "REF-CYCLES",
-                                      "BRANCHES",     NULL};
-  return is_listed(without_pmu(name), names);
+  static const char *const names[] = {
+      "PAPI_TOT_CYC", "PAPI_TOT_INS", "PAPI_REF_CYC", "PAPI_BR_INS",  "PAPI_BR_CN",
+      "PAPI_LD_INS",  "PAPI_SR_INS",  "PAPI_LST_INS", "PAPI_TOT_IIS", "CYCLES",
+      "INSTRUCTIONS", "REF-CYCLES",   "BRANCHES"};
+  for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+    if (strcmp(without_pmu(name), names[i]) == 0)
+      return true;
+  return false;
 }
 
-static bool has_steady_cost(const char *name) {
-  static const char *const names[] = {"PAPI_BR_UCN",
-                                      "PAPI_BR_TKN",
-                                      "PAPI_BR_NTK",
-                                      "TASK-CLOCK",
-                                      "CPU-CLOCK",
-                                      "CPU-CYCLES",
-                                      "BRANCH-INSTRUCTIONS",
-                                      "PERF_COUNT_HW_CPU_CYCLES",
-                                      "PERF_COUNT_HW_INSTRUCTIONS",
-                                      "PERF_COUNT_HW_BRANCH_INSTRUCTIONS",
-                                      "CPU_CYCLES",
-                                      "CPU_CLK_UNHALTED",
-                                      "CPU_CLK_THREAD_UNHALTED",
-                                      "UNHALTED_CORE_CYCLES",
-                                      "UNHALTED_REFERENCE_CYCLES",
-                                      "CYCLES_NOT_IN_HALT",
-                                      "INST_RETIRED",
-                                      "INSTRUCTION_RETIRED",
-                                      "INSTRUCTIONS_RETIRED",
-                                      "RETIRED_INSTRUCTIONS",
-                                      "BR_RETIRED",
-                                      "BR_INST_RETIRED",
-                                      "BRANCH_INSTRUCTIONS_RETIRED",
-                                      "RETIRED_BRANCH_INSTRUCTIONS",
-                                      NULL};
-  return is_never_zero(name) || is_listed(without_pmu(name), names);
+static bool is_cpu_time(const struct pi_term *term) {
+  const struct pi_perf_code *code = term->codes;
+  return term->kind == PI_TERM_SOFTWARE && code->type == PERF_TYPE_SOFTWARE &&
+         (code->config == PERF_COUNT_SW_TASK_CLOCK || code->config == PERF_COUNT_SW_CPU_CLOCK);
 }
 
-static enum pi_term_kind software_kind(struct pi_perf_code *code) {
-  switch (code->config) {
-  case PERF_COUNT_SW_PAGE_FAULTS:
-  case PERF_COUNT_SW_PAGE_FAULTS_MIN:
-  case PERF_COUNT_SW_PAGE_FAULTS_MAJ:
-    return PI_TERM_FAULTS;
-  case PERF_COUNT_SW_CONTEXT_SWITCHES:
-  case PERF_COUNT_SW_CPU_MIGRATIONS:
-  case PERF_COUNT_SW_CGROUP_SWITCHES:
-    /* These happen in the kernel, so in user mode they would read 0. */
-    code->exclude_user = code->exclude_kernel = false;
-    code->exclude_hv = code->exclude_guest = true;
-    return code->config == PERF_COUNT_SW_CONTEXT_SWITCHES ? PI_TERM_SWITCHES : PI_TERM_SOFTWARE;
-  default:
-    return PI_TERM_SOFTWARE;
-  }
-}
-
-static void add_perf_term(struct pi_resolution *resolution, struct pi_perf_code code) {
-  struct pi_term *term = &resolution->terms[resolution->term_count++];
-  *term = (struct pi_term){.code = code, .kind = PI_TERM_HARDWARE};
-  if (code.type == PERF_TYPE_SOFTWARE)
-    term->kind = software_kind(&term->code);
-  else if (code.type == PERF_TYPE_TRACEPOINT)
-    term->kind = PI_TERM_SOFTWARE;
+static bool use_term(struct pi_resolution *resolution, const struct pi_term *term) {
+  resolution->terms[0] = *term;
+  resolution->term_count = 1;
+  if (pi_is_topdown_fraction(term))
+    resolution->terms[resolution->term_count++] = pi_topdown_slots_of(term);
+  return pi_formula_compile(&resolution->formula, "NOT_DERIVED", "", 1);
 }
 
 static bool use_generic(struct pi_resolution *resolution, const struct pi_generic_event *event) {
-  add_perf_term(resolution, (struct pi_perf_code){.type = event->type,
-                                                  .config = event->config,
-                                                  .exclude_kernel = true,
-                                                  .exclude_hv = true,
-                                                  .exclude_guest = true});
-  return true;
+  struct pi_term term = pi_perf_term((struct pi_perf_code){.type = event->type,
+                                                           .config = event->config,
+                                                           .exclude_kernel = true,
+                                                           .exclude_hv = true,
+                                                           .exclude_guest = true});
+  return use_term(resolution, &term);
 }
 
-/* Returns libpfm's status. An event that is tied to a CPU, as uncore events are, is PAPI's. */
-static int add_native_term(struct pi_resolution *resolution, const char *name) {
-  const struct pi_pfm *pfm = pi_pfm();
-  struct perf_event_attr attr = {0};
-  pfm_perf_encode_arg_t argument = {.attr = &attr, .size = sizeof argument};
-  int status = pfm ? pfm->get_os_event_encoding(name, PFM_PLM3, PFM_OS_PERF_EVENT_EXT, &argument)
-                   : PFM_ERR_NOTFOUND;
-  if (status != PFM_SUCCESS)
-    return status;
-  if (argument.cpu >= 0)
-    return PFM_ERR_NOTFOUND;
-  add_perf_term(resolution, (struct pi_perf_code){attr.config, attr.config1, attr.config2,
-                                                  attr.type, attr.exclude_user, attr.exclude_kernel,
-                                                  attr.exclude_hv, attr.exclude_guest});
-  return PFM_SUCCESS;
+static bool use_own_preset(struct pi_resolution *resolution) {
+  resolution->term_count =
+      pi_preset_terms(resolution->name, resolution->terms, &resolution->formula);
+  return resolution->term_count;
 }
 
-static void use_single_term(struct pi_resolution *resolution) {
-  resolution->term_count = 0;
-  pi_formula_compile(&resolution->formula, "NOT_DERIVED", "", 1);
-}
-
+/* Component 0 is perf_event. */
 static bool use_event_set(struct pi_resolution *resolution, int component) {
+  struct pi_term native, term = {.kind = PI_TERM_PAPI, .component = component};
+  bool is_native = component == 0 && pi_native_term(resolution->name, &native) == PFM_SUCCESS;
   /* PAPI would count the scheduler's events in user mode only, where they read 0. */
-  use_single_term(resolution);
-  bool in_kernel = !strchr(without_pmu(resolution->name), ':') &&
-                   add_native_term(resolution, resolution->name) == PFM_SUCCESS &&
-                   !resolution->terms[0].code.exclude_kernel;
-  struct pi_term *term = &resolution->terms[0];
-  *term = (struct pi_term){.kind = PI_TERM_PAPI, .component = component};
-  stpcpy(stpcpy(term->papi_name, resolution->name), in_kernel ? ":u=1:k=1" : "");
-  resolution->term_count = 1;
-  return true;
+  bool in_kernel =
+      is_native && !native.codes->exclude_kernel && !strchr(without_pmu(resolution->name), ':');
+  term.steady_cost = component == 0 && (!is_native || native.steady_cost || is_cpu_time(&native));
+  stpcpy(stpcpy(term.papi_name, resolution->name), in_kernel ? ":u=1:k=1" : "");
+  return use_term(resolution, &term);
 }
 
 static bool use_derived(struct pi_resolution *resolution, const PAPI_event_info_t *info) {
@@ -143,7 +83,16 @@ static bool use_derived(struct pi_resolution *resolution, const PAPI_event_info_
       !pi_formula_compile(&resolution->formula, info->derived, info->postfix, info->count))
     return false;
   for (unsigned i = 0; i < info->count; i++)
-    if (add_native_term(resolution, info->name[i]) != PFM_SUCCESS)
+    if (pi_native_term(info->name[i], &resolution->terms[i]) != PFM_SUCCESS)
+      return false;
+  resolution->term_count = info->count;
+  return true;
+}
+
+static bool counts_on_every_core(const struct pi_resolution *resolution) {
+  for (const struct pi_term *term = resolution->terms;
+       term < resolution->terms + resolution->term_count; term++)
+    if (term->kind == PI_TERM_HARDWARE && term->core_kinds != pi_all_core_kinds())
       return false;
   return true;
 }
@@ -155,37 +104,60 @@ static bool has_pmu(char *reason) {
   return !error;
 }
 
-/* Component 0 is perf_event. */
-static bool knows_this_cpu(const struct pi_papi *papi) {
-  const PAPI_component_info_t *info = papi ? papi->get_component_info(0) : NULL;
-  return info && !info->disabled && info->num_preset_events > 0;
+static bool has_stand_in(const char *preset) {
+  return pi_generic_same_as(preset) || pi_preset_stand_in(preset) || pi_generic_nearest_to(preset);
+}
+
+/* Anything but the same event under another name changes the resolution's name. */
+static bool use_stand_in(struct pi_resolution *resolution) {
+  const struct pi_generic_event *generic = pi_generic_same_as(resolution->name);
+  if (generic)
+    return use_generic(resolution, generic);
+  const char *preset = pi_preset_stand_in(resolution->name);
+  if (preset) {
+    stpcpy(resolution->name, preset);
+    return use_own_preset(resolution);
+  }
+  generic = pi_generic_nearest_to(resolution->name);
+  stpcpy(stpcpy(resolution->name, PI_GENERIC_PREFIX), generic->name);
+  return use_generic(resolution, generic);
+}
+
+static void note_if_defined(const PAPI_event_info_t *info, void *any) {
+  *(bool *)any |= info->count > 0;
 }
 
 static bool resolve_undefined_preset(const struct pi_papi *papi, struct pi_resolution *resolution,
                                      char *reason) {
   if (!has_pmu(reason))
     return false;
-  const struct pi_generic_event *generic = pi_generic_same_as(resolution->name);
-  if (generic)
-    return use_generic(resolution, generic);
-  if (knows_this_cpu(papi))
+  if (has_stand_in(resolution->name))
+    return use_stand_in(resolution);
+  bool knows_this_cpu = false;
+  pi_each_preset(note_if_defined, &knows_this_cpu);
+  if (knows_this_cpu)
     return FAIL(reason, "PAPI does not define it for this CPU" PI_SEE_EVENTS);
-  generic = pi_generic_nearest_to(resolution->name);
-  if (!generic && papi && strstr(papi->get_component_info(0)->disabled_reason, "paranoid"))
+  if (strstr(papi->get_component_info(0)->disabled_reason, "paranoid"))
     return FAIL(reason, "PAPI has no presets while kernel.perf_event_paranoid is above 2; run "
                         "`sudo sysctl kernel.perf_event_paranoid=2`");
-  if (!generic)
-    return FAIL(reason, "the installed PAPI does not know this CPU, and no generic event means the "
-                        "same; use a newer PAPI, a perf:: event or a raw code such as r00c0");
-  stpcpy(stpcpy(resolution->name, PI_GENERIC_PREFIX), generic->name);
-  return use_generic(resolution, generic);
+  return FAIL(reason, "the installed PAPI does not know this CPU; " NEWER_PAPI);
+}
+
+static bool fail_as_shared(char *reason) {
+  return FAIL(reason, "it counts a whole socket or CPU, which cannot be divided among threads; use "
+                      "`perf stat -a`");
+}
+
+static bool is_shared_component(const char *name) {
+  return starts_with(name, "rapl:") || starts_with(name, "powercap:") ||
+         starts_with(name, "perf_event_uncore:");
 }
 
 static void consider_papi_event(const PAPI_event_info_t *info, void *spelling) {
   pi_spelling_consider(spelling, info->symbol);
 }
 
-static bool fail_as_unknown(const struct pi_papi *papi, const char *name, char *reason) {
+static bool fail_as_unknown(const char *name, char *reason) {
   struct pi_spelling spelling = {.typed = name};
   pi_each_preset(consider_papi_event, &spelling);
   for (const struct pi_generic_event *event = pi_generic_events; event->name; event++) {
@@ -193,10 +165,14 @@ static bool fail_as_unknown(const struct pi_papi *papi, const char *name, char *
     stpcpy(stpcpy(candidate, PI_GENERIC_PREFIX), event->name);
     pi_spelling_consider(&spelling, candidate);
   }
-  if (!spelling.nearest[0] && knows_this_cpu(papi))
+  bool has_natives = pi_native_events_known();
+  if (!spelling.nearest[0] && has_natives)
     pi_each_native_event(0, consider_papi_event, &spelling);
   if (spelling.nearest[0])
     return FAIL(reason, "unknown event; did you mean %s?", spelling.nearest);
+  if (!has_natives && !starts_with(name, "PAPI_") && !starts_with(name, PI_GENERIC_PREFIX) &&
+      !pi_pmu_error())
+    return FAIL(reason, "the installed libpfm does not know this CPU's events; " NEWER_PAPI);
   return FAIL(reason, "unknown event" PI_SEE_EVENTS);
 }
 
@@ -225,8 +201,8 @@ static bool resolve_in_papi(enum pi_plan_mode mode, struct pi_resolution *resolu
                             char *reason) {
   const char *name = resolution->name;
   const struct pi_papi *papi = pi_papi();
-  if (!papi && mode != PI_PLAN_PAPI && (pi_generic_same_as(name) || pi_generic_nearest_to(name)))
-    return resolve_undefined_preset(papi, resolution, reason);
+  if (!papi && mode != PI_PLAN_PAPI && has_stand_in(name))
+    return use_stand_in(resolution);
   if (!papi)
     return FAIL(reason,
                 "PAPI is not available (%s); install it, or add its directory to "
@@ -238,49 +214,64 @@ static bool resolve_in_papi(enum pi_plan_mode mode, struct pi_resolution *resolu
   if (papi->event_name_to_code(name, &code) != PAPI_OK) {
     if (pi_is_component_name(name))
       return fail_in_component(papi, name, reason);
-    if (add_native_term(resolution, name) == PFM_SUCCESS)
+    if (pi_native_term(name, resolution->terms) == PFM_SUCCESS)
       return fail_without_perf_component(papi, reason);
-    return fail_as_unknown(papi, name, reason);
+    return fail_as_unknown(name, reason);
   }
-  papi->get_event_info(code, &info);
+  pi_papi_event_info(code, &info);
   if (!IS_NATIVE(code) && info.count == 0)
     return mode == PI_PLAN_PAPI ? has_pmu(reason) && fail_without_perf_component(papi, reason)
                                 : resolve_undefined_preset(papi, resolution, reason);
   if (mode != PI_PLAN_PAPI && !IS_NATIVE(code) && use_derived(resolution, &info))
-    return true;
+    return counts_on_every_core(resolution) || !has_stand_in(name) || use_stand_in(resolution);
   if (mode == PI_PLAN_PERF_ONLY)
     return FAIL(reason, "PAPI counts it for one thread only; measure a function or a region");
-  return use_event_set(resolution, info.component_index);
+  use_event_set(resolution, info.component_index);
+  if (pi_cpu()->kind_count > 1 && info.component_index == 0 && resolution->terms->steady_cost)
+    return FAIL(reason, "PAPI_read counts on one kind of core only; unset PAPIINSTR_READ");
+  return true;
+}
+
+static bool resolve_preset(enum pi_plan_mode mode, struct pi_resolution *resolution, char *reason) {
+  bool surely_hardware = has_stand_in(resolution->name);
+  return (!surely_hardware || has_pmu(reason)) && resolve_in_papi(mode, resolution, reason);
 }
 
 static bool resolve(enum pi_plan_mode mode, struct pi_resolution *resolution, char *reason) {
   const char *name = resolution->name;
-  if (mode == PI_PLAN_PAPI || pi_is_component_name(name))
+  if (is_shared_component(name))
+    return fail_as_shared(reason);
+  if (pi_is_component_name(name))
     return resolve_in_papi(mode, resolution, reason);
-  if (starts_with(name, "PAPI_")) {
-    bool surely_hardware = pi_generic_same_as(name) || pi_generic_nearest_to(name);
-    return (!surely_hardware || has_pmu(reason)) && resolve_in_papi(mode, resolution, reason);
+  if (mode != PI_PLAN_PAPI) {
+    const struct pi_generic_event *generic = pi_generic_event(without_pmu(name));
+    if (generic && starts_with(name, PI_GENERIC_PREFIX))
+      return use_generic(resolution, generic);
+    if (use_own_preset(resolution))
+      return true;
+    if (starts_with(name, "PAPI_"))
+      return resolve_preset(mode, resolution, reason);
   }
-  const struct pi_generic_event *generic = pi_generic_event(without_pmu(name));
-  if (generic && starts_with(name, PI_GENERIC_PREFIX))
-    return use_generic(resolution, generic);
-  int status = add_native_term(resolution, name);
-  if (status == PFM_ERR_NOTFOUND || status == PFM_ERR_INVAL)
+  struct pi_term term;
+  int status = pi_native_term(name, &term);
+  if (status == PI_NATIVE_IS_SHARED)
+    return fail_as_shared(reason);
+  if (mode == PI_PLAN_PAPI || status == PFM_ERR_NOTFOUND || status == PFM_ERR_INVAL)
     return resolve_in_papi(mode, resolution, reason);
-  return status == PFM_SUCCESS ||
-         FAIL(reason, "%s; `papi_native_avail` lists each event's qualifiers",
-              pi_pfm()->strerror(status));
+  if (status != PFM_SUCCESS)
+    return FAIL(reason, "%s; `papi_native_avail` lists each event's qualifiers",
+                pi_pfm()->strerror(status));
+  return use_term(resolution, &term);
 }
 
 bool pi_resolve_event(const char *name, enum pi_plan_mode mode, struct pi_resolution *resolution,
                       char reason[PI_REASON_SIZE]) {
   stpcpy(resolution->name, name);
-  use_single_term(resolution);
   if (!resolve(mode, resolution, reason))
     return false;
-  bool is_perf = !pi_is_component_name(name);
-  resolution->never_zero = is_perf && is_never_zero(name) && !strchr(without_pmu(name), ':');
-  for (unsigned i = 0; i < resolution->term_count; i++)
-    resolution->terms[i].steady_cost = is_perf && has_steady_cost(name);
+  /* A core without topdown events takes their codes, and counts nothing. */
+  resolution->never_zero = (!pi_is_component_name(name) && is_never_zero(resolution->name)) ||
+                           pi_is_topdown_slots(&resolution->terms[resolution->term_count - 1]);
+  resolution->is_cpu_time = false;
   return true;
 }

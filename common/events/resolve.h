@@ -7,6 +7,7 @@
 struct pi_resolution {
   char name[PI_EVENT_NAME_SIZE]; /* differs from the name asked for if it was replaced */
   bool never_zero;               /* any code at all makes it count */
+  bool is_cpu_time;              /* as in struct pi_event */
   unsigned term_count;
   struct pi_term terms[PI_MAX_TERMS];
   struct pi_formula formula;

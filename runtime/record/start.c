@@ -10,12 +10,8 @@ struct scratch {
   struct pi_thread thread, *real;
 };
 
-static void report_problem(const char *line) {
-  pi_warn("%s", line);
-}
-
 static void choose_measures(void) {
-  pi_measuring.plan = pi_counters_plan(pi_options.events, pi_options.through_papi, report_problem);
+  pi_measuring.plan = pi_choose_events();
   pi_measuring.width = 1 + pi_measuring.plan->term_count;
   pi_measuring.traces = pi_trace_sink.drain != NULL;
   pi_bucket_scale =

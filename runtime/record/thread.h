@@ -86,7 +86,7 @@ PI_SHARED struct pi_thread *pi_threads;
 PI_SHARED uint64_t pi_thread_count;
 
 static inline uint32_t pi_thread_lost_terms(const struct pi_thread *thread) {
-  return thread->lost_terms | (thread->sources_open ? ~thread->counters.counting : 0);
+  return thread->lost_terms | (thread->sources_open ? ~pi_counters_unbroken(&thread->counters) : 0);
 }
 
 /* Gives it no figures and no open call. What it had stays where it is. */

@@ -1,48 +1,20 @@
-/* The process's plan, and opening it for a thread. Each term gets the cheapest way that works:
- * a mapped page, else the group's read(2), else getrusage. */
+/* Each term gets the cheapest way that works: a mapped page, else its group's read(2), else
+ * getrusage. A term that fails once has stopped counting for good. */
 #include "runtime/sources/counters.h"
 
+#include "common/events/access.h"
 #include "common/events/library.h"
+#include "common/events/usage.h"
+#include "runtime/base/message.h"
+#include "runtime/sources/clock.h"
 
 #include <errno.h>
-#include <stdatomic.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/mman.h>
 
-static struct pi_event_plan plan;
-static void (*report_problem)(const char *line);
-
-static void plan_defaults(void) {
-  int pmu_error = pi_pmu_error();
-  if (!pmu_error) {
-    if (!pi_plan_add_first(&plan, "PAPI_BR_CN,PAPI_BR_INS"))
-      pi_plan_add_first(&plan, "PAPI_TOT_INS,PAPI_TOT_CYC");
-    pi_plan_add_first(&plan, "PAPI_L2_DCM,PAPI_L2_TCM,perf::CACHE-MISSES");
-  }
-  if (!plan.event_count)
-    pi_plan_add_list(&plan, "perf::PAGE-FAULTS", report_problem);
-  char line[2 * PI_EVENT_NAME_SIZE + 128];
-  snprintf(line, sizeof line, "%s %s%s%s; PAPIINSTR_EVENTS chooses others",
-           pmu_error ? "no hardware counters here, so counting" : "counting", plan.events[0].name,
-           plan.event_count > 1 ? "," : "", plan.event_count > 1 ? plan.events[1].name : "");
-  if (plan.event_count)
-    report_problem(line);
-}
-
-const struct pi_event_plan *pi_counters_plan(const char *list, bool through_papi,
-                                             void (*problem)(const char *line)) {
-  report_problem = problem;
-  plan.mode = through_papi ? PI_PLAN_PAPI : PI_PLAN_DIRECT;
-  if (list)
-    pi_plan_add_list(&plan, list, problem);
-  else
-    plan_defaults();
-  if (pi_terms_of_kind(&plan, PI_TERM_PAPI))
-    pi_library_keep();
-  pi_library_release();
-  return &plan;
-}
+enum {
+  TIMED_READS = 8,
+  TRAP_NS = 250, /* rdpmc takes 10 to 50 ns, and an exit to the hypervisor about 1,000 */
+};
 
 /* A ring is its header page and one page of data. Being read-only, it overwrites itself and never
  * has to be drained. */
@@ -69,11 +41,11 @@ static void add_mapped(struct pi_counters *counters, struct pi_mapped_term mappe
 static void open_rings(struct pi_counters *counters, uint32_t terms) {
   for (; terms; terms &= terms - 1) {
     struct pi_mapped_term ring = {.term = (uint32_t)__builtin_ctz(terms)};
-    int number = pi_open_ring_event(&plan.terms[ring.term], &ring.shift);
+    int number = pi_open_ring_event(&pi_plan.terms[ring.term], &ring.shift);
     if (number < 0)
       continue;
     ring.page = map_event(number, true);
-    pi_close_descriptor(number);
+    pi_close_fd(number);
     if (ring.page)
       add_mapped(counters, ring);
   }
@@ -88,34 +60,73 @@ static void add_pmc(struct pi_counters *counters, const volatile struct perf_eve
   counters->mapped[counters->pmc_count++] = pmc;
 }
 
-/* Pages are mapped before the group starts: starting is what makes their offsets right. A mapped
- * group keeps one descriptor, the leader's, for pi_counters_peek. */
-static void open_group(struct pi_counters *counters, uint32_t terms) {
-  struct pi_group *group = &counters->group;
-  const volatile struct perf_event_mmap_page *pages[PI_MAX_TERMS] = {0};
-  pi_group_open(group, &plan, terms, PI_SCOPE_THIS_THREAD, 0);
-  for (unsigned i = 0; i < group->size; i++)
-    if (plan.terms[group->term_of[i]].kind == PI_TERM_HARDWARE)
-      pages[i] = map_event(group->members[i].number, false);
-  pi_group_enable(group);
-  counters->counting |= group->terms;
-  for (unsigned i = 0; i < group->size; i++) {
-    bool readable = pages[i] && pages[i]->cap_user_rdpmc && pages[i]->index;
-    if (readable)
-      add_pmc(counters, pages[i], group->term_of[i]);
-    else if (pages[i])
-      unmap_event(pages[i], false);
-    if (readable && i > 0)
-      pi_perf_fd_close(&group->members[i]);
-    else if (!pi_perf_fd_stow(&group->members[i]))
-      group->error = EMFILE;
+static void map_pmcs(struct pi_counters *counters) {
+  for (unsigned kind = 0; kind < PI_MAX_CORE_KINDS; kind++) {
+    const struct pi_group *group = &counters->groups.each[kind];
+    for (unsigned i = 0; i < group->size; i++)
+      counters->pages.of[group->term_of[i]][kind] = map_event(group->members[i].number, false);
   }
 }
 
+static void unmap_pmcs(struct pi_counters *counters) {
+  for (unsigned term = 0; term < pi_plan.term_count; term++)
+    for (unsigned kind = 0; kind < PI_MAX_CORE_KINDS; kind++)
+      if (counters->pages.of[term][kind])
+        unmap_event(counters->pages.of[term][kind], false);
+  counters->pages = (struct pi_pmc_pages){0};
+}
+
+/* All or none: once one term needs read(2), that call brings the others along. */
+static bool pmcs_are_readable(const struct pi_counters *counters, bool is_hybrid) {
+  for (unsigned kind = 0; kind < PI_MAX_CORE_KINDS; kind++) {
+    const struct pi_group *group = &counters->groups.each[kind];
+    for (unsigned i = 0; i < group->size; i++) {
+      const volatile struct perf_event_mmap_page *page =
+          counters->pages.of[group->term_of[i]][kind];
+      if (!page || !page->cap_user_rdpmc || !(page->index || is_hybrid) ||
+          pi_pmc_is_topdown(page->index))
+        return false;
+    }
+  }
+  return true;
+}
+
+/* A mapping keeps its event alive, so a mapped group needs only its leader's fd. */
+static void stow_fds(struct pi_groups *groups, bool pmcs_are_mapped) {
+  for (unsigned index = 0; index < PI_MAX_GROUPS; index++)
+    for (unsigned i = 0; i < groups->each[index].size; i++)
+      if (i > 0 && pmcs_are_mapped && index != PI_SOFTWARE_GROUP)
+        pi_perf_fd_close(&groups->each[index].members[i]);
+      else if (!pi_perf_fd_stow(&groups->each[index].members[i]))
+        groups->error = EMFILE;
+}
+
+/* Pages are mapped before the groups start: starting is what makes their offsets right. */
+static void open_groups(struct pi_counters *counters, uint32_t terms) {
+  struct pi_groups *groups = &counters->groups;
+  pi_groups_open(groups, &pi_plan, terms, PI_SCOPE_THIS_THREAD, 0);
+  uint32_t hardware = groups->terms & pi_terms_of_kind(&pi_plan, PI_TERM_HARDWARE);
+  bool is_hybrid = hardware && pi_cpu()->kind_count > 1;
+  if (hardware && pi_may_read_pmcs() && (!is_hybrid || PI_PMC_WORKS_ON_HYBRID))
+    map_pmcs(counters);
+  pi_groups_enable(groups);
+  counters->counting |= groups->terms;
+  bool is_readable = pmcs_are_readable(counters, is_hybrid);
+  if (!is_readable)
+    unmap_pmcs(counters);
+  else if (is_hybrid)
+    counters->by_hybrid_pages = hardware;
+  for (; is_readable && !is_hybrid && hardware; hardware &= hardware - 1) {
+    unsigned term = (unsigned)__builtin_ctz(hardware);
+    add_pmc(counters, counters->pages.of[term][0], term);
+  }
+  stow_fds(groups, is_readable);
+}
+
 static enum pi_reader reader_for(const struct pi_counters *counters) {
-  if (plan.term_count == 0)
+  if (pi_plan.term_count == 0)
     return PI_READER_NONE;
-  if (plan.term_count > 1 || counters->unmapped)
+  if (pi_plan.term_count > 1 || counters->unmapped)
     return PI_READER_ANY;
   if (!counters->pmc_count)
     return PI_READER_RING;
@@ -123,45 +134,75 @@ static enum pi_reader reader_for(const struct pi_counters *counters) {
 }
 
 static const char *reader_of(const struct pi_counters *counters, uint32_t terms) {
-  if (terms & pi_terms_of_kind(&plan, PI_TERM_PAPI))
+  if (terms & pi_terms_of_kind(&pi_plan, PI_TERM_PAPI))
     return "PAPI_read";
   if (terms & counters->by_rusage)
     return "getrusage";
-  if (terms & counters->unmapped)
+  if (terms & counters->unmapped & ~counters->by_hybrid_pages)
     return "read(2)";
-  return terms & pi_terms_of_kind(&plan, PI_TERM_HARDWARE) ? PI_PMC_INSTRUCTION : "ring";
+  return terms & pi_terms_of_kind(&pi_plan, PI_TERM_HARDWARE) ? PI_PMC_INSTRUCTION : "ring";
 }
 
-/* The first thread speaks for all. */
 static void name_readers(const struct pi_counters *counters) {
-  static atomic_flag named = ATOMIC_FLAG_INIT;
-  if (!atomic_flag_test_and_set(&named))
-    for (unsigned i = 0; i < plan.event_count; i++)
-      plan.events[i].reader = reader_of(counters, plan.events[i].terms);
+  for (struct pi_event *event = pi_plan.events; event < pi_plan.events + pi_plan.event_count;
+       event++)
+    if (event->terms)
+      event->reader = reader_of(counters, event->terms);
+}
+
+/* The quickest of a few, since any one may be interrupted. */
+static uint64_t time_a_read(struct pi_counters *counters) {
+  uint64_t least = UINT64_MAX, totals[PI_MAX_TERMS];
+  for (unsigned i = 0; i < TIMED_READS; i++) {
+    uint64_t start = pi_time();
+    pi_counters_read(counters, PI_READER_ANY, totals);
+    uint64_t taken = pi_time() - start;
+    least = taken < least ? taken : least;
+  }
+  return pi_scale_to_ns(pi_clock_now(PI_QUICK_BASELINE_NS).ns_scale, least);
+}
+
+/* A call has two reads. Nothing is said where the user chose a slow reader. */
+static void report_slow_reads(struct pi_counters *counters) {
+  uint32_t hardware = pi_terms_of_kind(&pi_plan, PI_TERM_HARDWARE);
+  if (!hardware || !pi_may_read_pmcs())
+    return;
+  unsigned long long read_ns = time_a_read(counters);
+  uint32_t by_system_call = counters->unmapped & ~counters->by_hybrid_pages;
+  const char *cure = by_system_call & hardware ? pi_user_access_cure() : NULL;
+  if (by_system_call & hardware)
+    pi_warn("hardware counters are read by system calls here, which adds about %llu ns to each "
+            "timed call; %s avoids that",
+            2 * read_ns, cure ? cure : "PAPIINSTR_EVENTS=none");
+  else if (!by_system_call && read_ns > TRAP_NS * (unsigned long long)__builtin_popcount(hardware))
+    pi_warn("each read of a hardware counter traps to the hypervisor here, which adds about %llu "
+            "ns to each timed call; fewer events, or PAPIINSTR_EVENTS=none, cost less",
+            2 * read_ns);
 }
 
 static void report_failed_thread(const struct pi_counters *counters) {
-  static atomic_flag reported = ATOMIC_FLAG_INIT;
-  if (atomic_flag_test_and_set(&reported))
+  static bool reported;
+  if (!pi_first_time(&reported))
     return;
-  char line[PI_REASON_SIZE + 64];
-  char *reason = stpcpy(line, "a thread cannot count every event: ");
-  int error = counters->group.error ? counters->group.error : EBUSY;
+  char reason[PI_REASON_SIZE];
+  int error = counters->groups.error ? counters->groups.error : EBUSY;
   pi_explain_perf_error(counters->sets.error == PAPI_ECOUNT ? EMFILE : error, NULL, reason);
-  report_problem(line);
+  pi_warn("a thread cannot count every event: %s", reason);
 }
 
 void pi_counters_open(struct pi_counters *counters) {
-  uint32_t all = pi_all_terms(&plan);
+  static bool first_opened;
+  uint32_t all = pi_all_terms(&pi_plan);
   *counters = (struct pi_counters){.unmapped = all, .owner = pthread_self()};
   if (!all)
     return;
-  uint32_t switches = pi_terms_of_kind(&plan, PI_TERM_SWITCHES);
-  uint32_t in_sets = pi_terms_of_kind(&plan, PI_TERM_PAPI);
-  pi_papi_sets_open(&counters->sets, &plan, in_sets, false);
-  open_rings(counters, switches | pi_terms_of_kind(&plan, PI_TERM_FAULTS));
-  open_group(counters, counters->unmapped & ~switches & ~in_sets);
-  counters->by_rusage = counters->unmapped & switches;
+  uint32_t in_sets = pi_terms_of_kind(&pi_plan, PI_TERM_PAPI);
+  pi_papi_sets_open(&counters->sets, &pi_plan, in_sets, false);
+  if (pi_may_map_rings())
+    open_rings(counters, pi_terms_of_kind(&pi_plan, PI_TERM_SWITCHES) |
+                             pi_terms_of_kind(&pi_plan, PI_TERM_FAULTS));
+  counters->by_rusage = counters->unmapped & pi_usage_terms(&pi_plan);
+  open_groups(counters, counters->unmapped & ~counters->by_rusage & ~in_sets);
   counters->counting |= counters->by_rusage;
   counters->live_in_sets = counters->sets.terms;
   counters->reader = reader_for(counters);
@@ -169,39 +210,137 @@ void pi_counters_open(struct pi_counters *counters) {
   /* Takes the page faults of a first read now, and finds what does not work. */
   uint64_t totals[PI_MAX_TERMS];
   pi_counters_read(counters, PI_READER_ANY, totals);
-  name_readers(counters);
-  if ((counters->counting | counters->live_in_sets) != all)
+  if (pi_first_time(&first_opened)) {
+    name_readers(counters);
+    report_slow_reads(counters);
+  }
+  if (counters->groups.error || counters->sets.terms != in_sets)
     report_failed_thread(counters);
 }
 
-const char *pi_counters_why_lost(const struct pi_event *event) {
-  if (strncmp(event->name, "sde:::", strlen("sde:::")) == 0)
-    return "the program had not registered it; check its spelling and letter case";
-  if (!(event->terms &
-        (pi_terms_of_kind(&plan, PI_TERM_HARDWARE) | pi_terms_of_kind(&plan, PI_TERM_PAPI))))
-    return "a thread could not open it, or the program closed its descriptor";
-  return "it could not be read throughout; stop other profilers, keep the program on one kind of "
-         "core if the CPU is hybrid, and leave its descriptor open";
-}
-
-/* Afterwards every term reads as a constant, in the reader that the set then has. */
+/* Afterwards every term reads as a constant, by the reader that the set then has. */
 static void forget_mappings(struct pi_counters *counters) {
-  counters->pmc_count = counters->mapped_count = counters->by_rusage = counters->live_in_sets = 0;
-  counters->unmapped = pi_all_terms(&plan);
+  counters->pmc_count = counters->mapped_count = 0;
+  counters->by_rusage = counters->by_hybrid_pages = counters->live_in_sets = 0;
+  counters->pages = (struct pi_pmc_pages){0};
+  counters->unmapped = pi_all_terms(&pi_plan);
   counters->reader = reader_for(counters);
 }
 
 void pi_counters_close(struct pi_counters *counters) {
-  for (unsigned i = 0; i < counters->mapped_count; i++)
-    unmap_event(counters->mapped[i].page, i >= counters->pmc_count);
+  unmap_pmcs(counters);
+  for (unsigned i = counters->pmc_count; i < counters->mapped_count; i++)
+    unmap_event(counters->mapped[i].page, true);
   forget_mappings(counters);
-  pi_group_close(&counters->group);
+  pi_groups_close(&counters->groups);
   pi_papi_sets_close(&counters->sets);
 }
 
 /* A child does not inherit perf_event mappings, and their addresses may be in use again. */
 void pi_counters_abandon(struct pi_counters *counters) {
   forget_mappings(counters);
-  pi_group_close(&counters->group);
+  pi_groups_close(&counters->groups);
   pi_papi_sets_abandon(&counters->sets);
+}
+
+/* PAPI evaluates formulas in floating point, which raises the program's exception flags. */
+#ifdef __x86_64__
+#define GET_FLOAT_STATUS __builtin_ia32_stmxcsr
+#define SET_FLOAT_STATUS __builtin_ia32_ldmxcsr
+#else
+#define GET_FLOAT_STATUS __builtin_aarch64_get_fpsr
+#define SET_FLOAT_STATUS __builtin_aarch64_set_fpsr
+#endif
+
+static void read_sets(struct pi_counters *counters) {
+  unsigned status = GET_FLOAT_STATUS();
+  counters->live_in_sets &= pi_papi_sets_read(&counters->sets, counters->latest);
+  SET_FLOAT_STATUS(status);
+  counters->counting = (counters->counting & ~counters->sets.terms) |
+                       (counters->live_in_sets & ~counters->sets.silent);
+}
+
+static void read_rusage(struct pi_counters *counters) {
+  struct rusage usage;
+  if (getrusage(RUSAGE_THREAD, &usage) == 0)
+    pi_usage_store(&pi_plan, counters->by_rusage, &usage, counters->latest);
+  else
+    counters->counting &= ~counters->by_rusage;
+}
+
+void pi_counters_read_unmapped(struct pi_counters *counters, uint64_t *totals) {
+  int saved_errno = errno;
+  uint32_t live = counters->unmapped & counters->counting;
+  uint32_t grouped = live & counters->groups.terms;
+  grouped &=
+      ~pi_read_hybrid(&counters->pages, grouped & counters->by_hybrid_pages, counters->latest);
+  if (grouped)
+    counters->counting &= ~grouped | pi_groups_read(&counters->groups, grouped, counters->latest);
+  if (live & counters->by_rusage)
+    read_rusage(counters);
+  if (counters->live_in_sets)
+    read_sets(counters);
+  for (uint32_t terms = counters->unmapped; terms; terms &= terms - 1)
+    totals[__builtin_ctz(terms)] = counters->latest[__builtin_ctz(terms)];
+  errno = saved_errno;
+}
+
+uint64_t pi_counters_read_idle_pmc(struct pi_counters *counters,
+                                   const struct pi_mapped_term *mapped) {
+  int saved_errno = errno;
+  uint32_t term = 1U << mapped->term;
+  if (!(counters->counting & term) || !pi_groups_read(&counters->groups, term, counters->latest)) {
+    counters->counting &= ~term;
+    /* While the event is off the PMU, the offset is its whole count. */
+    counters->latest[mapped->term] = (uint64_t)mapped->page->offset;
+  }
+  errno = saved_errno;
+  return counters->latest[mapped->term];
+}
+
+/* Counter registers, getrusage and event sets answer for the calling thread only. */
+static uint32_t peek_from_outside(struct pi_counters *counters, uint64_t *totals) {
+  uint32_t done = 0;
+  for (unsigned i = counters->pmc_count; i < counters->mapped_count; i++) {
+    totals[counters->mapped[i].term] = pi_ring_total(&counters->mapped[i]);
+    done |= 1U << counters->mapped[i].term;
+  }
+  int saved_errno = errno;
+  done |= pi_groups_read(&counters->groups, counters->groups.terms, totals);
+  errno = saved_errno;
+  return done & counters->counting;
+}
+
+uint32_t pi_counters_peek(struct pi_counters *counters, uint64_t *totals) {
+  if (!pthread_equal(counters->owner, pthread_self()))
+    return peek_from_outside(counters, totals);
+  pi_counters_read(counters, PI_READER_ANY, totals);
+  return counters->counting;
+}
+
+/* The times are those of the last switch, which is when a group can start or stop. */
+static bool page_ran_throughout(const volatile struct perf_event_mmap_page *page) {
+  uint64_t enabled_ns = page->time_enabled;
+  __atomic_thread_fence(__ATOMIC_ACQUIRE);
+  uint32_t sequence = page->lock;
+  uint64_t running_ns = page->time_running;
+  /* Another CPU may be halfway through the page, with the first time written but not the second. */
+  return pi_ran_throughout(PI_SCOPE_THIS_THREAD, enabled_ns, running_ns) || sequence % 2;
+}
+
+/* A group is idle while its thread is on another kind of core, and a probe sees that only if it
+ * runs there. */
+uint32_t pi_counters_unbroken(const struct pi_counters *counters) {
+  uint32_t unbroken = counters->counting;
+  for (unsigned i = 0; i < counters->pmc_count; i++)
+    if (!page_ran_throughout(counters->mapped[i].page))
+      unbroken &= ~(1U << counters->mapped[i].term);
+  uint32_t hybrid = counters->by_hybrid_pages;
+  if (!hybrid)
+    return unbroken;
+  int saved_errno = errno;
+  uint64_t totals[PI_MAX_TERMS];
+  unbroken &= ~hybrid | pi_groups_read(&counters->groups, hybrid, totals);
+  errno = saved_errno;
+  return unbroken;
 }

@@ -4,7 +4,8 @@
 
 #include "common/events/group.h"
 #include "common/events/papi_sets.h"
-#include "common/events/plan.h"
+#include "runtime/sources/events.h"
+#include "runtime/sources/hybrid.h"
 #include "runtime/sources/pmc.h"
 
 #include <pthread.h>
@@ -26,34 +27,31 @@ struct pi_mapped_term {
 
 struct pi_counters {
   enum pi_reader reader;
-  /* Bit i: term i has counted ever since pi_counters_open. A software-defined event gets its bit
-   * when the program is seen to have registered it. */
+  /* Bit i: no read of term i has failed since pi_counters_open. A software-defined event gets its
+   * bit when the program is seen to have registered it. */
   uint32_t counting;
 
   uint32_t pmc_count, mapped_count;
   uint32_t unmapped;                          /* a bit for each term that needs a call */
   struct pi_mapped_term mapped[PI_MAX_TERMS]; /* hardware counters, then rings */
 
-  uint32_t by_rusage, live_in_sets;
+  uint32_t by_rusage, by_hybrid_pages, live_in_sets;
   pthread_t owner;
   uint64_t latest[PI_MAX_TERMS]; /* of unmapped terms: what they read once they fail */
-  struct pi_group group;
+  struct pi_pmc_pages pages;
+  struct pi_groups groups;
   struct pi_papi_sets sets;
 };
 
-/* Resolves `list` (null for the default) once for the process, and reports through `problem`, in
- * one line each, what cannot count. May call malloc and dlopen, except for the list "none". */
-const struct pi_event_plan *pi_counters_plan(const char *list, bool through_papi,
-                                             void (*problem)(const char *line));
-
-/* For the calling thread. A term that cannot be opened reads as a constant. */
+/* Opens pi_plan for the calling thread. A term that cannot be opened reads as a constant. */
 void pi_counters_open(struct pi_counters *counters);
 void pi_counters_close(struct pi_counters *counters);
 /* In a forked child, for each open set of the parent's: frees it and leaves the parent counting. */
 void pi_counters_abandon(struct pi_counters *counters);
 
-/* What can make the event stop counting in a thread, with the cure. */
-const char *pi_counters_why_lost(const struct pi_event *event);
+/* A bit for each term that has counted all the time, between the probes too. Any thread may ask;
+ * on a hybrid CPU it takes system calls. */
+uint32_t pi_counters_unbroken(const struct pi_counters *counters);
 
 /* The slow paths of pi_counters_read. */
 void pi_counters_read_unmapped(struct pi_counters *counters, uint64_t *totals);

@@ -1,6 +1,6 @@
 #include "runtime/sources/off_cpu.h"
 
-#include "common/events/descriptors.h"
+#include "common/events/fds.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -54,7 +54,7 @@ static void *map_ring(void) {
   if (fd < 0)
     return NULL;
   void *ring = mmap(NULL, ring_size(), PROT_READ, MAP_SHARED, fd, 0);
-  pi_close_descriptor(fd);
+  pi_close_fd(fd);
   return ring == MAP_FAILED ? NULL : ring;
 }
 

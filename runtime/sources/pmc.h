@@ -20,6 +20,19 @@ static inline __attribute__((always_inline)) uint64_t pi_read_pmc(uint32_t index
   return high << 32 | low;
 }
 
+/* Such a register holds fractions, of which only the kernel can make counts. */
+static inline bool pi_pmc_is_topdown(uint32_t index) {
+  return index && (index - 1) >> 29 & 1;
+}
+
+/* A thread may move to another kind of core between finding its counter and reading it, and reading
+ * one that is not there faults. Each kind has six general counters and three fixed ones. */
+#define PI_PMC_WORKS_ON_HYBRID true
+
+static inline bool pi_pmc_is_on_every_core(uint32_t index) {
+  return index - 1 < 6 || index - 1 - (1U << 30) < 3;
+}
+
 #elif defined(__aarch64__)
 
 #define PI_PMC_INSTRUCTION "mrs"
@@ -52,6 +65,19 @@ static inline __attribute__((always_inline)) uint64_t pi_read_pmc(uint32_t index
                    : "=&r"(value) : "r"(index) : "memory");
   // clang-format on
   return value;
+}
+
+static inline bool pi_pmc_is_topdown(uint32_t index) {
+  (void)index;
+  return false;
+}
+
+/* Linux allows it only to threads that stay on one kind of core. */
+#define PI_PMC_WORKS_ON_HYBRID false
+
+static inline bool pi_pmc_is_on_every_core(uint32_t index) {
+  (void)index;
+  return false;
 }
 
 #else

@@ -1,24 +1,34 @@
-/* Runs on mock-pmu.c. With an argument, it loses the PMU half-way. */
-#include <stddef.h>
+/* mocked [evict|visit|stay]: runs on the mock PMU. `outer` counts 5,000,000,000 itself and `inner`
+ * 700. With evict another profiler takes the counters for a while; with visit `inner` goes to the
+ * second kind of core and back between its probes; with stay each round ends on the other kind. */
+#include "testsuite/lib/mock-pmu/control.h"
 
-__attribute__((weak)) void mock_pmu_advance(long count);
-__attribute__((weak)) void mock_pmu_evict(void);
+#include <string.h>
+
+static const char *plot = "";
 
 __attribute__((noipa)) static void inner(void) {
-  mock_pmu_advance(700);
+  mock_pmu(ADVANCE, 100);
+  if (strcmp(plot, "visit") == 0)
+    mock_pmu(MOVE, 1);
+  mock_pmu(ADVANCE, 600);
+  if (strcmp(plot, "visit") == 0)
+    mock_pmu(MOVE, 0);
 }
 
-__attribute__((noipa)) static void outer(void) {
-  mock_pmu_advance(5000000000);
+__attribute__((noipa)) static void outer(int round) {
+  if (strcmp(plot, "stay") == 0)
+    mock_pmu(MOVE, round % 2 == 0);
+  if (strcmp(plot, "evict") == 0)
+    mock_pmu(OCCUPY, round == 5);
+  mock_pmu(ADVANCE, 5000000000);
   inner();
 }
 
 int main(int argc, char **argv) {
-  (void)argv;
-  for (int i = 0; i < 10; i++) {
-    if (argc > 1 && i == 5)
-      mock_pmu_evict();
-    outer();
+  plot = argc > 1 ? argv[1] : plot;
+  for (int round = 0; round < 10; round++) {
+    outer(round);
     inner();
   }
   return 0;

@@ -1,6 +1,8 @@
 /* phases [CONFIG [OUTPUT]]: two phases, in which three threads each touch 100 and then 300 pages
- * and spin for 1,000 times as many turns. One thread is older than the counters and one younger.
- * It is C and C++. */
+ * and spin for 1,000 times as many turns. They advance the mock PMU by as much, and
+ * with HYBRID set the first spends one phase on an E-core. One thread is older than the counters
+ * and one younger. It is C and C++. */
+#include "testsuite/lib/mock-pmu/control.h"
 #include "testsuite/lib/workload.h"
 
 #include <perf_counters.h>
@@ -17,6 +19,7 @@ static void work(unsigned long amount) {
   struct pages pages = fresh_pages(amount);
   touch(&pages);
   spin(1000 * amount);
+  mock_pmu(ADVANCE, amount);
 }
 
 static void *serve(void *argument) {
@@ -39,6 +42,7 @@ static void hire(struct worker *worker) {
 static void phase(const struct worker *workers, unsigned long amount) {
   char answer;
   PCM_start();
+  mock_pmu(MOVE, (getenv("HYBRID") != NULL) & (amount == 100));
   work(amount);
   for (int i = 0; i < 2; i++)
     if (write(workers[i].orders[1], &amount, sizeof amount) < 0 ||

@@ -1,13 +1,16 @@
 /* The functions of perf_counters.h. */
 #include "include/perf_counters.h"
 
+#include "common/events/access.h"
 #include "common/events/library.h"
+#include "common/options.h"
 #include "runtime/base/lock.h"
 #include "runtime/base/message.h"
 #include "runtime/compat/pcm/rows.h"
 #include "runtime/compat/pcm/scope.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -16,20 +19,20 @@ char *PCM_CONFIG, *PCM_OUT;
 
 struct counts {
   const char *missing; /* why there are none; null if there are */
-  int64_t terms[PI_MAX_TERMS];
+  struct pi_pcm_counts totals;
 };
 
 static const char not_open[] =
     "PCM_initPerformanceMonitor was not called in this process, or failed";
 static const char not_started[] = "PCM_start was not called";
 static const char not_stopped[] = "PCM_stop was not called";
-static const char lost[] =
-    "the counters were closed, or were off the PMU (another profiler, or a hybrid CPU)";
+static const char lost[] = PI_WHY_OFF_THE_PMU ", or the counters were closed";
 
 static char *own_config, *own_out;
 static pid_t opener; /* 0 while closed. A forked child would read its parent's counters. */
 static struct pi_pcm_rows rows;
 static struct pi_pcm_scope scope;
+static bool has_bytes;
 static struct counts at_start, last_pair = {.missing = not_open}, sums = {.missing = not_open};
 
 static void set_path(char **variable, char **own, const char *path) {
@@ -40,23 +43,21 @@ static void set_path(char **variable, char **own, const char *path) {
   *own = copy;
 }
 
-static enum pi_pcm_extent chosen_extent(int per_core, int per_socket) {
-  const char *choice = secure_getenv("PAPIINSTR_PCM_SCOPE");
-  if (choice && strcasecmp(choice, "process") == 0)
+static enum pi_pcm_extent chosen_extent(const struct pi_options *options, int per_core,
+                                        int per_socket) {
+  if (options->pcm_scope)
     return PI_PCM_PROCESS;
-  if (choice && *choice)
-    pi_say("PAPIINSTR_PCM_SCOPE=%s is ignored: it can only be process", choice);
   if (per_core)
     return PI_PCM_CORE;
   return per_socket ? PI_PCM_SOCKET : PI_PCM_SYSTEM;
 }
 
 /* The sums outlive PCM_cleanup, as the original's do, for as long as they mean the same. */
-static void choose_rows(void) {
+static void choose_rows(const char *events) {
   static struct pi_event_plan previous;
   static bool chosen_before;
   previous = rows.plan;
-  pi_pcm_choose_rows(&rows, PCM_CONFIG);
+  pi_pcm_choose_rows(&rows, PCM_CONFIG, events);
   pi_library_release();
   bool same = chosen_before && previous.term_count == rows.plan.term_count;
   chosen_before = true;
@@ -76,6 +77,11 @@ static void open_counters(enum pi_pcm_extent extent) {
     pi_say("PCM cannot count this process's threads: %s", reason);
     sums.missing = not_open;
   }
+  const char *no_bytes =
+      opener && rows.are_defaults && extent != PI_PCM_CORE ? pi_pcm_scope_add_memory(&scope) : NULL;
+  has_bytes = scope.memory.count;
+  if (no_bytes)
+    pi_warn("not counted: BytesFromMC, BytesWrittenToMC: %s", no_bytes);
   /* A first pair takes the page faults of these functions. */
   PCM_start();
   PCM_stop();
@@ -83,16 +89,31 @@ static void open_counters(enum pi_pcm_extent extent) {
   last_pair.missing = opener ? not_stopped : not_open;
 }
 
+static void warn(const char *line) {
+  pi_warn("%s", line);
+}
+
+/* The configuration may name events for which PAPI has to be loaded, so rows are chosen without the
+ * lock. The variables are read anew, as a program may set them for each of its phases. */
 void papiinstr_pcm_init(const char *pcmcfg, const char *pcmout, int per_core, int per_socket) {
   struct pi_guard guard;
   pi_lock(&guard);
   pi_messages_start();
+  pi_cpu();
+  pi_unlock(&guard);
+  pi_guard_begin(&guard);
+  struct pi_arena arena = {0};
+  struct pi_options options = {0};
+  pi_options_parse(&options, &arena, warn);
   if (pcmcfg)
     set_path(&PCM_CONFIG, &own_config, pcmcfg);
   if (pcmout)
     set_path(&PCM_OUT, &own_out, pcmout);
-  choose_rows();
-  open_counters(chosen_extent(per_core, per_socket));
+  choose_rows(options.events);
+  pi_guard_end(&guard);
+  pi_lock(&guard);
+  open_counters(chosen_extent(&options, per_core, per_socket));
+  pi_arena_release(&arena);
   pi_unlock(&guard);
 }
 
@@ -103,10 +124,18 @@ void(PCM_initPerformanceMonitor)(const char *pcmcfg, const char *pcmout) {
 static void take_snapshot(struct counts *counts) {
   int saved_errno = errno;
   if (opener == getpid())
-    counts->missing = pi_pcm_scope_read(&scope, counts->terms) ? NULL : lost;
+    counts->missing = pi_pcm_scope_read(&scope, &counts->totals) ? NULL : lost;
   else
     counts->missing = not_open;
   errno = saved_errno;
+}
+
+static void add_counts(struct counts *to, const struct counts *other, int sign) {
+  to->missing = to->missing ? to->missing : other->missing;
+  for (unsigned i = 0; i < PI_MAX_TERMS; i++)
+    to->totals.terms[i] += sign * other->totals.terms[i];
+  for (unsigned i = 0; i < PI_PCM_DIRECTIONS; i++)
+    to->totals.bytes[i] += sign * other->totals.bytes[i];
 }
 
 void PCM_start(void) {
@@ -115,15 +144,11 @@ void PCM_start(void) {
 
 void PCM_stop(void) {
   take_snapshot(&last_pair);
-  last_pair.missing = last_pair.missing ? last_pair.missing : at_start.missing;
-  for (unsigned i = 0; i < PI_MAX_TERMS; i++)
-    last_pair.terms[i] -= at_start.terms[i];
+  add_counts(&last_pair, &at_start, -1);
 }
 
 void PCM_accumulate(void) {
-  sums.missing = sums.missing ? sums.missing : last_pair.missing;
-  for (unsigned i = 0; i < PI_MAX_TERMS; i++)
-    sums.terms[i] += last_pair.terms[i];
+  add_counts(&sums, &last_pair, 1);
 }
 
 /* What cannot go to PCM_OUT goes to standard error rather than nowhere. */
@@ -151,7 +176,10 @@ static void print_counts(const struct counts *counts) {
     return;
   }
   FILE *out = open_output();
-  pi_pcm_print_rows(&rows, counts->terms, out);
+  pi_pcm_print_rows(&rows, counts->totals.terms, out);
+  if (has_bytes)
+    fprintf(out, "BytesFromMC %" PRId64 "\nBytesWrittenToMC %" PRId64 "\n",
+            counts->totals.bytes[PI_PCM_READ], counts->totals.bytes[PI_PCM_WRITTEN]);
   fprintf(out, "Scope %s\n", extents[scope.extent]);
   close_output(out);
 }

@@ -1,11 +1,12 @@
 #include "runtime/compat/pcm/rows.h"
 
 #include "common/events/names.h"
+#include "common/events/planner.h"
+#include "common/events/presets.h"
 #include "runtime/base/message.h"
 #include "runtime/compat/pcm/config.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -73,7 +74,7 @@ static int add_count(struct chooser *chooser, const char *label, const char *nam
   pi_report_outcome(plan, name, &outcome, say_line);
   int event = (int)outcome.event;
   add_row(chooser, label && !outcome.replaced ? label : plan->events[event].name,
-          (struct pi_pcm_row){.event = event, .less = NONE, .over = NONE});
+          (struct pi_pcm_row){.event = event, .less = NONE, .over = NONE, .more = NONE});
   return outcome.replaced ? NONE : event;
 }
 
@@ -84,23 +85,35 @@ static void add_ratio(struct chooser *chooser, const char *label, struct pi_pcm_
 
 static void add_hit_ratio(struct chooser *chooser, const char *label, int accesses, int misses) {
   if (misses != NONE)
-    add_ratio(chooser, label, (struct pi_pcm_row){"", accesses, misses, accesses, 1});
+    add_ratio(chooser, label, (struct pi_pcm_row){"", accesses, misses, accesses, NONE, 1});
 }
 
-static void add_defaults(struct chooser *chooser, int cycles) {
+static int add_hidden(struct chooser *chooser, const char *name) {
   struct pi_event_plan *plan = &chooser->rows->plan;
-  int l2_misses = add_count(chooser, "L2Misses", "PAPI_L2_TCM");
-  int l3_misses = add_count(chooser, "L3Misses", "PAPI_L3_TCM");
-  if (l2_misses != NONE && pi_plan_add_first(plan, "PAPI_L2_TCA"))
-    add_hit_ratio(chooser, "L2HitRatio", (int)plan->event_count - 1, l2_misses);
+  return pi_plan_add_first(plan, name) ? (int)plan->event_count - 1 : NONE;
+}
+
+/* On Intel, PAPI's misses include prefetches and its accesses do not. Retired loads match. */
+static void add_defaults(struct chooser *chooser, int cycles) {
+  chooser->rows->are_defaults = true;
+  bool by_loads = pi_has_preset(PI_LOADS_HIT_L2);
+  bool l3_by_loads = pi_has_preset(PI_LOADS_MISSED_L3);
+  int l2_misses = add_count(chooser, "L2Misses", by_loads ? PI_LOADS_MISSED_L2 : "PAPI_L2_TCM");
+  int l3_misses = add_count(chooser, "L3Misses", l3_by_loads ? PI_LOADS_MISSED_L3 : "PAPI_L3_TCM");
+  if (l2_misses != NONE && by_loads) {
+    int hits = add_hidden(chooser, PI_LOADS_HIT_L2);
+    add_ratio(chooser, "L2HitRatio", (struct pi_pcm_row){"", hits, NONE, hits, l2_misses, 1});
+  } else if (l2_misses != NONE && !pi_cpu()->is_intel) {
+    add_hit_ratio(chooser, "L2HitRatio", add_hidden(chooser, "PAPI_L2_TCA"), l2_misses);
+  }
+  if (by_loads != l3_by_loads)
+    return;
   add_hit_ratio(chooser, "L3HitRatio", l2_misses, l3_misses);
   if (l3_misses != NONE)
     add_ratio(chooser, "CyclesLostDueL2CacheMisses",
-              (struct pi_pcm_row){"", l2_misses, l3_misses, cycles, L3_HIT_CYCLES});
+              (struct pi_pcm_row){"", l2_misses, l3_misses, cycles, NONE, L3_HIT_CYCLES});
   add_ratio(chooser, "CyclesLostDueL3CacheMisses",
-            (struct pi_pcm_row){"", l3_misses, NONE, cycles, MEMORY_CYCLES});
-  if (!plan->event_count)
-    add_count(chooser, NULL, "perf::PAGE-FAULTS");
+            (struct pi_pcm_row){"", l3_misses, NONE, cycles, NONE, MEMORY_CYCLES});
 }
 
 static void add_entry(const char *label, const char *event, void *chooser) {
@@ -115,16 +128,17 @@ static bool add_listed(struct chooser *chooser, const char *list) {
   return any;
 }
 
-void pi_pcm_choose_rows(struct pi_pcm_rows *rows, const char *config) {
+void pi_pcm_choose_rows(struct pi_pcm_rows *rows, const char *config, const char *events) {
   struct chooser chooser = {.rows = rows};
   memset(rows, 0, sizeof *rows);
   rows->plan.mode = PI_PLAN_PERF_ONLY;
   int instructions = add_count(&chooser, "Instructions-retired", "perf::INSTRUCTIONS");
   int cycles = add_count(&chooser, "Active-cycles", "perf::CYCLES");
-  add_ratio(&chooser, "IPC", (struct pi_pcm_row){"", instructions, NONE, cycles, 1});
-  if (!(config && pi_pcm_read_config(config, add_entry, &chooser)) &&
-      !add_listed(&chooser, secure_getenv("PAPIINSTR_EVENTS")))
+  add_ratio(&chooser, "IPC", (struct pi_pcm_row){"", instructions, NONE, cycles, NONE, 1});
+  if (!(config && pi_pcm_read_config(config, add_entry, &chooser)) && !add_listed(&chooser, events))
     add_defaults(&chooser, cycles);
+  if (rows->are_defaults && !rows->plan.event_count)
+    add_count(&chooser, NULL, "perf::PAGE-FAULTS");
   flush_failures(&chooser);
 }
 
@@ -152,6 +166,7 @@ void pi_pcm_print_rows(const struct pi_pcm_rows *rows, const int64_t *terms, FIL
     if (row->over == NONE)
       fprintf(out, "%" PRId64 "\n", value);
     else
-      print_ratio(out, value, row->factor, value_of(rows, row->over, terms));
+      print_ratio(out, value, row->factor,
+                  value_of(rows, row->over, terms) + value_of(rows, row->more, terms));
   }
 }

@@ -1,11 +1,13 @@
 #include "runtime/compat/pcm/scope.h"
 
+#include "common/events/sysfs.h"
+#include "common/events/usage.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
@@ -14,24 +16,26 @@ enum {
 
 void pi_pcm_scope_close(struct pi_pcm_scope *scope) {
   while (scope->group_count)
-    pi_group_close(&scope->groups[--scope->group_count]);
+    pi_groups_close(&scope->groups[--scope->group_count]);
+  pi_pcm_memory_close(&scope->memory);
   free(scope->groups);
   scope->groups = NULL;
 }
 
 static int add_group(struct pi_pcm_scope *scope, const struct pi_event_plan *plan,
                      enum pi_scope kind, int which) {
-  struct pi_group *group = &scope->groups[scope->group_count];
-  pi_group_open(group, plan, pi_all_terms(plan) & ~scope->by_rusage, kind, which);
-  for (unsigned i = 0; i < group->size && !group->error; i++)
-    if (!pi_perf_fd_stow(&group->members[i]))
-      group->error = EMFILE;
-  if (group->error) {
-    pi_group_close(group);
-    return group->error;
+  struct pi_groups *groups = &scope->groups[scope->group_count];
+  pi_groups_open(groups, plan, pi_all_terms(plan) & ~scope->by_rusage, kind, which);
+  for (struct pi_group *group = groups->each; group < groups->each + PI_MAX_GROUPS; group++)
+    for (unsigned i = 0; i < group->size && !groups->error; i++)
+      if (!pi_perf_fd_stow(&group->members[i]))
+        groups->error = EMFILE;
+  if (groups->error) {
+    pi_groups_close(groups);
+    return groups->error;
   }
-  pi_group_enable(group);
-  scope->group_count += group->size > 0;
+  pi_groups_enable(groups);
+  scope->group_count += groups->terms != 0;
   return 0;
 }
 
@@ -42,13 +46,21 @@ static long socket_of(int cpu) {
   return pi_read_number(path, -1);
 }
 
+static bool is_on_first_socket(int cpu) {
+  return socket_of(cpu) == socket_of(0);
+}
+
+static bool is_anywhere(int cpu) {
+  (void)cpu;
+  return true;
+}
+
 static int open_cpus(struct pi_pcm_scope *scope, const struct pi_event_plan *plan) {
   int cpus = scope->extent == PI_PCM_CORE ? 1 : (int)sysconf(_SC_NPROCESSORS_CONF);
   scope->groups = calloc((size_t)cpus, sizeof *scope->groups);
   int error = scope->groups ? 0 : ENOMEM;
-  long first_socket = socket_of(0);
   for (int cpu = 0; cpu < cpus && !error; cpu++) {
-    if (scope->extent != PI_PCM_SOCKET || socket_of(cpu) == first_socket)
+    if (scope->extent != PI_PCM_SOCKET || is_on_first_socket(cpu))
       error = add_group(scope, plan, PI_SCOPE_CPU, cpu);
     error = error == ENODEV && cpu > 0 ? 0 : error;
   }
@@ -107,11 +119,12 @@ static int open_threads(struct pi_pcm_scope *scope, const struct pi_event_plan *
 
 int pi_pcm_scope_open(struct pi_pcm_scope *scope, const struct pi_event_plan *plan,
                       enum pi_pcm_extent extent) {
-  *scope = (struct pi_pcm_scope){.extent = extent};
-  if (extent != PI_PCM_PROCESS && open_cpus(scope, plan) == 0)
+  *scope = (struct pi_pcm_scope){.extent = extent, .plan = plan};
+  if (extent != PI_PCM_PROCESS && !pi_terms_of_kind(plan, PI_TERM_USAGE) &&
+      open_cpus(scope, plan) == 0)
     return 0;
   scope->extent = PI_PCM_PROCESS;
-  scope->by_rusage = pi_terms_of_kind(plan, PI_TERM_SWITCHES);
+  scope->by_rusage = pi_usage_terms(plan);
   int error = EAGAIN;
   for (int tries = 0; tries < LISTING_TRIES && error == EAGAIN; tries++) {
     pi_pcm_scope_close(scope);
@@ -122,18 +135,29 @@ int pi_pcm_scope_open(struct pi_pcm_scope *scope, const struct pi_event_plan *pl
   return error;
 }
 
-bool pi_pcm_scope_read(const struct pi_pcm_scope *scope, int64_t totals[PI_MAX_TERMS]) {
-  memset(totals, 0, PI_MAX_TERMS * sizeof *totals);
-  for (const struct pi_group *group = scope->groups; group != scope->groups + scope->group_count;
-       group++) {
-    uint64_t values[PI_MAX_TERMS];
-    if (!pi_group_read(group, group->terms, values))
+const char *pi_pcm_scope_add_memory(struct pi_pcm_scope *scope) {
+  if (scope->extent != PI_PCM_SOCKET && scope->extent != PI_PCM_SYSTEM)
+    return "memory controllers count for whole sockets, and the scope is the process";
+  int error = pi_pcm_memory_open(&scope->memory,
+                                 scope->extent == PI_PCM_SOCKET ? is_on_first_socket : is_anywhere);
+  if (error == ENOENT)
+    return "this kernel offers no events of the memory controllers";
+  return error ? strerrordesc_np(error) : NULL;
+}
+
+bool pi_pcm_scope_read(const struct pi_pcm_scope *scope, struct pi_pcm_counts *totals) {
+  *totals = (struct pi_pcm_counts){0};
+  for (unsigned i = 0; i < scope->group_count; i++) {
+    const struct pi_groups *groups = &scope->groups[i];
+    uint64_t values[PI_MAX_TERMS] = {0};
+    if (pi_groups_read(groups, groups->terms, values) != groups->terms)
       return false;
-    for (unsigned i = 0; i < group->size; i++)
-      totals[group->term_of[i]] += (int64_t)values[group->term_of[i]];
+    for (unsigned term = 0; term < PI_MAX_TERMS; term++)
+      totals->terms[term] += (int64_t)values[term];
   }
   struct rusage usage;
-  if (scope->by_rusage && getrusage(RUSAGE_SELF, &usage) == 0)
-    totals[__builtin_ctz(scope->by_rusage)] = usage.ru_nvcsw + usage.ru_nivcsw;
-  return true;
+  if (scope->by_rusage && getrusage(RUSAGE_SELF, &usage) != 0)
+    return false;
+  pi_usage_store(scope->plan, scope->by_rusage, &usage, (uint64_t *)totals->terms);
+  return pi_pcm_memory_read(&scope->memory, totals->bytes);
 }

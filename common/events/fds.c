@@ -1,10 +1,6 @@
-#include "common/events/descriptors.h"
+#include "common/events/fds.h"
 
 #include <fcntl.h>
-#include <linux/perf_event.h>
-#include <sched.h>
-#include <stdatomic.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -15,18 +11,13 @@ enum {
   HIGHEST_START = 8192
 };
 
-void pi_close_descriptor(int number) {
+void pi_close_fd(int number) {
   syscall(SYS_close, number);
 }
 
-long pi_read_number(const char *path, long otherwise) {
-  char text[24] = "";
-  int file = open(path, O_RDONLY | O_CLOEXEC);
-  if (file < 0)
-    return otherwise;
-  long size = syscall(SYS_read, file, text, sizeof text - 1);
-  pi_close_descriptor(file);
-  return size > 0 ? strtol(text, NULL, 10) : otherwise;
+int pi_perf_open(struct perf_event_attr *attr, int thread, int cpu, int leader) {
+  attr->size = sizeof *attr;
+  return (int)syscall(SYS_perf_event_open, attr, thread, cpu, leader, PERF_FLAG_FD_CLOEXEC);
 }
 
 struct pi_perf_fd pi_perf_fd_of(int number) {
@@ -40,52 +31,35 @@ bool pi_perf_fd_is_ours(const struct pi_perf_fd *fd) {
 
 void pi_perf_fd_close(struct pi_perf_fd *fd) {
   if (pi_perf_fd_is_ours(fd))
-    pi_close_descriptor(fd->number);
+    pi_close_fd(fd->number);
   *fd = (struct pi_perf_fd){0};
 }
 
-/* Holds a process ID, so that a lock inherited through fork is seen to be stale. */
-static atomic_int limit_lock;
-
-static void lock_limit(void) {
-  int self = getpid();
-  while (atomic_exchange(&limit_lock, self) == self)
-    sched_yield();
-}
-
-static void unlock_limit(void) {
-  atomic_store(&limit_lock, 0);
-}
-
-int pi_first_high_descriptor(void) {
+int pi_first_high_fd(void) {
   struct rlimit limit = {0};
-  lock_limit();
   getrlimit(RLIMIT_NOFILE, &limit);
-  unlock_limit();
   int top = limit.rlim_cur < HIGHEST_START ? (int)limit.rlim_cur : HIGHEST_START;
   return top - top / 16;
 }
 
-/* A descriptor stays valid when the soft limit drops below it again, and takes none of the
+/* An fd stays valid when the soft limit drops below it again, and takes none of the
  * program's numbers. */
 static int duplicate_above_limit(int number) {
   int copy = -1;
   struct rlimit limit;
-  lock_limit();
   if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < limit.rlim_max &&
       setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0) {
     copy = fcntl(number, F_DUPFD_CLOEXEC, (int)limit.rlim_cur);
     setrlimit(RLIMIT_NOFILE, &limit);
   }
-  unlock_limit();
   return copy;
 }
 
 bool pi_perf_fd_stow(struct pi_perf_fd *fd) {
-  int copy = fcntl(fd->number, F_DUPFD_CLOEXEC, pi_first_high_descriptor());
+  int copy = fcntl(fd->number, F_DUPFD_CLOEXEC, pi_first_high_fd());
   if (copy < 0)
     copy = duplicate_above_limit(fd->number);
-  pi_close_descriptor(fd->number);
+  pi_close_fd(fd->number);
   *fd = (struct pi_perf_fd){copy, copy < 0 ? 0 : fd->id};
   return copy >= 0;
 }

@@ -1,0 +1,132 @@
+#include "runtime/sources/events.h"
+
+#include "common/events/access.h"
+#include "common/events/library.h"
+#include "common/events/names.h"
+#include "common/events/planner.h"
+#include "common/events/presets.h"
+#include "runtime/base/guard.h"
+#include "runtime/base/message.h"
+#include "runtime/base/options.h"
+
+#include <string.h>
+
+struct pi_event_plan pi_plan;
+
+/* One of each list is counted by default. */
+static const char *const defaults[] = {"PAPI_BR_CN,PAPI_BR_INS,PAPI_TOT_INS,PAPI_TOT_CYC",
+                                       "PAPI_L2_DCM,PAPI_L2_TCM,PAPI_L2_LDM,perf::CACHE-MISSES"};
+
+/* Valgrind's request 0x1001, behind rotations that leave a real CPU's registers as they were. */
+static bool under_valgrind(void) {
+  const uint64_t request[6] = {0x1001};
+#ifdef __x86_64__
+  uint64_t answer = 0;
+  __asm__ volatile("rolq $3, %%rdi; rolq $13, %%rdi; rolq $61, %%rdi; rolq $51, %%rdi;"
+                   "xchgq %%rbx, %%rbx"
+                   : "+d"(answer)
+                   : "a"(request)
+                   : "cc", "memory");
+#else
+  register uint64_t answer __asm__("x3") = 0;
+  register const uint64_t *address __asm__("x4") = request;
+  __asm__ volatile("ror x12, x12, #3; ror x12, x12, #13; ror x12, x12, #51; ror x12, x12, #61;"
+                   "orr x10, x10, x10"
+                   : "+r"(answer)
+                   : "r"(address)
+                   : "cc", "memory");
+#endif
+  return answer;
+}
+
+bool pi_may_map_rings(void) {
+  return pi_options.read_method != PI_READ_SYSCALL;
+}
+
+/* Valgrind knows neither rdpmc nor arm64's counter registers, and raises SIGILL. */
+bool pi_may_read_pmcs(void) {
+  return pi_may_map_rings() && !under_valgrind();
+}
+
+/* PAPI_read would use rdpmc too. */
+static enum pi_plan_mode mode_for(const struct pi_options *options) {
+  return options->read_method == PI_READ_PAPI && !under_valgrind() ? PI_PLAN_PAPI : PI_PLAN_DIRECT;
+}
+
+/* Those of a list that need no PAPI, which takes milliseconds to start; all, if there are none. */
+static const char *cheapest_of(const char *list, char cheap[PI_EVENT_NAME_SIZE]) {
+  char name[PI_EVENT_NAME_SIZE], *end = cheap;
+  for (const char *rest = list; pi_next_event_name(&rest, name);)
+    if (pi_has_preset(name))
+      end = stpcpy(stpcpy(end, name), ",");
+  return end == cheap ? list : cheap;
+}
+
+#ifndef PI_STATIC_RUNTIME
+/* Events are planned under the runtime's lock, and a thread inside dlopen may be waiting for that
+ * lock, or for the thread that plans. So the libraries are loaded now, from inside the loader. */
+__attribute__((constructor)) static void load_libraries(void) {
+  struct pi_guard guard;
+  pi_guard_begin(&guard);
+  struct pi_arena arena = {0};
+  struct pi_options options = {0};
+  char list[PI_EVENT_NAME_SIZE];
+  pi_options_parse(&options, &arena, NULL);
+  if (options.events)
+    pi_plan_load_libraries(options.events, mode_for(&options));
+  for (size_t i = 0; !options.events && i < sizeof defaults / sizeof *defaults; i++)
+    pi_plan_load_libraries(cheapest_of(defaults[i], list), mode_for(&options));
+  pi_arena_release(&arena);
+  pi_guard_end(&guard);
+}
+#endif
+
+static void warn(const char *line) {
+  pi_warn("%s", line);
+}
+
+/* Without perf_event, page faults cost a system call in each probe, and so are no default. */
+static void plan_defaults(void) {
+  int pmu_error = pi_pmu_error();
+  if (pi_perf_is_refused(pmu_error)) {
+    char reason[PI_REASON_SIZE];
+    pi_explain_perf_error(pmu_error, NULL, reason);
+    pi_warn("counting no events: %s. PAPIINSTR_EVENTS=page-faults,cs works without that", reason);
+    return;
+  }
+  char list[PI_EVENT_NAME_SIZE];
+  for (size_t i = 0; !pmu_error && i < sizeof defaults / sizeof *defaults; i++)
+    pi_plan_add_first(&pi_plan, cheapest_of(defaults[i], list));
+  bool has_hardware = pi_plan.event_count;
+  if (!has_hardware)
+    pi_plan_add_list(&pi_plan, "perf::PAGE-FAULTS", warn);
+  const char *why =
+      pmu_error ? "no hardware counters here, so " : "no hardware counter is free, so ";
+  if (pi_plan.event_count)
+    pi_warn("%scounting %s%s%s; PAPIINSTR_EVENTS chooses others", has_hardware ? "" : why,
+            pi_plan.events[0].name, pi_plan.event_count > 1 ? "," : "",
+            pi_plan.event_count > 1 ? pi_plan.events[1].name : "");
+}
+
+const struct pi_event_plan *pi_choose_events(void) {
+  pi_plan.mode = mode_for(&pi_options);
+  if (pi_options.events)
+    pi_plan_add_list(&pi_plan, pi_options.events, warn);
+  else
+    plan_defaults();
+  if (pi_terms_of_kind(&pi_plan, PI_TERM_HARDWARE) && under_valgrind())
+    pi_warn("under Valgrind, hardware events count its work along with the program's");
+  if (pi_terms_of_kind(&pi_plan, PI_TERM_PAPI))
+    pi_library_keep();
+  pi_library_release();
+  return &pi_plan;
+}
+
+const char *pi_counters_why_lost(const struct pi_event *event) {
+  if (strncmp(event->name, "sde:::", strlen("sde:::")) == 0)
+    return "the program had not registered it; check its spelling and letter case";
+  if (!(event->terms &
+        (pi_terms_of_kind(&pi_plan, PI_TERM_HARDWARE) | pi_terms_of_kind(&pi_plan, PI_TERM_PAPI))))
+    return "a thread could not open or read it, or the program closed its file descriptor";
+  return PI_WHY_OFF_THE_PMU ", or the program closed its file descriptor";
+}

@@ -1,0 +1,22 @@
+/* Which events this process counts, and what the user is told about them. */
+#ifndef PAPIINSTR_RUNTIME_SOURCES_EVENTS_H
+#define PAPIINSTR_RUNTIME_SOURCES_EVENTS_H
+
+#include "common/events/plan.h"
+#include "runtime/base/machine.h"
+
+/* Empty until pi_choose_events. */
+PI_SHARED struct pi_event_plan pi_plan;
+
+/* Plans PAPIINSTR_EVENTS or the default, once, and warns of what cannot count. PAPI and libpfm may
+ * call malloc, but are loaded already. */
+const struct pi_event_plan *pi_choose_events(void);
+
+/* Whether counters may be read without a system call: by rings, and hardware ones by the CPU. */
+bool pi_may_map_rings(void);
+bool pi_may_read_pmcs(void);
+
+/* What can make the event stop counting in a thread, with the cure. */
+const char *pi_counters_why_lost(const struct pi_event *event);
+
+#endif
