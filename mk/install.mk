@@ -16,6 +16,7 @@ PACKAGING_ENVIRONMENT = BUILD='$(BUILD)' GCC='$(GCC)' VERSION=$(VERSION)
 install: all $(BUILD)/papiinstr
 	@set -e; export GENERATED=$$(mktemp -d); trap 'rm -r "$$GENERATED"' EXIT; \
 	$(call link_plugin,'"$$GENERATED"'/papiinstr.so,'"$$PREFIX"'/lib/libpapiinstr.so.1); \
+	$(call link_loops,'"$$GENERATED"'/papiinstr-loops,'"$$GENERATED"'/papiinstr.so); \
 	packaging/man-pages $(BUILD)/papiinstr $(VERSION) "$$GENERATED"; \
 	$(PACKAGING_ENVIRONMENT) packaging/install add
 

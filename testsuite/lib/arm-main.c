@@ -2,6 +2,7 @@
 #include "cli/measure/run.h"
 #include "cli/measure/events.h"
 #include "cli/measure/info.h"
+#include "cli/measure/selftest.h"
 
 #include <string.h>
 
@@ -12,5 +13,7 @@ int main(int argc, char **argv) {
     return command_events(argc - 1, argv + 1);
   if (argc > 1 && strcmp(argv[1], "info") == 0)
     return command_info(argc - 1, argv + 1);
+  if (argc > 1 && strcmp(argv[1], "selftest") == 0)
+    return command_selftest(argc - 1, argv + 1);
   return 2;
 }
