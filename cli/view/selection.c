@@ -30,6 +30,7 @@ struct pi_filter_verdict selection_decide(const struct selection *selection,
   struct pi_filter_subject subject = {.name = function->name,
                                       .symbol = function->symbol,
                                       .signature = signature,
+                                      .declaration = function->declaration,
                                       .file = function->file};
   return pi_filter_decide(selection->rules, &subject);
 }

@@ -50,6 +50,7 @@ void pi_write_functions(struct pi_output *output, struct pi_snapshot *snapshot, 
     struct pi_histogram histogram = histogram_of(output, &row->durations);
     struct pi_function_cells cells = empty;
     cells.line = function->description->line;
+    cells.declaration = function->description->declaration;
     cells.cost = pi_cost_of_sums(output, &row->sums);
     cells.min_ns = histogram.min_ns;
     cells.max_ns = histogram.max_ns;

@@ -135,6 +135,10 @@ static void write_all(enum pi_occasion occasion) {
   struct pi_writer *writer = &results.output.writer;
   pi_output_start(&results.output, &results.snapshot.clock);
   writer->has |= pi_graph_files(&results.graphs);
+  PI_FOR_EACH(const struct pi_function_row, row, &results.snapshot.functions) {
+    if (*((const struct pi_function *)row->entry.owner)->description->declaration)
+      writer->has |= PI_WHEN_DECLARED;
+  }
   writer->csv = &file.csv;
   for (enum pi_file_id id = 0; directory && id <= PI_FILE_RUN; id++)
     if (pi_writer_has_file(writer, id))
