@@ -4,6 +4,7 @@
 #include "common/filter/scorep.h"
 #include "common/filter/tau.h"
 #include "common/filter/text.h"
+#include "common/profile.h"
 
 struct pi_filter {
   struct pi_rules rules;
@@ -70,6 +71,11 @@ static const char *why_not_by_default(const struct pi_rules *rules,
   return subject->is_inline ? "it is inline and the Score-P filter does not name it" : NULL;
 }
 
+/* Who names a function wants its figures, however short it is. */
+static unsigned with_measure(unsigned profile, bool by_name) {
+  return profile & PI_MEASURE ? profile : profile | (by_name ? PI_MEASURE_EVERY : PI_MEASURE_AUTO);
+}
+
 struct pi_filter_verdict pi_filter_decide(const struct pi_filter *filter,
                                           const struct pi_filter_subject *subject) {
   const struct pi_rules *rules = &filter->rules;
@@ -77,14 +83,16 @@ struct pi_filter_verdict pi_filter_decide(const struct pi_filter *filter,
   const struct pi_rule *rule = pi_rules_decide(rules, subject);
   uselocale(previous);
   if (rule)
-    return (struct pi_filter_verdict){.selected = !rule->excludes,
-                                      .by_name = pi_rule_names_functions(rule),
-                                      .profile = rule->profile,
-                                      .rule = rule->text,
-                                      .origin = rule->origin,
-                                      .line = rule->line};
+    return (struct pi_filter_verdict){
+        .selected = !rule->excludes,
+        .by_name = pi_rule_names_functions(rule),
+        .profile = with_measure(rule->profile, pi_rule_names_functions(rule)),
+        .rule = rule->text,
+        .origin = rule->origin,
+        .line = rule->line};
   const char *obstacle = why_not_by_default(rules, subject);
   const char *grounds = rules->count ? "no rule excludes it" : "there are no rules";
-  return (struct pi_filter_verdict){
-      .selected = !obstacle, .profile = rules->profile, .reason = obstacle ? obstacle : grounds};
+  return (struct pi_filter_verdict){.selected = !obstacle,
+                                    .profile = with_measure(rules->profile, false),
+                                    .reason = obstacle ? obstacle : grounds};
 }

@@ -1,6 +1,7 @@
 /* usage: decide [-f FILE | -m RULE]... [NAME|SYMBOL|SIGNATURE|FILE|FLAGS|DECLARATION]...
- * Prints the verdict on each subject: yes or no, the profile bits, and the rule or reason. FLAGS
- * holds d for a function that is only declared, s in a system header, i inline and l a lambda. */
+ * Prints the verdict on each subject: yes or no, the profile bits, the measure, and the rule or
+ * reason. FLAGS holds d for a function that is only declared, s in a system header, i inline and l
+ * a lambda. */
 #include "common/filter/filter.h"
 #include "common/profile.h"
 
@@ -25,7 +26,8 @@ static void decide(const struct pi_filter *filter, char *text) {
   subject.is_lambda = strchr(flags, 'l') != NULL;
   subject.declaration = field(&text, "");
   struct pi_filter_verdict verdict = pi_filter_decide(filter, &subject);
-  printf("%s %u %s:%u: %s\n", verdict.selected ? "yes" : "no", verdict.profile,
+  printf("%s %u %s %s:%u: %s\n", verdict.selected ? "yes" : "no", verdict.profile & ~PI_MEASURE,
+         verdict.profile & PI_MEASURE_AUTO ? "auto" : "every",
          verdict.origin ? verdict.origin : "-", verdict.line,
          verdict.rule ? verdict.rule : verdict.reason);
 }
