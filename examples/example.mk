@@ -35,9 +35,10 @@ PAPIINSTR_EVENTS ?= $(EVENTS)
 
 .DEFAULT_GOAL := $(OUT)/$(PROGRAM)
 .DELETE_ON_ERROR:
-.PHONY: run clean
+# The program is always built anew, since the plugin or its arguments may have changed.
+.PHONY: run clean $(OUT)/$(PROGRAM)
 
-$(OUT)/$(PROGRAM): $(SOURCES) $(wildcard *.h *.txt) $(MAKEFILE_LIST) | $(OUT)
+$(OUT)/$(PROGRAM): | $(OUT)
 	$(COMPILER) $(CPPFLAGS) $(CFLAGS) $(PLUGIN_FLAGS) $(SOURCES) -o $@ $(LDFLAGS) $(LDLIBS)
 
 $(OUT):

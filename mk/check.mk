@@ -6,4 +6,4 @@ SKIP ?=
 .PHONY: check
 check: all
 	@BUILD='$(abspath $(BUILD))' GCC='$(GCC)' JOBS=$(JOBS) CHECKED='$(CHECKED)' SKIP='$(SKIP)' \
-	  testsuite/tools/run-suite $(TESTS)
+	  testsuite/tools/run-suite $(TESTS:%='%')
