@@ -15,6 +15,5 @@ const char *executable_open(struct executable *executable, const char *path);
 void executable_close(struct executable *executable);
 
 bool executable_section(const struct executable *executable, const char *name, GElf_Shdr *header);
-bool executable_has_caliper(const struct executable *executable);
 
 #endif

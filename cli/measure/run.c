@@ -1,7 +1,6 @@
 /* papiinstr run: counts a whole program, in as many passes as its events need. */
 #include "cli/measure/run.h"
 
-#include "cli/measure/executable.h"
 #include "cli/measure/harvest.h"
 #include "cli/measure/passes.h"
 #include "cli/measure/summary.h"
@@ -24,7 +23,7 @@ enum {
 
 struct job {
   char **command;
-  bool replay, events_given, has_caliper, is_set_id;
+  bool replay, events_given, is_set_id;
   GPtrArray *waiting;     /* names that no pass has counted yet */
   GPtrArray *inside_only; /* names that only the runtime can count */
   off_t input_position;
@@ -98,13 +97,6 @@ static void choose_events(struct job *job) {
   }
 }
 
-static bool has_caliper(const char *path) {
-  struct executable executable;
-  bool found = !executable_open(&executable, path) && executable_has_caliper(&executable);
-  executable_close(&executable);
-  return found;
-}
-
 /* The kernel takes the counters away from such a program as it starts, and they read 0. */
 static bool is_set_id(const char *path) {
   struct stat file;
@@ -127,8 +119,6 @@ static char **pass_environment(const struct job *job, const struct pi_event_plan
   g_autoptr(GString) list = g_string_new(counted);
   for (unsigned i = 0; !job->first_staging && i < job->inside_only->len; i++)
     g_string_append_printf(list, ",\"%s\"", (char *)job->inside_only->pdata[i]);
-  if (!job->first_staging && job->has_caliper)
-    g_string_append(list, "," CALIPER_CLOCK);
   return environment_with(list->len ? list->str : "none", staging);
 }
 
@@ -259,7 +249,6 @@ int command_run(int argc, char **argv) {
   for (char **word = argv + 1; word < job.command; word++)
     g_string_append_printf(options, "%s%s", options->len ? " " : "", *word);
   g_autofree char *path = g_find_program_in_path(job.command[0]);
-  job.has_caliper = path && has_caliper(path);
   job.is_set_id = path && is_set_id(path);
   job.summary = (struct run_summary){
       .executable = path ? path : job.command[0], .options = options->str, .events = totals};

@@ -94,9 +94,10 @@ static void print_caliper(FILE *out, const struct run_summary *summary) {
     return;
   fputs("\nCaliper 1:\n", out);
   print_count(out, "  ", "Executions", caliper->cost.count);
-  struct times times = {measured(inside, caliper, "time_ns"),
-                        measured(inside, caliper, "real_cycles"),
-                        measured(inside, caliper, CALIPER_CLOCK)};
+  int64_t real_ns = measured(inside, caliper, "time_ns");
+  int64_t off_cpu_ns = measured(inside, caliper, "off_cpu_ns");
+  struct times times = {real_ns, measured(inside, caliper, "real_cycles"),
+                        off_cpu_ns == MISSING ? MISSING : real_ns - off_cpu_ns};
   print_times(out, "  ", times, ticks_per_ns(&summary->first));
   for (unsigned i = 0; i < summary->events->len; i++) {
     const char *name = g_array_index(summary->events, struct event_total, i).name;

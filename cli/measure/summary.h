@@ -7,9 +7,6 @@
 
 #include <stdio.h>
 
-/* Counted inside a program with a caliper, for the caliper's Proc lines. */
-#define CALIPER_CLOCK "perf::TASK-CLOCK"
-
 struct event_total {
   char name[PI_EVENT_NAME_SIZE];
   bool derived;

@@ -272,6 +272,9 @@ bool pi_resolve_event(const char *name, enum pi_plan_mode mode, struct pi_resolu
   /* A core without topdown events takes their codes, and counts nothing. */
   resolution->never_zero = (!pi_is_component_name(name) && is_never_zero(resolution->name)) ||
                            pi_is_topdown_slots(&resolution->terms[resolution->term_count - 1]);
-  resolution->is_cpu_time = false;
+  resolution->is_cpu_time =
+      mode == PI_PLAN_DIRECT && resolution->formula.length == 1 && is_cpu_time(resolution->terms);
+  if (resolution->is_cpu_time)
+    resolution->term_count = resolution->formula.length = 0;
   return true;
 }

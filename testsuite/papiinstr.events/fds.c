@@ -1,4 +1,4 @@
-/* Prints what it can tell of the runtime's descriptors. With an argument it then puts a pipe on
+/* Prints what it can tell of the runtime's fds. With an argument it then puts a pipe on
  * every one of them, and checks that the pipe is neither read nor closed. */
 #include "testsuite/lib/workload.h"
 
@@ -24,7 +24,7 @@ static void work(void) {
     puts("errno changed");
 }
 
-static void find_perf_descriptors(void) {
+static void find_perf_fds(void) {
   DIR *listing = opendir("/proc/self/fd");
   for (struct dirent *entry; (entry = readdir(listing));) {
     char target[64] = "";
@@ -37,7 +37,7 @@ static void find_perf_descriptors(void) {
 
 static void *run_thread(void *takes_over) {
   work();
-  find_perf_descriptors();
+  find_perf_fds();
   if (pipe(ends) != 0 || write(ends[1], "precious", 8) != 8)
     abort();
   printf("pipe %d %d\n", ends[0], ends[1]);
