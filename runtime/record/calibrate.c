@@ -11,7 +11,9 @@
 #include <string.h>
 
 enum {
-  CALLS = 64, /* in a round */
+  MOST_CALLS = 64, /* in a round */
+  FEWEST_CALLS = 4,
+  COSTLY_CALL_NS = 500,
   FEWEST_ROUNDS = 3,
   MOST_ROUNDS = 15,
   TRIAL_NS = 100000, /* no more rounds are started after this time */
@@ -21,6 +23,7 @@ enum {
 #define TRIAL static __attribute__((noipa)) void
 
 static const char region_name[] = "calibration";
+static unsigned calls = MOST_CALLS, fewest_rounds = FEWEST_ROUNDS;
 static struct pi_hooks hooks;
 static pi_region_function *begin_region, *end_region;
 static struct pi_function function;
@@ -101,7 +104,7 @@ static void run_round(void (*trial)(void), views result) {
   uint64_t start[PI_MAX_WIDTH], end[PI_MAX_WIDTH];
   read_totals(before);
   pi_read(pi_self, PI_READER_ANY, PI_PLAIN, true, pi_no_cost, start);
-  for (unsigned i = 0; i < CALLS; i++)
+  for (unsigned i = 0; i < calls; i++)
     trial();
   pi_read(pi_self, PI_READER_ANY, PI_PLAIN, false, pi_no_cost, end);
   read_totals(result);
@@ -127,13 +130,13 @@ static bool has_steady_cost(unsigned measure) {
   return measure == 0 || pi_measuring.plan->terms[measure - 1].steady_cost;
 }
 
-/* Gives the figures of CALLS calls. Those of faults and misses stay zero. */
+/* Gives the figures of one round. Those of faults and misses stay zero. */
 static void run_trial(void (*trial)(void), views result) {
   static views rounds[MOST_ROUNDS];
   uint64_t start = pi_time();
   run_round(trial, rounds[0]); /* warms up, and makes the tables */
   unsigned count = 0;
-  while (count < FEWEST_ROUNDS ||
+  while (count < fewest_rounds ||
          (count < MOST_ROUNDS && pi_scale_to_ns(pi_bucket_scale, pi_time() - start) < TRIAL_NS))
     run_round(trial, rounds[count++]);
   for (enum view view = 0; view < VIEWS; view++)
@@ -150,7 +153,7 @@ static void run_beside_empty(void (*trial)(void), views result) {
 }
 
 static uint64_t for_each_call(int64_t total) {
-  return (uint64_t)((total + (total < 0 ? -CALLS : CALLS) / 2) / CALLS);
+  return (uint64_t)((total + (total < 0 ? -1 : 1) * (int64_t)calls / 2) / calls);
 }
 
 static struct pi_pair_cost pair_cost(void (*trial)(void), views result) {
@@ -191,11 +194,24 @@ static void make_site(enum pi_site_kind kind, unsigned timed_pieces) {
   pi_choose_graph_probes(&hooks);
 }
 
+/* Where a reading traps or makes a system call, a long round is seldom undisturbed. */
+static void shorten_costly_rounds(void) {
+  for (unsigned i = 0; i < FEWEST_CALLS; i++) {
+    uint64_t start = pi_time();
+    call();
+    if (pi_scale_to_ns(pi_bucket_scale, pi_time() - start) < COSTLY_CALL_NS)
+      return;
+  }
+  calls = FEWEST_CALLS;
+  fewest_rounds = MOST_ROUNDS;
+}
+
 void pi_calibrate_calls(void) {
   make_site(PI_SITE_BODY, 0);
   struct pi_costs costs = {0};
   views result;
   fix_sampling(call, true);
+  shorten_costly_rounds();
   pi_measuring.call_cost = costs.call = pair_cost(call, result);
   if (pi_options.raw)
     return;

@@ -11,6 +11,9 @@ struct scratch {
 };
 
 static void choose_measures(void) {
+  if (pi_cpu()->timer_varies)
+    pi_warn("this CPU's time-stamp counter follows its clock rate or stops when it idles, so times "
+            "may be wrong; `papiinstr selftest` shows by how much");
   pi_measuring.plan = pi_choose_events();
   pi_measuring.width = 1 + pi_measuring.plan->term_count;
   pi_measuring.traces = pi_trace_sink.drain != NULL;
