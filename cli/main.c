@@ -1,15 +1,17 @@
 /* Picks the subcommand. Each gets its own arguments, with "papiinstr NAME" as argv[0], parses them
  * with argp (which exits with 2 on wrong usage) and returns the exit status. */
-#include "cli/measure/run.h"
-#include "cli/measure/events.h"
-#include "cli/measure/info.h"
-#include "cli/merge.h"
-#include "cli/suggest.h"
-#include "cli/html/command.h"
-#include "cli/report/command.h"
+#include "cli/base/message.h"
+#include "cli/base/variables.h"
 #include "cli/diff/command.h"
 #include "cli/export/command.h"
-#include "cli/base/message.h"
+#include "cli/html/command.h"
+#include "cli/measure/events.h"
+#include "cli/measure/info.h"
+#include "cli/measure/run.h"
+#include "cli/measure/selftest.h"
+#include "cli/merge.h"
+#include "cli/report/command.h"
+#include "cli/suggest.h"
 
 #include <argp.h>
 #include <errno.h>
@@ -26,6 +28,7 @@ static const struct command commands[] = {
     {"run", command_run, "count a whole program and its calipers"},
     {"events", command_events, "what counts on this machine, and why the rest does not"},
     {"info", command_info, "facts about the CPU and an executable"},
+    {"selftest", command_selftest, "check this machine's counters and probes against known loops"},
     {"report", command_report, "show the costliest functions, calls and paths"},
     {"merge", command_merge, "sum runs or MPI ranks into one result"},
     {"diff", command_diff, "show what changed between two results"},
@@ -63,11 +66,12 @@ static struct choice choose_command(int argc, char **argv) {
                                           .doc = commands[i].summary,
                                           .group = 1};
   options[G_N_ELEMENTS(commands) + 1] = (struct argp_option){.doc = "Options:", .group = -1};
-  const struct argp parser = {.options = options,
-                              .parser = parse_command,
-                              .args_doc = "COMMAND [ARG]...",
-                              .doc = "Measure programs and read papiinstr's results.\v"
-                                     "'papiinstr COMMAND --help' describes each command."};
+  g_autofree char *environment = variables_help();
+  g_autofree char *doc = g_strconcat("Measure programs and read papiinstr's results.\v'papiinstr "
+                                     "COMMAND --help' describes each command.\n\n",
+                                     environment, NULL);
+  const struct argp parser = {
+      .options = options, .parser = parse_command, .args_doc = "COMMAND [ARG]...", .doc = doc};
   struct choice choice = {0};
   argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &choice);
   return choice;

@@ -4,9 +4,11 @@
 #include "cli/base/message.h"
 #include "cli/base/options.h"
 #include "cli/base/text.h"
+#include "cli/view/caveats.h"
 #include "cli/view/measure.h"
 #include "cli/view/selection.h"
 #include "cli/result/load.h"
+#include "cli/view/short_calls.h"
 
 #include <math.h>
 #include <string.h>
@@ -21,6 +23,7 @@ struct request {
 
 struct suggestion {
   const struct function *function;
+  double call_ns;
   char *rule;
   const char *obstacle; /* why the rule is not used; null if it is */
 };
@@ -38,7 +41,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 
 static const struct argp_option options[] = {
     {"shorter-than", 't', "NS", 0,
-     "Drop functions whose average call is shorter. Default: four times a call's probes", 0},
+     "Drop functions whose typical call is shorter. Default: four times a call's probes", 0},
     {"min-calls", 'c', "N", 0, "Keep functions with fewer calls. Default: 1000", 0},
     {0}};
 
@@ -111,12 +114,15 @@ static GArray *suggest(const struct result *result, const struct request *reques
   GArray *suggestions = g_array_new(FALSE, FALSE, sizeof(struct suggestion));
   g_array_set_clear_func(suggestions, clear_suggestion);
   g_autoptr(GPtrArray) wanted = g_ptr_array_new();
+  struct short_calls scale = short_calls_of(result);
   for (unsigned i = 0; i < result->functions->len; i++) {
     struct function *function = result->functions->pdata[i];
-    if (!(function_call_ns(result, function) < request->shorter_than_ns)) {
+    double call_ns = typical_call_ns(&scale, function);
+    if (!(call_ns < request->shorter_than_ns)) {
       g_ptr_array_add(wanted, function);
     } else if (function->cost.count >= request->min_calls) {
-      struct suggestion suggestion = {.function = function, .rule = rule_for(function)};
+      struct suggestion suggestion = {
+          .function = function, .call_ns = call_ns, .rule = rule_for(function)};
       g_array_append_val(suggestions, suggestion);
     }
   }
@@ -128,19 +134,25 @@ static GArray *suggest(const struct result *result, const struct request *reques
 
 static void print_saving(const struct result *result, const GArray *suggestions) {
   double all_calls = 0, dropped_calls = 0;
-  unsigned dropped = 0;
+  unsigned dropped = 0, counted_only = 0;
   for (unsigned i = 0; i < result->functions->len; i++) {
     const struct function *function = result->functions->pdata[i];
-    if (!isnan(function_call_ns(result, function)))
+    if (function_counted_only(function))
+      counted_only++;
+    else
       all_calls += (double)function->cost.count;
   }
+  if (counted_only > 0)
+    printf("# Counted-only functions cost an increment for each call, and stay: %u.\n",
+           counted_only);
   for (unsigned i = 0; i < suggestions->len; i++)
     if (!suggestion_at(suggestions, i)->obstacle) {
       dropped++;
       dropped_calls += (double)suggestion_at(suggestions, i)->function->cost.count;
     }
   if (dropped == 0) {
-    puts("# There is none to drop.");
+    puts("# There is none to drop.\n"
+         "!(none)  # so that rules which you append add to the default, and do not replace it");
     return;
   }
   g_autofree char *saved = text_duration(dropped_calls * result_probe_ns(result));
@@ -148,14 +160,16 @@ static void print_saving(const struct result *result, const GArray *suggestions)
   printf("# Dropping %u of %u functions saves %.1f%% of the overhead: about %s of %s%s.\n", dropped,
          result->functions->len, 100 * dropped_calls / all_calls, saved, all,
          result->sampled ? " without sampling" : "");
-  puts("# Append this to your filter and rebuild, or name it in PAPIINSTR_FILTER.");
+  puts("# Rebuild with these rules in your filter. PAPIINSTR_FILTER takes them too, but probes "
+       "that\n"
+       "# are only switched off still keep loops from being optimized.");
 }
 
-static void print_suggestion(const struct result *result, const struct suggestion *suggestion) {
+static void print_suggestion(const struct suggestion *suggestion) {
   const struct function *function = suggestion->function;
   g_autofree char *label = text_printable(function->label);
   g_autofree char *calls = text_count((double)function->cost.count);
-  g_autofree char *each = text_duration(function_call_ns(result, function));
+  g_autofree char *each = text_duration(suggestion->call_ns);
   if (suggestion->obstacle)
     printf("# %s (%s calls of %s) stays: %s\n", label, calls, each, suggestion->obstacle);
   else
@@ -167,21 +181,27 @@ int command_suggest(int argc, char **argv) {
   int first_path;
   argp_parse(&parser, argc, argv, 0, &first_path, &request);
   g_autoptr(GPtrArray) directories = result_find(argv + first_path, (size_t)(argc - first_path));
-  struct result *result = result_load(directories, 0);
-  if (option_measure(result, NULL) == MEASURE_COUNT)
-    die("the results have no times, so nothing says which functions are short; a count-only "
-        "build has no probes to drop");
+  /* One directory has its percentiles already. */
+  struct result *result = result_load(directories, directories->len > 1 ? LOAD_HISTOGRAMS : 0);
+  g_autofree char *advice = switched_off_advice(result);
+  if (advice) {
+    g_autofree char *line = text_printable(advice);
+    printf("# %s\n", line);
+  }
+  if (option_measure(result, NULL) == MEASURE_COUNT && !advice)
+    die("the results have no times: every function was only counted, so there are no probes to "
+        "drop");
   if (isnan(result_probe_ns(result)))
     die("run.csv does not say what a probe costs (probe_inner:time_ns, probe_outer:time_ns)");
   if (isnan(request.shorter_than_ns))
     request.shorter_than_ns = PROBE_MULTIPLE * result_probe_ns(result);
   g_autoptr(GArray) suggestions = suggest(result, &request);
   g_autofree char *limit = text_duration(request.shorter_than_ns);
-  printf("# Functions with at least %u calls of less than %s on average.\n", request.min_calls,
-         limit);
+  printf("# Functions with at least %u calls that typically take less than %s.\n",
+         request.min_calls, limit);
   print_saving(result, suggestions);
   for (unsigned i = 0; i < suggestions->len; i++)
-    print_suggestion(result, suggestion_at(suggestions, i));
+    print_suggestion(suggestion_at(suggestions, i));
   result_free(result);
   return 0;
 }

@@ -11,6 +11,12 @@ unsigned option_count(const struct argp_state *state, const char *argument) {
   return (unsigned)count;
 }
 
+char *option_directory(const struct argp_state *state, char *argument) {
+  if (!g_file_test(argument, G_FILE_TEST_IS_DIR))
+    argp_error(state, "%s is not a directory", argument);
+  return argument;
+}
+
 double option_real(const struct argp_state *state, const char *argument, const char *unit) {
   char *end;
   double number = g_ascii_strtod(argument, &end);

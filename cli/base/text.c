@@ -1,5 +1,6 @@
 #include "cli/base/text.h"
 
+#include <fnmatch.h>
 #include <glib.h>
 #include <math.h>
 #include <string.h>
@@ -54,31 +55,6 @@ char *text_place(const char *file, int64_t line) {
   return *name && line > 0 ? g_strdup_printf("%s:%" G_GINT64_FORMAT, name, line) : g_strdup(name);
 }
 
-char **text_distinct_lines(const char *lines) {
-  char **numbers = g_strsplit(lines, " ", -1);
-  size_t kept = 0;
-  for (char **next = numbers; *next; next++) {
-    if (strcmp(*next, "0") == 0 || (kept > 0 && strcmp(*next, numbers[kept - 1]) == 0))
-      g_free(*next);
-    else
-      numbers[kept++] = *next;
-  }
-  numbers[kept] = NULL;
-  return numbers;
-}
-
-char *text_route(const char *start, const char *lines, const char *end) {
-  GString *route = g_string_new(NULL);
-  if (*start && strcmp(start, "entry") != 0)
-    g_string_append_printf(route, "(%s) ", start);
-  g_auto(GStrv) numbers = text_distinct_lines(lines);
-  g_autofree char *joined = g_strjoinv(" ", numbers);
-  g_string_append(route, joined);
-  if (*end && strcmp(end, "exit") != 0)
-    g_string_append_printf(route, " (%s)", end);
-  return g_string_free(route, FALSE);
-}
-
 static char *scaled(double value, const char *const *units) {
   if (isnan(value))
     return g_strdup("-");
@@ -100,8 +76,13 @@ char *text_count(double count) {
   return scaled(count, (const char *const[]){"", "k", "M", "G", "T", "P", NULL});
 }
 
+bool text_is_time(const char *column) {
+  return g_str_has_suffix(column, "_ns") ||
+         fnmatch("*@(TASK|CPU)[-_]CLOCK?(:*)", column, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
 char *text_figure(const char *column, double value) {
-  return g_str_has_suffix(column, "_ns") ? text_duration(value) : text_count(value);
+  return text_is_time(column) ? text_duration(value) : text_count(value);
 }
 
 size_t text_mark_size(const char *text) {

@@ -2,6 +2,7 @@
 #ifndef PAPIINSTR_CLI_BASE_TEXT_H
 #define PAPIINSTR_CLI_BASE_TEXT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,16 +15,14 @@ char *text_shorten(const char *text, size_t width);
 
 /* "name.c:12", without the directory; empty if there is no file. */
 char *text_place(const char *file, int64_t line);
-/* A path's lines without immediate repeats and without 0, which is no line. Use g_strfreev. */
-char **text_distinct_lines(const char *lines);
-/* A path's lines, with how it starts and ends unless at the entry and the exit: "(loop) 4 5". */
-char *text_route(const char *start, const char *lines, const char *end);
 
 /* Three significant digits and a unit: "1.25 ms". NaN, which stands for not measured, is "-". */
 char *text_duration(double nanoseconds);
 /* Whole numbers are exact up to 99999; others are like "2.50" and "1.25M". */
 char *text_count(double count);
-/* One of the two above, as suits the column or measure of this name. */
+/* Whether the column or measure of this name holds nanoseconds. */
+bool text_is_time(const char *column);
+/* One of text_duration and text_count, as suits the column or measure of this name. */
 char *text_figure(const char *column, double value);
 
 /* The size of the byte order mark that starts a file's text; 0 if there is none. */

@@ -2,7 +2,7 @@
 #ifndef PAPIINSTR_CLI_DIFF_CHANGES_H
 #define PAPIINSTR_CLI_DIFF_CHANGES_H
 
-#include "cli/result/result.h"
+#include "cli/view/selection.h"
 
 enum side {
   OLD,
@@ -22,13 +22,19 @@ struct change {
   const struct path *path;                      /* the newer one; null for a function */
   bool present[SIDE_COUNT];
   double counts[SIDE_COUNT];
-  double values[SIDE_COUNT]; /* NaN if not measured */
-  double squared_error;
+  double values[SIDE_COUNT];   /* NaN if not measured */
+  double bias, squared_chance; /* of the sampling error */
   bool graph_changed;
+  bool has_no_caller; /* folded, with cost that no caller could take */
 };
 
 const struct function *change_function(const struct change *change);
+/* By its old name or its new one. */
+bool change_is_selected(const struct change *change, const struct selection *selection);
+/* Whether it is a function that no run timed. */
+bool change_is_counted_only(const struct change *change);
 double change_growth(const struct change *change);
+double change_error(const struct change *change);
 void change_add(struct change *change, const struct comparison *comparison, enum side side,
                 const struct cost *cost);
 

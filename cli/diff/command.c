@@ -4,13 +4,14 @@
 #include "cli/base/message.h"
 #include "cli/base/options.h"
 #include "cli/base/terminal.h"
+#include "cli/diff/folding.h"
 #include "cli/diff/functions.h"
 #include "cli/diff/paths.h"
 #include "cli/diff/print.h"
 #include "cli/result/columns.h"
+#include "cli/result/load.h"
 #include "cli/view/measure.h"
 #include "cli/view/selection.h"
-#include "cli/result/load.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -66,7 +67,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 }
 
 static const struct argp_option options[] = {
-    {"measure", 'm', "NAME", 0, "time (the default), calls or an event", 0},
+    {"measure", 'm', "NAME", 0, "time (the default), cpu, off_cpu, calls or an event", 0},
     {"inclusive", 'i', NULL, 0, "Compare figures with callees, not self figures", 0},
     {"filter", 'f', "RULE", 0, FILTER_HELP, 0},
     {"top", 'n', "N", 0, "Rows in each table; 0 is all. Default: 20", 0},
@@ -88,7 +89,8 @@ static struct comparison load(const struct request *request) {
   struct comparison comparison = {.scope = request->inclusive ? INCLUSIVE : SELF};
   for (enum side side = OLD; side < SIDE_COUNT; side++) {
     g_autoptr(GPtrArray) directories = result_find(&request->paths[side], 1);
-    struct result *result = comparison.results[side] = result_load(directories, LOAD_GRAPHS);
+    struct result *result = comparison.results[side] =
+        load_for_viewing(directories, LOAD_GRAPHS | LOAD_CALLPATHS);
     comparison.measures[side] = option_measure(result, request->measure);
     if (!measure_has_figures(result, comparison.measures[side]))
       die("%s has no figures for %s", request->paths[side],
@@ -99,11 +101,12 @@ static struct comparison load(const struct request *request) {
   return comparison;
 }
 
-static void keep_picked(GArray *changes, const struct selection *selection) {
+static void keep_picked(GArray *changes, const struct selection *selection,
+                        const struct folding *folding) {
   unsigned kept = 0;
   for (unsigned i = 0; i < changes->len; i++) {
     struct change change = g_array_index(changes, struct change, i);
-    if (selection_picks(selection, change_function(&change)))
+    if (change_is_selected(&change, selection) || folding_stands_in(folding, &change))
       g_array_index(changes, struct change, kept++) = change;
   }
   if (kept == 0)
@@ -111,7 +114,7 @@ static void keep_picked(GArray *changes, const struct selection *selection) {
   g_array_set_size(changes, kept);
 }
 
-/* Of self figures, which alone can be added. Sets how many functions had to be left out. */
+/* Of self figures, which alone can be added. Sets how many timed functions had to be left out. */
 static struct change total_of(struct comparison comparison, const GArray *functions,
                               unsigned *unmeasured) {
   comparison.scope = SELF;
@@ -122,10 +125,10 @@ static struct change total_of(struct comparison comparison, const GArray *functi
     for (enum side side = OLD; side < SIDE_COUNT; side++)
       if (change->present[side])
         change_add(&sum, &comparison, side, &change->functions[side]->cost);
-    if (isnan(change_growth(&sum)))
-      ++*unmeasured;
-    else
+    if (!isnan(change_growth(&sum)))
       total = sum;
+    else if (!change_is_counted_only(change))
+      ++*unmeasured;
   }
   return total;
 }
@@ -159,7 +162,7 @@ static void print_changed_graphs(const GArray *functions, unsigned top) {
 /* Growth that sampling errors can explain does not count. */
 static bool fails(const struct change *change, const char *name, const char *column,
                   double percent) {
-  double certain = change_growth(change) - sqrt(change->squared_error);
+  double certain = change_growth(change) - change_error(change);
   if (!(100 * certain > percent * change->values[OLD]))
     return false;
   g_autofree char *text = change_text(change, column);
@@ -167,23 +170,30 @@ static bool fails(const struct change *change, const char *name, const char *col
   return true;
 }
 
-/* A figure that went missing may hide any growth. */
-static bool lost_figure(const struct change *change, const char *column) {
-  if (!change->present[OLD] || isnan(change->values[OLD]) || !isnan(change->values[NEW]))
+/* A figure that only one side has may hide any growth. */
+static bool is_one_sided(const struct change *change, enum side side, const char *column) {
+  if (!change->present[OLD] || isnan(change->values[side]) || !isnan(change_growth(change)))
     return false;
-  say("%s cannot pass: it has %s in the old result only", change_function(change)->label, column);
+  say("%s cannot pass: it has %s in the %s result only", change_function(change)->label, column,
+      side == OLD ? "old" : "new");
   return true;
 }
 
 static bool passes_gate(const struct request *request, const GArray *functions,
-                        const struct change *total, const char *column) {
+                        const GArray *folded, const struct change *total, const char *column) {
   fflush(stdout);
+  double noise = request->noise_floor * total->values[OLD] / 100;
   bool failed = fails(total, "the total", column, request->fail_above);
+  for (unsigned i = 0; i < folded->len; i++) {
+    const struct change *change = &g_array_index(folded, struct change, i);
+    for (enum side side = OLD; side < SIDE_COUNT; side++)
+      failed |= change->has_no_caller && change->values[side] >= noise &&
+                is_one_sided(change, side, column);
+  }
   for (unsigned i = 0; i < functions->len; i++) {
     const struct change *change = &g_array_index(functions, struct change, i);
-    failed |= lost_figure(change, column);
-    if (change->present[OLD] &&
-        100 * change_growth(change) >= request->noise_floor * total->values[OLD])
+    failed |= is_one_sided(change, OLD, column);
+    if (change->present[OLD] && change_growth(change) >= noise)
       failed |= fails(change, change_function(change)->label, column, request->fail_above);
   }
   return !failed;
@@ -194,8 +204,9 @@ static bool compare(const struct request *request, const struct comparison *comp
   const char *name = measure_name(comparison->results[NEW], measure);
   g_autofree char *column =
       column_name("", measure == MEASURE_COUNT ? INCLUSIVE : comparison->scope, name);
+  struct folding folding = fold_alike(comparison, &request->selection);
   g_autoptr(GArray) functions = changes_of_functions(comparison);
-  keep_picked(functions, &request->selection);
+  keep_picked(functions, &request->selection, &folding);
   g_autoptr(GArray) paths = changes_of_paths(comparison, functions);
   unsigned unmeasured = 0;
   struct change total = total_of(*comparison, functions, &unmeasured);
@@ -203,15 +214,21 @@ static bool compare(const struct request *request, const struct comparison *comp
     g_autofree char *summary = change_text(&total, column);
     terminal_line(STYLE_BOLD, "Total %s: %s", name, summary);
   } else if (!isnan(request->fail_above)) {
-    die("--fail-above needs functions with a figure for %s in both results", name);
+    die("--fail-above needs functions with a figure for %s in both results; compare counted-only "
+        "ones with --measure calls, or build them with measure=every",
+        name);
   }
   if (unmeasured > 0)
     terminal_line(STYLE_BAD, "Functions that lack this figure are not compared: %u.", unmeasured);
   print_unlike_conditions(comparison);
   print_changed_graphs(functions, request->top);
   print_changes(functions, "Functions", column, request->top);
+  print_folded(folding.changes, column, request->top);
   print_changes(paths, "Paths", column, request->top);
-  return isnan(request->fail_above) || passes_gate(request, functions, &total, column);
+  bool passed = isnan(request->fail_above) ||
+                passes_gate(request, functions, folding.changes, &total, column);
+  folding_clear(&folding);
+  return passed;
 }
 
 int command_diff(int argc, char **argv) {

@@ -3,6 +3,7 @@
 
 #include "cli/base/table.h"
 #include "cli/base/text.h"
+#include "cli/view/places.h"
 
 #include <math.h>
 #include <string.h>
@@ -68,7 +69,7 @@ static void add_columns(struct table *table, const struct layout *layout) {
 
 static void add_row(struct table *table, const struct layout *layout, const struct change *change) {
   const char *label = change_function(change)->label;
-  double error = sqrt(change->squared_error);
+  double error = change_error(change);
   if (layout->has_values) {
     add_sides(table, change, change->values, layout->column);
     add_growth(table, change, change->values, layout->column, error);
@@ -82,7 +83,7 @@ static void add_row(struct table *table, const struct layout *layout, const stru
   table_add_cell(table, STYLE_PLAIN,
                  path ? g_strdup_printf("%s #%s", label, path->number) : g_strdup(label));
   if (path)
-    table_add_cell(table, STYLE_FAINT, text_route(path->start, path->lines, path->end));
+    table_add_cell(table, STYLE_FAINT, path_route(path));
 }
 
 static void print_table(const GPtrArray *rows, unsigned top, const char *title,
@@ -92,8 +93,10 @@ static void print_table(const GPtrArray *rows, unsigned top, const char *title,
   for (unsigned i = 0; i < shown; i++) {
     const struct change *change = rows->pdata[i];
     layout.of_paths = change->path != NULL;
-    layout.has_values |= !isnan(change_growth(change)) && strcmp(column, "calls") != 0;
-    layout.has_errors |= !isnan(change_growth(change)) && change->squared_error > 0;
+    for (enum side side = OLD; side < SIDE_COUNT; side++)
+      layout.has_values |=
+          change->present[side] && !isnan(change->values[side]) && strcmp(column, "calls") != 0;
+    layout.has_errors |= !isnan(change_growth(change)) && change_error(change) > 0;
   }
   putchar('\n');
   if (shown < rows->len)
@@ -130,4 +133,14 @@ void print_changes(const GArray *changes, const char *title, const char *column,
   }
   if (one_sided_below_top->len > 0)
     print_table(one_sided_below_top, top, further, column);
+}
+
+void print_folded(const GArray *changes, const char *column, unsigned top) {
+  if (changes->len == 0)
+    return;
+  g_autoptr(GPtrArray) rows = g_ptr_array_new();
+  for (unsigned i = 0; i < changes->len; i++)
+    g_ptr_array_add(rows, &g_array_index(changes, struct change, i));
+  print_table(rows, top, "Functions that one run timed and the other only counted", column);
+  terminal_line(STYLE_FAINT, "Their cost is compared as part of their callers' self figures.");
 }

@@ -7,5 +7,7 @@
 char *change_text(const struct change *change, const char *column);
 /* The first `top` that differ, or all if it is 0, and those that appeared or vanished. */
 void print_changes(const GArray *changes, const char *title, const char *column, unsigned top);
+/* Functions that only one of the runs timed. */
+void print_folded(const GArray *changes, const char *column, unsigned top);
 
 #endif

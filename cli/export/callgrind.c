@@ -3,6 +3,7 @@
 #include "cli/base/message.h"
 #include "cli/base/text.h"
 #include "cli/view/calls.h"
+#include "cli/view/counted.h"
 #include "cli/view/measure.h"
 #include "cli/result/load.h"
 
@@ -19,7 +20,8 @@ struct writer {
 static bool is_complete(const struct result *result, int measure) {
   for (unsigned i = 0; i < result->functions->len; i++) {
     const struct function *function = result->functions->pdata[i];
-    if (cost_value(&function->cost, measure, SELF) == MISSING)
+    if (cost_value(&function->cost, measure, SELF) == MISSING && function->processes > 0 &&
+        !has_no_place(function, measure))
       return false;
   }
   return true;
@@ -78,7 +80,7 @@ static void print_figures(struct writer *writer, int64_t line, const struct cost
   putchar('\n');
 }
 
-/* A forked child has chains that it never called, and 0 calls would end the record. */
+/* A forked child has call paths that it never called, and 0 calls would end the record. */
 static void print_call(struct writer *writer, const struct call *call) {
   print_place(writer, "cfi", "cfn", call->callee);
   printf("calls=%" PRId64 " %" PRId64 "\n", MAX(call->cost.count, 1), call->callee->line);
@@ -86,15 +88,19 @@ static void print_call(struct writer *writer, const struct call *call) {
 }
 
 void export_callgrind(const GPtrArray *directories) {
-  struct result *result = result_load(directories, LOAD_CALLPATHS);
+  struct result *result = load_for_viewing(directories, LOAD_CALLPATHS);
   g_autoptr(GArray) measures = choose_measures(result);
   g_autoptr(GArray) calls = calls_of(result);
   g_autofree bool *named = g_new0(bool, result->functions->len);
   g_autofree int64_t *totals = g_new0(int64_t, measures->len);
   struct writer writer = {result, measures, named, totals};
+  int first_measure = g_array_index(measures, int, 0);
+  say_what_is_left_out(result, first_measure);
   print_header(&writer);
   for (unsigned i = 0, next = 0; i < result->functions->len; i++) {
     const struct function *function = result->functions->pdata[i];
+    if (has_no_place(function, first_measure))
+      continue;
     putchar('\n');
     print_place(&writer, "fl", "fn", function);
     print_figures(&writer, function->line, &function->cost, SELF);

@@ -79,7 +79,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 
 static const struct argp_option options[] = {
     {"format", OPTION_FORMAT, "FORMAT", 0, FORMAT_NAMES, 0},
-    {"measure", 'm', "NAME", 0, "folded and dot: time (the default), calls or an event", 0},
+    {"measure", 'm', "NAME", 0,
+     "folded and dot: time (the default), cpu, off_cpu, calls or an event", 0},
     {"filter", 'f', "RULE", 0, "dot: " FILTER_HELP, 0},
     {"call-graph", OPTION_CALL_GRAPH, NULL, 0, "dot: who calls whom, not control flow", 0},
     {0}};

@@ -1,6 +1,7 @@
 #include "cli/export/dot.h"
 
 #include "cli/base/message.h"
+#include "cli/view/counted.h"
 #include "cli/view/drawing.h"
 #include "cli/view/measure.h"
 #include "cli/result/load.h"
@@ -23,7 +24,7 @@ static Agraph_t *draw_selected(const struct result *result, const struct selecti
 
 void export_dot(const GPtrArray *directories, const char *measure_option,
                 const struct selection *selection, bool call_graph) {
-  struct result *result = result_load(directories, LOAD_CALLPATHS | LOAD_GRAPHS);
+  struct result *result = load_for_viewing(directories, LOAD_CALLPATHS | LOAD_GRAPHS);
   int measure = option_measure(result, measure_option);
   Agraph_t *drawing = call_graph || (result->graphs->len == 0 && !selection->rules)
                           ? draw_call_graph(result, measure)

@@ -2,6 +2,7 @@
 
 #include "cli/base/message.h"
 #include "cli/base/text.h"
+#include "cli/view/counted.h"
 #include "cli/view/measure.h"
 #include "cli/result/load.h"
 
@@ -20,8 +21,8 @@ static unsigned print_stack(const GString *stack, int64_t value) {
   return value == MISSING;
 }
 
-/* `in_tree` is set for each function that is on a chain. */
-static unsigned print_chains(const struct result *result, int measure, bool *in_tree) {
+/* `in_tree` is set for each function that is on a call path. */
+static unsigned print_call_paths(const struct result *result, int measure, bool *in_tree) {
   g_autoptr(GString) stack = g_string_new(NULL);
   g_autofree size_t *lengths = g_new0(size_t, result->callpaths->len + 1);
   unsigned missing = 0;
@@ -35,18 +36,19 @@ static unsigned print_chains(const struct result *result, int measure, bool *in_
 }
 
 void export_folded(const GPtrArray *directories, const char *measure_option) {
-  struct result *result = result_load(directories, LOAD_CALLPATHS);
+  struct result *result = load_for_viewing(directories, LOAD_CALLPATHS);
   int measure = option_measure(result, measure_option);
   g_autofree bool *in_tree = g_new0(bool, result->functions->len);
-  unsigned missing = print_chains(result, measure, in_tree);
+  unsigned missing = print_call_paths(result, measure, in_tree);
   g_autoptr(GString) stack = g_string_new(NULL);
   for (unsigned i = 0; i < result->functions->len; i++) {
     const struct function *function = result->functions->pdata[i];
-    if (in_tree[i])
+    if (in_tree[i] || has_no_place(function, measure))
       continue;
     append_frame(g_string_truncate(stack, 0), function);
     missing += print_stack(stack, measure_value(&function->cost, measure, SELF));
   }
+  say_what_is_left_out(result, measure);
   if (missing > 0)
     say("stacks without a figure for %s are left out: %u", measure_name(result, measure), missing);
   result_free(result);

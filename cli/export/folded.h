@@ -1,4 +1,4 @@
-/* Folded stacks: "main;parse;next 1200", each chain with its self figure. */
+/* Folded stacks: "main;parse;next 1200", each call path with its self figure. */
 #ifndef PAPIINSTR_CLI_EXPORT_FOLDED_H
 #define PAPIINSTR_CLI_EXPORT_FOLDED_H
 

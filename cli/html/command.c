@@ -8,8 +8,10 @@
 #include "cli/html/shell.h"
 #include "cli/html/sources.h"
 #include "cli/html/trace.h"
+#include "cli/view/measure.h"
 #include "cli/view/selection.h"
 #include "cli/result/load.h"
+#include "cli/view/source.h"
 
 #include <argp.h>
 #include <stdlib.h>
@@ -29,10 +31,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
   struct options *options = state->input;
   if (key == 'o')
     options->output = argument;
-  else if (key == 's' && !g_file_test(argument, G_FILE_TEST_IS_DIR))
-    argp_error(state, "%s is not a directory", argument);
   else if (key == 's')
-    g_ptr_array_add(options->source_directories, argument);
+    g_ptr_array_add(options->source_directories, option_directory(state, argument));
   else if (key == NO_SOURCE)
     options->no_source = true;
   else if (key == ARGP_KEY_SUCCESS && !options->output)
@@ -46,7 +46,7 @@ static const struct argp parser = {
     .options =
         (const struct argp_option[]){
             {"output", 'o', "FILE", 0, "The page; - is standard output", 0},
-            {"source-dir", 's', "DIR", 0, "Look for source files under DIR first; repeatable", 0},
+            {"source-dir", 's', "DIR", 0, SOURCE_DIR_HELP, 0},
             {"no-source", NO_SOURCE, NULL, 0, "Put no source text in the page", 0},
             {0}},
     .parser = parse_option,
@@ -71,7 +71,7 @@ int command_html(int argc, char **argv) {
   int first_path;
   argp_parse(&parser, argc, argv, 0, &first_path, &options);
   g_autoptr(GPtrArray) directories = result_find(argv + first_path, (size_t)(argc - first_path));
-  struct result *result = result_load(directories, LOAD_ALL & ~LOAD_SITES);
+  struct result *result = load_for_viewing(directories, LOAD_ALL & ~LOAD_SITES);
   g_autoptr(GString) page = g_string_new(NULL);
   append_opening(page);
   append_graphs(page, result); /* first, while there is little memory for its workers to copy */

@@ -3,7 +3,8 @@
 #include "cli/base/message.h"
 #include "cli/html/columns.h"
 #include "cli/html/layout.h"
-#include "cli/html/workers.h"
+#include "cli/result/parallel.h"
+#include "cli/view/places.h"
 
 #define FINE_SECONDS 3
 #define ROUGH_SECONDS 20
@@ -16,6 +17,34 @@ struct job {
   struct outline outline;
 };
 
+/* One number for a file and a line, as page/source.js reads it. Adds to `files`, of char *. */
+static json_object *new_place(GPtrArray *files, struct place place) {
+  if (place.line <= 0 || place.line > INT32_MAX)
+    return NULL;
+  unsigned file = files->len;
+  if (!g_ptr_array_find_with_equal_func(files, place.file, g_str_equal, &file))
+    g_ptr_array_add(files, (char *)place.file);
+  return new_figure((int64_t)file << 32 | place.line);
+}
+
+static void put_places(json_object *nodes, const struct job *job) {
+  g_autoptr(GHashTable) places = places_of(job->graph);
+  g_autoptr(GPtrArray) files = g_ptr_array_new();
+  g_ptr_array_add(files, (char *)job->graph->function->file);
+  json_object *starts = put_array(nodes, "place");
+  json_object *all_covered = put_array(nodes, "covered");
+  for (unsigned i = 0; i < job->outline.node_count; i++) {
+    const struct node_places *node = places_of_node(places, job->outline.numbers[i]);
+    push(starts, new_place(files, node->start));
+    json_object *covered = push(all_covered, json_object_new_array());
+    for (unsigned at = 0; at < node->covered->len; at++)
+      push(covered, new_place(files, g_array_index(node->covered, struct place, at)));
+  }
+  json_object *names = put_array(nodes, "files");
+  for (unsigned i = 0; i < files->len; i++)
+    push_text(names, files->pdata[i]);
+}
+
 static json_object *new_nodes(const struct result *result, const struct job *job) {
   g_autoptr(GPtrArray) rows = g_ptr_array_copy(job->graph->nodes, NULL, NULL);
   g_ptr_array_set_size(rows, (gint)job->outline.node_count);
@@ -24,7 +53,7 @@ static json_object *new_nodes(const struct result *result, const struct job *job
   for (unsigned i = 0; i < job->outline.node_count; i++)
     push(numbers, new_figure(job->outline.numbers[i]));
   put(nodes, "kind", text_column(rows, offsetof(struct node, kind)));
-  put(nodes, "line", figure_column(rows, offsetof(struct node, line)));
+  put_places(nodes, job);
   put(nodes, "count", figure_column(rows, offsetof(struct node, cost.count)));
   put(nodes, "measures", measure_columns(result, rows, offsetof(struct node, cost)));
   return nodes;
@@ -35,9 +64,11 @@ static json_object *new_edges(const struct outline *outline) {
   json_object *edges = json_object_new_object();
   json_object *from = put_array(edges, "from");
   json_object *to = put_array(edges, "to");
+  json_object *labels = put_array(edges, "label");
   for (unsigned i = 0; i < outline->link_count; i++) {
     push(from, new_figure(outline->links[i].from));
     push(to, new_figure(outline->links[i].to));
+    push_text(labels, outline->links[i].row ? edge_label(outline->links[i].row) : "");
     g_ptr_array_add(rows, (struct edge *)outline->links[i].row);
   }
   put(edges, "kind", text_column(rows, offsetof(struct edge, kind)));
@@ -51,7 +82,11 @@ static json_object *new_paths(const struct result *result, const GPtrArray *rows
   put(paths, "start", text_column(rows, offsetof(struct path, start)));
   put(paths, "end", text_column(rows, offsetof(struct path, end)));
   put(paths, "nodes", text_column(rows, offsetof(struct path, nodes)));
-  put(paths, "lines", text_column(rows, offsetof(struct path, lines)));
+  json_object *lines = put_array(paths, "lines");
+  for (unsigned i = 0; i < rows->len; i++) {
+    g_autofree char *text = path_lines(rows->pdata[i]);
+    push_text(lines, text);
+  }
   put(paths, "count", figure_column(rows, offsetof(struct path, cost.count)));
   put(paths, "measures", measure_columns(result, rows, offsetof(struct path, cost)));
   return paths;
@@ -110,10 +145,10 @@ static void append_layouts(GString *page, GPtrArray *jobs) {
   bool rough = false;
   struct work work = {"laying out graphs", FINE_SECONDS, append_layout, &rough};
   g_ptr_array_sort(jobs, largest_first);
-  run_in_workers(&work, jobs, page);
+  parallel_run(&work, jobs, page);
   rough = true;
   work.seconds = ROUGH_SECONDS;
-  run_in_workers(&work, jobs, page);
+  parallel_run(&work, jobs, page);
   for (unsigned i = 0; i < jobs->len; i++) {
     const struct job *job = jobs->pdata[i];
     say("Graphviz could not lay out the %u nodes of %s%s", job->outline.node_count,

@@ -27,7 +27,7 @@ static void set_inches(Agraph_t *graph, int kind, const char *name, double point
 static Agraph_t *new_graph(bool large, bool rough) {
   Agraph_t *graph = agopen("flow", Agdirected, NULL);
   set_inches(graph, AGRAPH, "nodesep", 20);
-  set_inches(graph, AGRAPH, "ranksep", 28);
+  set_inches(graph, AGRAPH, "ranksep", 40); /* room for an edge's label */
   set_default(graph, AGRAPH, "splines", rough ? "line" : "spline");
   if (large) {
     set_default(graph, AGRAPH, "nslimit", rough ? "0.1" : "2");

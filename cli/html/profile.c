@@ -1,7 +1,11 @@
 #include "cli/html/profile.h"
 
+#include "cli/base/text.h"
 #include "cli/html/columns.h"
+#include "cli/view/caveats.h"
+#include "cli/view/measure.h"
 #include "cli/view/metric.h"
+#include "cli/view/short_calls.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -17,6 +21,27 @@ static json_object *new_facts(const struct result *result) {
   return facts;
 }
 
+static json_object *new_caveats(const struct result *result) {
+  json_object *list = json_object_new_array();
+  g_autoptr(GArray) caveats = caveats_of(result);
+  for (unsigned i = 0; i < caveats->len; i++) {
+    const struct caveat *caveat = &g_array_index(caveats, struct caveat, i);
+    json_object *item = push(list, json_object_new_object());
+    put_text(item, "text", caveat->text);
+    put(item, "isSerious", json_object_new_boolean(caveat->is_serious));
+  }
+  return list;
+}
+
+static void put_measure_kinds(json_object *profile, const struct result *result) {
+  json_object *times = put_array(profile, "times");
+  for (unsigned i = 0; i < result->measures->len; i++)
+    if (text_is_time(result->measures->pdata[i]))
+      push_text(times, result->measures->pdata[i]);
+  put_text(profile, "ranking", measure_name(result, ranking_measure(result)));
+  put(profile, "hasWaiting", json_object_new_boolean(result_has_waiting(result)));
+}
+
 static json_object *push_named(json_object *list, const char *name, json_object *values) {
   json_object *column = push(list, json_object_new_object());
   put_text(column, "name", name);
@@ -29,6 +54,7 @@ static json_object *new_latency(const GPtrArray *functions) {
   push_named(latency, "min", figure_column(functions, offsetof(struct function, min_ns)));
   push_named(latency, "p50", figure_column(functions, offsetof(struct function, p50_ns)));
   push_named(latency, "p99", figure_column(functions, offsetof(struct function, p99_ns)));
+  push_named(latency, "p99.9", figure_column(functions, offsetof(struct function, p999_ns)));
   push_named(latency, "max", figure_column(functions, offsetof(struct function, max_ns)));
   return latency;
 }
@@ -59,13 +85,21 @@ static void put_identities(json_object *table, const struct result *result) {
   json_object *symbols = put_array(table, "symbol");
   json_object *listed = put_array(table, "listed");
   json_object *too_short = put_array(table, "tooShort");
+  json_object *counted_only = put_array(table, "countedOnly");
+  json_object *sampled = put_array(table, "sampled");
+  struct short_calls scale = short_calls_of(result);
+  put(table, "shortLimitNs", new_real(scale.limit_ns));
   for (unsigned i = 0; i < result->functions->len; i++) {
     const struct function *function = result->functions->pdata[i];
     push_text(symbols, strcmp(function->symbol, function->name) == 0 ? "" : function->symbol);
     if (function->processes > 0)
       push(listed, new_figure(i));
-    if (function_too_short(result, function))
+    if (is_too_short(&scale, function))
       push(too_short, new_figure(i));
+    if (function_counted_only(function))
+      push(counted_only, new_figure(i));
+    if (function->sampled > 0)
+      push(sampled, new_figure(i));
   }
 }
 
@@ -111,6 +145,8 @@ void append_profile(GString *page, const struct result *result) {
   json_object *notes = put_array(profile, "notes");
   for (unsigned i = 0; i < result->notes->len; i++)
     push_text(notes, result->notes->pdata[i]);
+  put(profile, "caveats", new_caveats(result));
+  put_measure_kinds(profile, result);
   put(profile, "processes", new_figure(result->processes));
   put(profile, "functions", new_functions(result));
   append_block(page, profile, "profile");

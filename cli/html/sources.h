@@ -5,8 +5,7 @@
 
 #include "cli/result/result.h"
 
-/* The source lines around the graphs' nodes. A file is looked for under `directories`, an array of
- * char *, and then where the result says. */
+/* The source lines around the graphs' nodes. `directories` are as for source_text_find. */
 void append_sources(GString *page, const struct result *result, const GPtrArray *directories);
 
 #endif

@@ -8,18 +8,25 @@
 #include "cli/report/paths.h"
 #include "cli/report/tree.h"
 #include "cli/result/facts.h"
+#include "cli/view/caveats.h"
+#include "cli/view/measure.h"
 #include "cli/view/selection.h"
 #include "cli/result/load.h"
+#include "cli/view/source.h"
 
 #include <string.h>
 
+#define VIEW_NAMES "functions, waiting, threads, sites, tree, paths, nodes and edges"
+
 enum view_bit {
   VIEW_FUNCTIONS = 1,
-  VIEW_TREE = 2,
-  VIEW_PATHS = 4,
-  VIEW_NODES = 8,
-  VIEW_SITES = 16,
-  VIEW_THREADS = 32,
+  VIEW_WAITING = 2,
+  VIEW_THREADS = 4,
+  VIEW_SITES = 8,
+  VIEW_TREE = 16,
+  VIEW_PATHS = 32,
+  VIEW_NODES = 64,
+  VIEW_EDGES = 128,
 };
 
 static const struct view {
@@ -27,13 +34,17 @@ static const struct view {
   enum view_bit bit;
   unsigned parts;
   bool (*print)(const struct result *result, const struct report_options *options);
+  const char *if_empty;
 } views[] = {
-    {"functions", VIEW_FUNCTIONS, 0, view_functions},
-    {"threads", VIEW_THREADS, LOAD_SITES, view_threads},
-    {"sites", VIEW_SITES, LOAD_SITES, view_sites},
-    {"tree", VIEW_TREE, LOAD_CALLPATHS, view_tree},
-    {"paths", VIEW_PATHS, LOAD_GRAPHS, view_paths},
-    {"nodes", VIEW_NODES, LOAD_GRAPHS, view_nodes},
+    {"functions", VIEW_FUNCTIONS, 0, view_functions,
+     "no function or region with profile=function ran"},
+    {"waiting", VIEW_WAITING, 0, view_waiting, "no function has time off the CPU"},
+    {"threads", VIEW_THREADS, LOAD_SITES, view_threads, "no thread has figures"},
+    {"sites", VIEW_SITES, LOAD_SITES, view_sites, "no site ran"},
+    {"tree", VIEW_TREE, LOAD_CALLPATHS, view_tree, "a tree needs timed calls"},
+    {"paths", VIEW_PATHS, LOAD_GRAPHS, view_paths, "paths need profile=path"},
+    {"nodes", VIEW_NODES, LOAD_GRAPHS, view_nodes, "nodes need profile=node"},
+    {"edges", VIEW_EDGES, LOAD_GRAPHS, view_edges, "edges need profile=edge"},
 };
 
 struct request {
@@ -46,6 +57,7 @@ enum {
   OPTION_SHOW = 0x100,
   OPTION_BY,
   OPTION_SOURCE,
+  OPTION_SOURCE_DIR,
 };
 
 static unsigned option_views(const struct argp_state *state, const char *list) {
@@ -56,7 +68,7 @@ static unsigned option_views(const struct argp_state *state, const char *list) {
     while (i < G_N_ELEMENTS(views) && strcmp(views[i].name, *name) != 0)
       i++;
     if (i == G_N_ELEMENTS(views))
-      argp_error(state, "'%s' is not functions, threads, sites, tree, paths or nodes", *name);
+      argp_error(state, "'%s' is not one of " VIEW_NAMES, *name);
     else
       bits |= views[i].bit;
   }
@@ -84,6 +96,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
   case OPTION_SOURCE:
     request->options.sourced_paths = option_count(state, argument);
     return 0;
+  case OPTION_SOURCE_DIR:
+    g_ptr_array_add(request->options.source_directories, option_directory(state, argument));
+    return 0;
   case OPTION_SHOW:
     request->views |= option_views(state, argument);
     return 0;
@@ -102,13 +117,14 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 
 static const struct argp_option options[] = {
     {"top", 'n', "N", 0, "Rows in each table; 0 is all. Default: 20", 0},
-    {"sort", 's', "COLUMN", 0, "Largest first. Default: self_time", 0},
+    {"sort", 's', "COLUMN", 0, "Largest first. Default: self_cpu, the time on the CPU", 0},
     {"reverse", 'r', NULL, 0, "Sort the other way", 0},
     {"columns", 'c', "LIST", 0, "Show these columns, comma-separated", 0},
     {"filter", 'f', "RULE", 0, FILTER_HELP, 0},
-    {"show", OPTION_SHOW, "LIST", 0, "Any of functions, threads, sites, tree, paths and nodes", 0},
+    {"show", OPTION_SHOW, "LIST", 0, "Any of " VIEW_NAMES, 0},
     {"by", OPTION_BY, "thread|rank", 0, "A table for each thread, or for each process", 0},
     {"source", OPTION_SOURCE, "N", 0, "Print the source of the first N paths. Default: 3", 0},
+    {"source-dir", OPTION_SOURCE_DIR, "DIR", 0, SOURCE_DIR_HELP, 0},
     {0}};
 
 static const struct argp parser = {
@@ -145,17 +161,11 @@ static void print_run(const struct result *result, const char *source) {
 }
 
 static void print_caveats(const struct result *result) {
-  const char *ended = result_fact(result, "ended");
-  if (strcmp(ended, "running") == 0)
-    terminal_line(STYLE_BAD, "The process was still running when this was written.");
-  else if (strchr(ended, ','))
-    terminal_line(STYLE_BAD, "The processes ended in different ways: %s.", ended);
-  else if (*ended && strcmp(ended, "exit 0") != 0)
-    terminal_line(STYLE_BAD, "Ended by %s.", ended);
-  if (result->sampled)
-    terminal_line(STYLE_PLAIN, "Sampled: calls are exact; other figures are within their +-.");
-  if (*result_fact(result, "compensated") && strcmp(result_fact(result, "compensated"), "yes") != 0)
-    terminal_line(STYLE_PLAIN, "Figures include the probes' own cost.");
+  g_autoptr(GArray) caveats = caveats_of(result);
+  for (unsigned i = 0; i < caveats->len; i++) {
+    const struct caveat *caveat = &g_array_index(caveats, struct caveat, i);
+    terminal_line(caveat->is_serious ? STYLE_BAD : STYLE_PLAIN, "%s", caveat->text);
+  }
   for (unsigned i = 0; i < result->notes->len; i++)
     terminal_line(STYLE_PLAIN, "Note: %s", (char *)result->notes->pdata[i]);
 }
@@ -172,14 +182,16 @@ static bool report(const struct request *request, const GPtrArray *directories) 
   unsigned parts = directories->len > 1 ? LOAD_HISTOGRAMS : 0;
   for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
     parts |= chosen_views(request) & views[i].bit ? views[i].parts : 0;
-  struct result *result = result_load(directories, parts);
+  struct result *result = load_for_viewing(directories, parts);
   listing_check_options(result, &request->options);
   g_autofree char *several = g_strdup_printf("%u results", directories->len);
   print_run(result, directories->len == 1 ? directories->pdata[0] : several);
   print_caveats(result);
-  unsigned printed = 0;
+  unsigned chosen = chosen_views(request), printed = 0;
+  if (!request->views && result_has_waiting(result))
+    chosen |= VIEW_WAITING;
   for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
-    if (chosen_views(request) & views[i].bit && views[i].print(result, &request->options))
+    if (chosen & views[i].bit && views[i].print(result, &request->options))
       printed |= views[i].bit;
   if (!request->views && !(printed & VIEW_PATHS) && view_nodes(result, &request->options))
     printed |= VIEW_NODES;
@@ -222,7 +234,9 @@ static bool report_each_rank(const struct request *request, const GPtrArray *dir
 }
 
 int command_report(int argc, char **argv) {
-  struct request request = {.options = {.top = 20, .sourced_paths = 3}};
+  g_autoptr(GPtrArray) source_directories = g_ptr_array_new();
+  struct request request = {
+      .options = {.source_directories = source_directories, .top = 20, .sourced_paths = 3}};
   int first_path;
   argp_parse(&parser, argc, argv, 0, &first_path, &request);
   g_autoptr(GPtrArray) directories = result_find(argv + first_path, (size_t)(argc - first_path));
@@ -233,7 +247,8 @@ int command_report(int argc, char **argv) {
   fflush(stdout);
   if (request.options.selection.rules)
     die(NOTHING_SELECTED);
-  die("%s", request.views ? "the results have no rows of that kind; paths and nodes need "
-                            "profile=path or profile=node, and a tree needs timed calls"
-                          : "no instrumented function or region ran");
+  for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
+    if (request.views & views[i].bit)
+      die("the results have no rows of that kind: %s", views[i].if_empty);
+  die("no instrumented function or region ran");
 }

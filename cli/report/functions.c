@@ -2,6 +2,7 @@
 
 #include "cli/base/text.h"
 #include "cli/result/store.h"
+#include "cli/view/measure.h"
 
 #include <string.h>
 
@@ -9,14 +10,59 @@ static char *function_place(const struct line *line) {
   return text_place(line->function->file, line->function->line);
 }
 
-static const struct listing_kind function_kind = {
-    .title = "Functions", .detail_heading = "defined at", .detail = function_place};
+#define AT_DEFINITION .detail_heading = "defined at", .detail = function_place
+
+static const struct listing_kind function_kind = {.title = "Functions", AT_DEFINITION};
+static const struct listing_kind counted_kind = {
+    .title = "Counted-only functions",
+    .legend = "These were too short to time, or built count-only. Their cost is in their callers' "
+              "self figures.",
+    AT_DEFINITION};
+static const struct listing_kind waiting_kind = {
+    .title = "Waiting",
+    .of_waiting = true,
+    .legend =
+        "A preempted thread was ready to run; a blocked one slept or waited for I/O or a lock.",
+    AT_DEFINITION};
+
+/* `lines` is an array of struct line. Where a figure orders them, those that were only counted
+ * would always come last and be cut off, so they get a table of their own. */
+static bool print_functions(const struct result *result, const struct report_options *options,
+                            const GArray *lines, const char *subject) {
+  struct listing timed = listing_new(result, options, &function_kind);
+  struct listing counted = listing_new(result, options, &counted_kind);
+  bool apart = timed.sort && timed.sort->measure != MEASURE_COUNT;
+  for (unsigned i = 0; i < lines->len; i++) {
+    const struct line *line = &g_array_index(lines, struct line, i);
+    listing_offer(apart && function_counted_only(line->function) ? &counted : &timed,
+                  line->function, line->cost, NULL);
+  }
+  listing_keep_top(&timed);
+  listing_keep_top(&counted);
+  bool printed = listing_finish(&timed, subject);
+  return listing_finish(&counted, subject) || printed;
+}
+
+static void append_line(GArray *lines, const struct function *function, const struct cost *cost) {
+  g_array_append_vals(lines, &(struct line){.function = function, .cost = cost}, 1);
+}
 
 bool view_functions(const struct result *result, const struct report_options *options) {
-  struct listing listing = listing_new(result, options, &function_kind);
+  g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(struct line));
   for (unsigned i = 0; i < result->functions->len; i++) {
     const struct function *function = result->functions->pdata[i];
     if (function->processes > 0)
+      append_line(lines, function, &function->cost);
+  }
+  return print_functions(result, options, lines, "");
+}
+
+bool view_waiting(const struct result *result, const struct report_options *options) {
+  struct listing listing = listing_new(result, options, &waiting_kind);
+  int off_cpu = result_measure(result, OFF_CPU_TIME);
+  for (unsigned i = 0; i < result->functions->len; i++) {
+    const struct function *function = result->functions->pdata[i];
+    if (cost_value(&function->cost, off_cpu, SELF) > 0)
       listing_offer(&listing, function, &function->cost, NULL);
   }
   listing_keep_top(&listing);
@@ -34,20 +80,19 @@ static int by_thread_and_function(gconstpointer first, gconstpointer second) {
 /* `sites` are those of one thread, with each function's together. */
 static bool view_thread(const struct result *result, const struct report_options *options,
                         struct site *const *sites, unsigned count) {
-  struct listing listing = listing_new(result, options, &function_kind);
+  g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(struct line));
   struct cost *sum = NULL;
   for (unsigned i = 0; i < count; i++) {
     if (i == 0 || sites[i]->function != sites[i - 1]->function) {
       sum = PI_NEW(store_arena(result), struct cost, 1);
-      listing_offer(&listing, sites[i]->function, sum, NULL);
+      append_line(lines, sites[i]->function, sum);
     }
     cost_add(store_arena(result), sum, &sites[i]->cost);
   }
-  listing_keep_top(&listing);
   const char *name = sites[0]->thread_name;
   g_autofree char *subject = *name ? g_strdup_printf(" of thread %s (%s)", sites[0]->thread, name)
                                    : g_strdup_printf(" of thread %s", sites[0]->thread);
-  return listing_finish(&listing, subject);
+  return print_functions(result, options, lines, subject);
 }
 
 bool view_threads(const struct result *result, const struct report_options *options) {
@@ -70,8 +115,11 @@ static char *site_place(const struct line *line) {
 }
 
 bool view_sites(const struct result *result, const struct report_options *options) {
-  static const struct listing_kind kind = {
-      .title = "Sites", .detail_heading = "site", .detail_need = NEED_ALWAYS, .detail = site_place};
+  static const struct listing_kind kind = {.title = "Sites",
+                                           .of_sites = true,
+                                           .detail_heading = "site",
+                                           .detail_need = NEED_ALWAYS,
+                                           .detail = site_place};
   struct listing listing = listing_new(result, options, &kind);
   for (unsigned i = 0; i < result->sites->len; i++) {
     const struct site *site = result->sites->pdata[i];

@@ -19,9 +19,13 @@ static const struct metric *sort_metric(const struct listing *listing) {
     return NULL;
   if (listing->options->sort)
     return metric_named(listing->metrics, listing->options->sort);
-  if (option_measure(listing->result, NULL) == MEASURE_COUNT)
-    return metric_named(listing->metrics, "calls");
-  return metric_named(listing->metrics, listing->kind->inclusive ? "time_ns" : "self_time_ns");
+  const struct result *result = listing->result;
+  int measure =
+      listing->kind->of_waiting ? result_measure(result, OFF_CPU_TIME) : ranking_measure(result);
+  bool inclusive = listing->kind->inclusive || measure == MEASURE_COUNT;
+  g_autofree char *name =
+      g_strconcat(inclusive ? "" : "self_", measure_name(result, measure), NULL);
+  return metric_named(listing->metrics, name);
 }
 
 struct listing listing_new(const struct result *result, const struct report_options *options,
@@ -29,6 +33,7 @@ struct listing listing_new(const struct result *result, const struct report_opti
   struct listing listing = {.result = result,
                             .options = options,
                             .kind = kind,
+                            .short_calls = short_calls_of(result),
                             .metrics = metrics_of(result),
                             .lines = g_array_new(FALSE, FALSE, sizeof(struct line))};
   listing.sort = sort_metric(&listing);
@@ -45,7 +50,10 @@ void listing_offer(struct listing *listing, const struct function *function,
                    const struct cost *cost, const void *item) {
   if (!selection_picks(&listing->options->selection, function))
     return;
-  struct line line = {.function = function, .cost = cost, .item = item};
+  struct line line = {.function = function,
+                      .cost = cost,
+                      .item = item,
+                      .site = listing->kind->of_sites ? item : NULL};
   g_array_append_val(listing->lines, line);
   listing->offered++;
 }
@@ -98,7 +106,11 @@ static bool shows_by_default(const struct listing *listing, const struct metric 
   bool share_of_calls = metric->formula == FORMULA_SHARE && metric->measure == MEASURE_COUNT;
   if (share_of_calls && listing->kind->count_heading)
     return false;
-  return (metric->shown || metric == listing->sort) && has_values(listing, metric);
+  bool shown = metric->shown;
+  if (listing->kind->of_waiting && metric->measure != MEASURE_COUNT)
+    shown = measure_is_waiting(listing->result, metric->measure) && metric->scope == SELF &&
+            (metric->formula == FORMULA_VALUE || metric->formula == FORMULA_ERROR);
+  return (shown || metric == listing->sort) && has_values(listing, metric);
 }
 
 static GPtrArray *chosen_metrics(const struct listing *listing) {
@@ -126,25 +138,44 @@ static struct table_column column_for(const struct listing *listing, const struc
   return column;
 }
 
-/* Returns whether the line is marked as too short. */
-static bool add_line(struct table *table, const struct listing *listing, const GPtrArray *metrics,
-                     const struct line *line) {
+/* The marks that a table has used, and so must explain. */
+struct marks {
+  bool too_short, sampled;
+};
+
+static void add_line(struct table *table, const struct listing *listing, const GPtrArray *metrics,
+                     const struct line *line, struct marks *marks) {
   const struct listing_kind *kind = listing->kind;
-  bool too_short = !kind->count_heading && function_too_short(listing->result, line->function);
-  for (unsigned i = 0; i < metrics->len; i++)
+  bool too_short = !kind->count_heading && !kind->of_waiting &&
+                   is_too_short(&listing->short_calls, line->function);
+  marks->too_short |= too_short;
+  for (unsigned i = 0; i < metrics->len; i++) {
     table_add_cell(table, too_short ? STYLE_FAINT : STYLE_PLAIN,
                    metric_text(metrics->pdata[i], line));
+    marks->sampled |= metric_is_sampled(metrics->pdata[i], line);
+  }
   g_autofree char *name = kind->name ? kind->name(line) : g_strdup(line->function->label);
   table_add_cell(table, STYLE_PLAIN, g_strconcat(name, too_short ? " ~" : "", NULL));
   if (kind->detail)
     table_add_cell(table, STYLE_FAINT, kind->detail(line));
-  return too_short;
+}
+
+static void print_legend(const struct listing *listing, const struct marks *marks) {
+  g_autofree char *limit = text_duration(listing->short_calls.limit_ns);
+  if (marks->too_short)
+    terminal_line(STYLE_FAINT, "~ a typical call takes under %s, too little to time within 10%%.",
+                  limit);
+  if (marks->sampled)
+    terminal_line(STYLE_FAINT,
+                  SAMPLED_MARK " among the sampled calls only; others may have been slower.");
+  if (listing->kind->legend)
+    terminal_line(STYLE_FAINT, "%s", listing->kind->legend);
 }
 
 static void print_title(const struct listing *listing, const char *subject) {
   const char *order = listing->sort ? listing->sort->name : listing->options->sort;
   if (listing->sort && !has_values(listing, listing->sort))
-    order = "count";
+    order = listing->kind->count_heading ? listing->kind->count_heading : "calls";
   putchar('\n');
   if (listing->lines->len < listing->offered)
     terminal_line(STYLE_BOLD, "%s%s by %s: %u of %u", listing->kind->title, subject, order,
@@ -165,16 +196,12 @@ void listing_print(const struct listing *listing, const char *subject) {
   if (kind->detail)
     table_add_column(table,
                      (struct table_column){NULL, kind->detail_heading, kind->detail_need, true});
-  bool any_too_short = false;
+  struct marks marks = {0};
   for (unsigned i = 0; i < listing->lines->len; i++)
-    any_too_short |= add_line(table, listing, metrics, line_at(listing, i));
+    add_line(table, listing, metrics, line_at(listing, i), &marks);
   print_title(listing, subject);
   table_finish(table);
-  if (any_too_short) {
-    g_autofree char *probes = text_duration(result_probe_ns(listing->result));
-    terminal_line(STYLE_FAINT, "~ too short to trust: a call takes less than its probes' %s.",
-                  probes);
-  }
+  print_legend(listing, &marks);
 }
 
 bool listing_finish(struct listing *listing, const char *subject) {

@@ -4,6 +4,7 @@
 
 #include "cli/view/metric.h"
 #include "cli/view/selection.h"
+#include "cli/view/short_calls.h"
 
 struct report_options {
   struct selection selection;
@@ -11,6 +12,7 @@ struct report_options {
   bool reverse;
   unsigned top; /* 0 for all */
   unsigned sourced_paths;
+  GPtrArray *source_directories;
 };
 
 /* What sets one of the report's tables apart. */
@@ -18,6 +20,9 @@ struct listing_kind {
   const char *title;
   const char *count_heading, *each_heading; /* where a line is not about calls */
   bool inclusive;                           /* sorted by inclusive figures unless told */
+  bool of_sites;                            /* its items are sites */
+  bool of_waiting;                          /* about time off the CPU, unless told */
+  const char *legend;                       /* printed below; may be null */
   const char *detail_heading;
   enum need detail_need;
   char *(*detail)(const struct line *line); /* may be null */
@@ -28,6 +33,7 @@ struct listing {
   const struct result *result;
   const struct report_options *options;
   const struct listing_kind *kind;
+  struct short_calls short_calls;
   GPtrArray *metrics;
   const struct metric *sort; /* null when sorting by name or file */
   GArray *lines;             /* of struct line */

@@ -1,11 +1,12 @@
 #include "cli/report/paths.h"
 
-#include "cli/base/source.h"
 #include "cli/base/text.h"
+#include "cli/view/places.h"
+#include "cli/view/source.h"
 
 #include <string.h>
 
-#define SOURCE_LINE_LIMIT 40
+#define SOURCE_LINE_LIMIT 60
 
 static char *graph_name(const struct graph *graph, const char *mark, const char *number) {
   const struct function *function = graph->function;
@@ -19,37 +20,59 @@ static char *path_name(const struct line *line) {
   return graph_name(path->graph, "#", path->number);
 }
 
-static char *path_route(const struct line *line) {
-  const struct path *path = line->item;
-  return text_route(path->start, path->lines, path->end);
+static char *route_of(const struct line *line) {
+  return path_route(line->item);
 }
 
-static void print_source_line(guint64 number, const char *source) {
+/* Reads each file once, and says once what is wrong with it. */
+struct source_printer {
+  const struct result *result;
+  const GPtrArray *directories;
+  GHashTable *texts; /* of struct source_text, by the file's name */
+};
+
+static const struct source_text *text_of(struct source_printer *printer, const char *file) {
+  struct source_text *text = g_hash_table_lookup(printer->texts, file);
+  if (text)
+    return text;
+  text = source_text_find(printer->result, file, printer->directories);
+  g_hash_table_insert(printer->texts, (char *)file, text);
+  if (text->problem)
+    terminal_line(STYLE_BAD, "%s", text->problem);
+  return text;
+}
+
+static void print_source_line(int64_t number, const struct source_text *text) {
   g_autoptr(GString) line = g_string_new(NULL);
-  g_string_printf(line, "%6" G_GUINT64_FORMAT "  %s", number, source);
+  g_string_printf(line, "%6" G_GINT64_FORMAT "  %s", number,
+                  number <= text->line_count ? text->lines[number - 1] : "");
   g_string_replace(line, "\t", "    ", 0);
   g_autofree char *printable = text_printable(line->str);
-  g_autofree char *fitted = text_shorten(printable, terminal_width());
+  g_autofree char *fitted = text_shorten(g_strchomp(printable), terminal_width());
   puts(fitted);
 }
 
-static void print_source(const struct line *line) {
+static void print_source(struct source_printer *printer, const struct line *line) {
   const struct path *path = line->item;
-  g_auto(GStrv) source = *path->lines ? source_lines(line->function->file) : NULL;
-  if (!source)
+  g_autoptr(GArray) places = places_of_path(path);
+  const struct place *steps = (struct place *)places->data;
+  unsigned shown = MIN(places->len, SOURCE_LINE_LIMIT);
+  bool has_text = false;
+  for (unsigned i = 0; i < shown; i++)
+    has_text |= text_of(printer, steps[i].file)->lines != NULL;
+  if (!has_text)
     return;
-  unsigned source_length = g_strv_length(source);
   g_autofree char *name = path_name(line);
   putchar('\n');
-  terminal_line(STYLE_BOLD, "%s in %s", name, line->function->file);
-  g_auto(GStrv) numbers = text_distinct_lines(path->lines);
-  for (unsigned i = 0; numbers[i] && i <= SOURCE_LINE_LIMIT; i++) {
-    guint64 number = g_ascii_strtoull(numbers[i], NULL, 10);
-    if (i == SOURCE_LINE_LIMIT)
-      puts("   ...");
-    else if (number >= 1 && number <= source_length)
-      print_source_line(number, source[number - 1]);
+  terminal_line(STYLE_BOLD, "%s in %s", name, steps[0].file);
+  for (unsigned i = 0; i < shown; i++) {
+    if (i > 0 && strcmp(steps[i].file, steps[i - 1].file) != 0)
+      terminal_line(STYLE_BOLD, "in %s", steps[i].file);
+    print_source_line(steps[i].line, text_of(printer, steps[i].file));
   }
+  if (shown < places->len)
+    terminal_line(STYLE_FAINT, "   ... %u more lines; 'papiinstr html' shows all.",
+                  places->len - shown);
 }
 
 bool view_paths(const struct result *result, const struct report_options *options) {
@@ -58,7 +81,7 @@ bool view_paths(const struct result *result, const struct report_options *option
                                            .each_heading = "each",
                                            .detail_heading = "lines",
                                            .detail_need = NEED_ALWAYS,
-                                           .detail = path_route,
+                                           .detail = route_of,
                                            .name = path_name};
   struct listing listing = listing_new(result, options, &kind);
   for (unsigned i = 0; i < result->graphs->len; i++) {
@@ -70,8 +93,11 @@ bool view_paths(const struct result *result, const struct report_options *option
   }
   listing_keep_top(&listing);
   listing_print(&listing, "");
+  g_autoptr(GHashTable) texts =
+      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)source_text_free);
+  struct source_printer printer = {result, options->source_directories, texts};
   for (unsigned i = 0; i < MIN(listing.lines->len, options->sourced_paths); i++)
-    print_source(&g_array_index(listing.lines, struct line, i));
+    print_source(&printer, &g_array_index(listing.lines, struct line, i));
   return listing_clear(&listing);
 }
 
@@ -82,7 +108,8 @@ static char *node_name(const struct line *line) {
 }
 
 static char *node_place(const struct line *line) {
-  return text_place(line->function->file, ((const struct node *)line->item)->line);
+  const struct node *node = line->item;
+  return text_place(*node->source_file ? node->source_file : line->function->file, node->line);
 }
 
 bool view_nodes(const struct result *result, const struct report_options *options) {
@@ -100,6 +127,54 @@ bool view_nodes(const struct result *result, const struct report_options *option
       const struct node *node = graph->nodes->pdata[j];
       if (node->cost.count != 0)
         listing_offer(&listing, graph->function, &node->cost, node);
+    }
+  }
+  listing_keep_top(&listing);
+  return listing_finish(&listing, "");
+}
+
+struct placed_edge {
+  const struct edge *edge;
+  struct place from, to;
+};
+
+static char *edge_name(const struct line *line) {
+  const struct placed_edge *placed = line->item;
+  g_autofree char *ends = g_strdup_printf("%" G_GINT64_FORMAT " -> %" G_GINT64_FORMAT,
+                                          placed->edge->from, placed->edge->to);
+  return graph_name(placed->edge->graph, "", ends);
+}
+
+static char *edge_way(const struct line *line) {
+  const struct placed_edge *placed = line->item;
+  g_autofree char *from = text_place(placed->from.file, placed->from.line);
+  g_autofree char *to = strcmp(placed->from.file, placed->to.file) == 0 && placed->to.line > 0
+                            ? g_strdup_printf("%" G_GINT64_FORMAT, placed->to.line)
+                            : text_place(placed->to.file, placed->to.line);
+  const char *label = edge_label(placed->edge);
+  return g_strdup_printf("%s -> %s%s%s", from, to, *label ? ", " : "", label);
+}
+
+bool view_edges(const struct result *result, const struct report_options *options) {
+  static const struct listing_kind kind = {.title = "Edges",
+                                           .count_heading = "count",
+                                           .each_heading = "each",
+                                           .detail_heading = "way",
+                                           .detail_need = NEED_ALWAYS,
+                                           .detail = edge_way,
+                                           .name = edge_name};
+  struct listing listing = listing_new(result, options, &kind);
+  g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
+  for (unsigned i = 0; i < result->graphs->len; i++) {
+    const struct graph *graph = result->graphs->pdata[i];
+    g_autoptr(GHashTable) places = places_of(graph);
+    struct placed_edge *placed = g_new(struct placed_edge, graph->edges->len);
+    g_ptr_array_add(items, placed);
+    for (unsigned j = 0; j < graph->edges->len; j++) {
+      const struct edge *edge = graph->edges->pdata[j];
+      placed[j] = (struct placed_edge){edge, places_of_node(places, edge->from)->start,
+                                       places_of_node(places, edge->to)->start};
+      listing_offer(&listing, graph->function, &edge->cost, &placed[j]);
     }
   }
   listing_keep_top(&listing);

@@ -1,4 +1,4 @@
-/* The call tree: the top chains, each below its callers. */
+/* The call tree: the top call paths, each below its callers. */
 #ifndef PAPIINSTR_CLI_REPORT_TREE_H
 #define PAPIINSTR_CLI_REPORT_TREE_H
 

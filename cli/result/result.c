@@ -56,20 +56,6 @@ double result_probe_ns(const struct result *result) {
          result_probe_cost(result, "outer", "time_ns");
 }
 
-double function_call_ns(const struct result *result, const struct function *function) {
-  int64_t time = cost_value(&function->cost, result_measure(result, "time_ns"), INCLUSIVE);
-  if (time == MISSING || function->cost.count == 0)
-    return NAN;
-  double mean = (double)time / (double)function->cost.count;
-  double inner = result_probe_cost(result, "inner", "time_ns");
-  bool raw = g_ascii_strcasecmp(result_fact(result, "compensated"), "no") == 0;
-  return raw && !isnan(inner) ? fmax(mean - inner, 0) : mean;
-}
-
-bool function_too_short(const struct result *result, const struct function *function) {
-  return function_call_ns(result, function) < result_probe_ns(result);
-}
-
 bool function_counted_only(const struct function *function) {
   return function->cost.count > 0 && !cost_has_figures(&function->cost);
 }

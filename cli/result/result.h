@@ -110,10 +110,6 @@ void result_add_note(struct result *result, const char *note);
 double result_probe_cost(const struct result *result, const char *side, const char *measure);
 /* All the time that one call's probes take. NaN if unknown. */
 double result_probe_ns(const struct result *result);
-/* An average call's inclusive time without its own probes. NaN if it has no time or no calls. */
-double function_call_ns(const struct result *result, const struct function *function);
-/* Whether an average call is shorter than its own probes, so that its time cannot be trusted. */
-bool function_too_short(const struct result *result, const struct function *function);
 
 /* It ran, and has no figure but its calls. */
 bool function_counted_only(const struct function *function);

@@ -1,7 +1,10 @@
 #include "cli/view/drawing.h"
 
-#include "cli/view/calls.h"
 #include "cli/base/text.h"
+#include "cli/view/calls.h"
+#include "cli/view/counted.h"
+#include "cli/view/measure.h"
+#include "cli/view/places.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -74,7 +77,7 @@ static void describe(Agnode_t *node, const struct result *result, const char *he
   if (cost_value(cost, measure, SELF) != MISSING) {
     const char *name = result->measures->pdata[measure];
     g_autofree char *figure = text_figure(name, (double)cost_value(cost, measure, SELF));
-    g_autofree char *unit = as_label(g_str_has_suffix(name, "_ns") ? "" : name);
+    g_autofree char *unit = as_label(strcmp(name, TIME) == 0 ? "" : name);
     g_string_append_printf(label, "\\n%s%s%s", figure, *unit ? " " : "", unit);
   }
   set(node, "label", "%s", label->str);
@@ -84,12 +87,13 @@ static void describe(Agnode_t *node, const struct result *result, const char *he
     set(node, "style", "filled,dashed");
 }
 
-static Agedge_t *draw_edge(Agraph_t *drawing, int64_t from, int64_t to, int64_t count,
-                           int64_t largest) {
+static Agedge_t *draw_edge(Agraph_t *drawing, int64_t from, int64_t to, const char *way,
+                           int64_t count, int64_t largest) {
   Agedge_t *edge = agedge(drawing, node_of(drawing, from), node_of(drawing, to), NULL, 1);
-  g_autofree char *label = text_count(value_as_real(count));
+  g_autofree char *label = as_label(way);
+  g_autofree char *times = text_count(value_as_real(count));
   set(edge, "id", "%se%" PRId64 "-%" PRId64, prefix_of(drawing), from, to);
-  set(edge, "label", " %s", label);
+  set(edge, "label", "%s%s%s %s", *label ? " " : "", label, *label ? "\\n" : "", times);
   set(edge, "penwidth", "%.2f", 1 + 3 * share(count, largest));
   if (count == 0)
     set(edge, "style", "dashed");
@@ -112,7 +116,10 @@ static void draw_nodes(Agraph_t *drawing, const struct result *result, const str
     const struct node *node = graph->nodes->pdata[i];
     g_autoptr(GString) heading = g_string_new(NULL);
     g_string_printf(heading, "%s %" PRId64, node->kind, node->number);
-    if (node->line > 0)
+    g_autofree char *place = text_place(node->source_file, node->line);
+    if (*node->source_file && strcmp(node->source_file, graph->function->file) != 0)
+      g_string_append_printf(heading, ", %s", place);
+    else if (node->line > 0)
       g_string_append_printf(heading, ", line %" PRId64, node->line);
     Agnode_t *drawn = node_of(drawing, node->number);
     describe(drawn, result, heading->str, &node->cost, measure, largest);
@@ -130,7 +137,8 @@ static void draw_edges(Agraph_t *drawing, const struct graph *graph) {
   for (unsigned i = 0; i < graph->edges->len; i++) {
     const struct edge *edge = graph->edges->pdata[i];
     g_autofree char *kind = as_label(edge->kind);
-    set(draw_edge(drawing, edge->from, edge->to, edge->cost.count, largest), "tooltip", "%s", kind);
+    set(draw_edge(drawing, edge->from, edge->to, edge_label(edge), edge->cost.count, largest),
+        "tooltip", "%s", kind);
   }
 }
 
@@ -141,7 +149,7 @@ static void draw_path_edges(Agraph_t *drawing, const struct path *path) {
     int64_t from = g_ascii_strtoll(number[0], NULL, 10);
     int64_t to = g_ascii_strtoll(number[1], NULL, 10);
     if (!agedge(drawing, node_of(drawing, from), node_of(drawing, to), NULL, 0))
-      set(draw_edge(drawing, from, to, MISSING, 0), "label", "%s", "");
+      set(draw_edge(drawing, from, to, "", MISSING, 0), "label", "%s", "");
   }
 }
 
@@ -174,6 +182,7 @@ Agraph_t *draw_control_flows(const struct result *result, const GPtrArray *graph
 }
 
 Agraph_t *draw_call_graph(const struct result *result, int measure) {
+  say_what_is_left_out(result, measure);
   Agraph_t *drawing = new_drawing("calls");
   set_title(drawing, result_fact(result, "command"));
   int64_t largest = 0;
@@ -182,7 +191,7 @@ Agraph_t *draw_call_graph(const struct result *result, int measure) {
         MAX(largest, weight(&((struct function *)result->functions->pdata[i])->cost, measure));
   for (unsigned i = 0; i < result->functions->len; i++) {
     const struct function *function = result->functions->pdata[i];
-    if (function->processes > 0)
+    if (function->processes > 0 && !has_no_place(function, measure))
       describe(node_of(drawing, i), result, function->label, &function->cost, measure, largest);
   }
   g_autoptr(GArray) calls = calls_of(result);
@@ -191,7 +200,7 @@ Agraph_t *draw_call_graph(const struct result *result, int measure) {
     largest = MAX(largest, g_array_index(calls, struct call, i).cost.count);
   for (unsigned i = 0; i < calls->len; i++) {
     const struct call *call = &g_array_index(calls, struct call, i);
-    draw_edge(drawing, call->caller->index, call->callee->index, call->cost.count, largest);
+    draw_edge(drawing, call->caller->index, call->callee->index, "", call->cost.count, largest);
   }
   return drawing;
 }

@@ -1,6 +1,25 @@
 #include "cli/view/measure.h"
 
 #include "cli/base/message.h"
+#include "cli/result/load.h"
+#include "cli/result/rows.h"
+
+#include <math.h>
+
+#define NOTABLE_WAITING 0.01
+
+static void derive(struct result *result, const char *name, const char *whole, const char *part) {
+  if (result_measure(result, whole) >= 0 && result_measure(result, part) >= 0)
+    result_add_difference(result, name, result_measure(result, whole),
+                          result_measure(result, part));
+}
+
+struct result *load_for_viewing(const GPtrArray *directories, unsigned parts) {
+  struct result *result = result_load(directories, parts);
+  derive(result, CPU_TIME, TIME, OFF_CPU_TIME);
+  derive(result, BLOCKED_TIME, OFF_CPU_TIME, PREEMPTED_TIME);
+  return result;
+}
 
 bool measure_has_figures(const struct result *result, int measure) {
   for (unsigned i = 0; i < result->functions->len; i++) {
@@ -12,12 +31,13 @@ bool measure_has_figures(const struct result *result, int measure) {
 }
 
 int option_measure(const struct result *result, const char *name) {
-  int time = result_measure(result, "time_ns");
+  int time = result_measure(result, TIME);
   if (!name)
     return measure_has_figures(result, time) ? time : MEASURE_COUNT;
   if (g_ascii_strcasecmp(name, "calls") == 0 || g_ascii_strcasecmp(name, "count") == 0)
     return MEASURE_COUNT;
-  int measure = g_ascii_strcasecmp(name, "time") == 0 ? time : result_measure(result, name);
+  g_autofree char *with_unit = g_strconcat(name, "_ns", NULL);
+  int measure = MAX(result_measure(result, name), result_measure(result, with_unit));
   if (measure >= 0)
     return measure;
   GString *known = g_string_new("calls");
@@ -32,4 +52,34 @@ const char *measure_name(const struct result *result, int measure) {
 
 int64_t measure_value(const struct cost *cost, int measure, enum scope scope) {
   return measure == MEASURE_COUNT ? cost->count : cost_value(cost, measure, scope);
+}
+
+double measure_total(const struct result *result, int measure) {
+  double total = 0;
+  for (unsigned i = 0; i < result->functions->len; i++) {
+    const struct function *function = result->functions->pdata[i];
+    total += fmax(value_as_real(measure_value(&function->cost, measure, SELF)), 0);
+  }
+  return total;
+}
+
+int ranking_measure(const struct result *result) {
+  int time = option_measure(result, NULL), cpu = result_measure(result, CPU_TIME);
+  for (unsigned i = 0; i < result->functions->len; i++) {
+    const struct cost *cost = &((struct function *)result->functions->pdata[i])->cost;
+    if (cost_value(cost, time, SELF) != MISSING && cost_value(cost, cpu, SELF) == MISSING)
+      return time;
+  }
+  return time == MEASURE_COUNT ? time : cpu;
+}
+
+bool measure_is_waiting(const struct result *result, int measure) {
+  return g_strv_contains((const char *const[]){OFF_CPU_TIME, PREEMPTED_TIME, BLOCKED_TIME, NULL},
+                         measure_name(result, measure));
+}
+
+bool result_has_waiting(const struct result *result) {
+  int off_cpu = result_measure(result, OFF_CPU_TIME), time = result_measure(result, TIME);
+  return off_cpu >= 0 && time >= 0 &&
+         measure_total(result, off_cpu) > NOTABLE_WAITING * measure_total(result, time);
 }

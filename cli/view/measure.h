@@ -6,6 +6,16 @@
 
 #define MEASURE_COUNT (-1)
 
+#define TIME "time_ns"
+#define OFF_CPU_TIME "off_cpu_ns"
+#define PREEMPTED_TIME "preempted_ns"
+/* No file has these two: load_for_viewing derives them. */
+#define CPU_TIME "cpu_ns"
+#define BLOCKED_TIME "blocked_ns"
+
+/* As result_load, with the derived measures where the result has what they need. */
+struct result *load_for_viewing(const GPtrArray *directories, unsigned parts);
+
 /* The measure that `name` stands for, or MEASURE_COUNT for calls; wrong usage if the result has no
  * such measure. Null stands for time if there is any, else for calls. */
 int option_measure(const struct result *result, const char *name);
@@ -14,5 +24,14 @@ const char *measure_name(const struct result *result, int measure);
 int64_t measure_value(const struct cost *cost, int measure, enum scope scope);
 /* Whether some function has a figure for the measure. */
 bool measure_has_figures(const struct result *result, int measure);
+/* The sum of the functions' self figures. */
+double measure_total(const struct result *result, int measure);
+
+/* What tables rank by: time on the CPU if every timed function has it, else time, else calls. */
+int ranking_measure(const struct result *result);
+/* Whether the measure is time off the CPU or a part of that. */
+bool measure_is_waiting(const struct result *result, int measure);
+/* Whether enough of the time was off the CPU to be shown unasked. */
+bool result_has_waiting(const struct result *result);
 
 #endif

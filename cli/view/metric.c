@@ -1,9 +1,9 @@
 #include "cli/view/metric.h"
 
 #include "cli/base/message.h"
-#include "cli/view/measure.h"
-#include "cli/result/columns.h"
 #include "cli/base/text.h"
+#include "cli/result/columns.h"
+#include "cli/view/measure.h"
 
 #include <fnmatch.h>
 #include <math.h>
@@ -12,12 +12,26 @@
 struct builder {
   const struct result *result;
   GPtrArray *metrics;
-  int main_measure;
+  int ranking, time; /* either is MEASURE_COUNT if there are no times */
+  bool has_waiting;
 };
 
 static void free_metric(gpointer metric) {
   g_free(((struct metric *)metric)->name);
   g_free(metric);
+}
+
+static const char *group_of(const struct builder *builder, const char *measure) {
+  const char *const groups[][2] = {
+      {TIME, builder->ranking == builder->time ? "time" : "wall-clock time"},
+      {CPU_TIME, "time on the CPU"},
+      {OFF_CPU_TIME, "off the CPU"},
+      {PREEMPTED_TIME, "preempted"},
+      {BLOCKED_TIME, "blocked"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
+    if (strcmp(groups[i][0], measure) == 0)
+      return groups[i][1];
+  return measure;
 }
 
 /* The metric's name is its measure's, between `prefix` and `suffix`. */
@@ -26,9 +40,9 @@ static struct metric *add(struct builder *builder, const char *prefix, const cha
   const char *measure = measure_name(builder->result, metric.measure);
   g_autofree char *column = column_name(prefix, metric.scope, measure);
   metric.name = g_strconcat(column, suffix, NULL);
-  metric.column = (struct table_column){.group = strcmp(measure, "time_ns") == 0 ? "time" : measure,
-                                        .heading = heading,
-                                        .need = need};
+  metric.is_time = text_is_time(measure);
+  metric.column =
+      (struct table_column){.group = group_of(builder, measure), .heading = heading, .need = need};
   g_ptr_array_add(builder->metrics, g_memdup2(&metric, sizeof metric));
   return builder->metrics->pdata[builder->metrics->len - 1];
 }
@@ -38,22 +52,13 @@ static void rename_metric(struct metric *metric, const char *name) {
   metric->name = g_strdup(name);
 }
 
-static double sum_of_self(const struct result *result, int measure) {
-  double sum = 0;
-  for (unsigned i = 0; i < result->functions->len; i++) {
-    const struct function *function = result->functions->pdata[i];
-    sum += fmax(value_as_real(measure_value(&function->cost, measure, SELF)), 0);
-  }
-  return sum;
-}
-
 static void add_spread(struct builder *builder, int measure, enum scope scope) {
   if (builder->result->processes < 2)
     return;
   struct metric metric = {.measure = measure,
                           .scope = scope,
                           .factor = (double)builder->result->processes,
-                          .shown = measure == builder->main_measure &&
+                          .shown = measure == builder->time &&
                                    (scope == SELF || measure == MEASURE_COUNT)};
   const char *const prefixes[] = {"rank_min_", "rank_mean_", "rank_max_"};
   const char *const headings[] = {"min", "mean", "max"};
@@ -70,24 +75,24 @@ static void add_calls(struct builder *builder) {
   add(builder, "", "", "calls", NEED_MOST, metric)->column.group = NULL;
   metric.formula = FORMULA_SHARE;
   metric.is_percentage = true;
-  metric.factor = sum_of_self(builder->result, MEASURE_COUNT);
-  metric.shown = builder->main_measure == MEASURE_COUNT;
+  metric.factor = measure_total(builder->result, MEASURE_COUNT);
+  metric.shown = builder->ranking == MEASURE_COUNT;
   add(builder, "", "%", "calls%", NEED_MUCH, metric)->column.group = NULL;
 }
 
 static void add_scope(struct builder *builder, int measure, enum scope scope, bool shown) {
-  bool is_main = measure == builder->main_measure;
+  bool is_main = measure == builder->ranking;
   bool is_self = scope == SELF;
   enum need need = is_main ? NEED_MOST : is_self ? NEED_MUCH : NEED_LITTLE;
   struct metric base = {.measure = measure, .scope = scope, .shown = shown};
   struct metric share = base, error = base, each = base;
   share.formula = FORMULA_SHARE;
   share.is_percentage = true;
-  share.factor = sum_of_self(builder->result, measure);
+  share.factor = measure_total(builder->result, measure);
   share.shown = is_main && is_self;
   error.formula = FORMULA_ERROR;
   each.formula = FORMULA_EACH;
-  each.shown = shown && !is_self;
+  each.shown = shown && !is_self && (is_main || measure != builder->time);
   add(builder, "", "%", is_self ? "self%" : "total%", NEED_MUCH, share);
   add(builder, "", "", is_self ? "self" : "total", need, base);
   if (builder->result->sampled)
@@ -95,19 +100,24 @@ static void add_scope(struct builder *builder, int measure, enum scope scope, bo
   add(builder, "", "/call", is_self ? "self/call" : "/call", is_main ? NEED_MOST : NEED_SOME, each);
 }
 
+#define DURATION(name, shown)                                                                      \
+  {                                                                                                \
+#name "_ns", #name, offsetof(struct function, name##_ns), offsetof(struct site, name##_ns),    \
+        shown                                                                                      \
+  }
+
 static void add_durations(struct builder *builder, int time) {
   static const struct {
     const char *name, *heading;
-    size_t offset;
+    size_t offset, site_offset;
     bool shown;
-  } durations[] = {{"min_ns", "min", offsetof(struct function, min_ns), false},
-                   {"p50_ns", "p50", offsetof(struct function, p50_ns), true},
-                   {"p99_ns", "p99", offsetof(struct function, p99_ns), true},
-                   {"max_ns", "max", offsetof(struct function, max_ns), false}};
+  } durations[] = {DURATION(min, false), DURATION(p50, true), DURATION(p99, true),
+                   DURATION(p999, false), DURATION(max, false)};
   for (size_t i = 0; i < G_N_ELEMENTS(durations); i++) {
     struct metric metric = {.formula = FORMULA_DURATION,
                             .measure = time,
                             .offset = durations[i].offset,
+                            .site_offset = durations[i].site_offset,
                             .shown = durations[i].shown};
     rename_metric(add(builder, "", "", durations[i].heading, NEED_LITTLE, metric),
                   durations[i].name);
@@ -157,22 +167,40 @@ static void add_ratios(struct builder *builder, int measure) {
                   "branch_miss_rate");
 }
 
+/* Beside time on the CPU, wall-clock time is shown only as a total, and only if it differs. */
+static bool is_shown(const struct builder *builder, int measure, enum scope scope) {
+  const char *name = measure_name(builder->result, measure);
+  if (measure == builder->ranking)
+    return true;
+  if (measure == builder->time)
+    return scope == INCLUSIVE && builder->has_waiting;
+  return strcmp(name, "real_cycles") != 0 && strcmp(name, CPU_TIME) != 0 &&
+         !measure_is_waiting(builder->result, measure);
+}
+
+static void add_measure(struct builder *builder, int measure) {
+  add_scope(builder, measure, SELF, is_shown(builder, measure, SELF));
+  add_scope(builder, measure, INCLUSIVE, is_shown(builder, measure, INCLUSIVE));
+  if (strcmp(measure_name(builder->result, measure), TIME) == 0)
+    add_durations(builder, measure);
+  add_ratios(builder, measure);
+  add_spread(builder, measure, SELF);
+  add_spread(builder, measure, INCLUSIVE);
+}
+
 GPtrArray *metrics_of(const struct result *result) {
   struct builder builder = {.result = result,
                             .metrics = g_ptr_array_new_with_free_func(free_metric),
-                            .main_measure = option_measure(result, NULL)};
+                            .ranking = ranking_measure(result),
+                            .time = option_measure(result, NULL),
+                            .has_waiting = result_has_waiting(result)};
   add_calls(&builder);
   add_spread(&builder, MEASURE_COUNT, INCLUSIVE);
-  for (int measure = 0; measure < (int)result->measures->len; measure++) {
-    bool shown = measure != result_measure(result, "real_cycles");
-    add_scope(&builder, measure, SELF, shown);
-    add_scope(&builder, measure, INCLUSIVE, shown);
-    if (measure == result_measure(result, "time_ns"))
-      add_durations(&builder, measure);
-    add_ratios(&builder, measure);
-    add_spread(&builder, measure, SELF);
-    add_spread(&builder, measure, INCLUSIVE);
-  }
+  if (builder.ranking != MEASURE_COUNT)
+    add_measure(&builder, builder.ranking);
+  for (int measure = 0; measure < (int)result->measures->len; measure++)
+    if (measure != builder.ranking)
+      add_measure(&builder, measure);
   return builder.metrics;
 }
 
@@ -209,6 +237,8 @@ static double quotient(double dividend, double divisor) {
 
 double metric_value(const struct metric *metric, const struct line *line) {
   const struct function *function = line->function;
+  if (metric->formula == FORMULA_DURATION && line->site)
+    return value_as_real(G_STRUCT_MEMBER(int64_t, line->site, metric->site_offset));
   if (metric->formula >= FORMULA_DURATION && line->cost != &function->cost)
     return NAN;
   double value = figure(metric, line->cost);
@@ -236,6 +266,12 @@ double metric_value(const struct metric *metric, const struct line *line) {
   return NAN;
 }
 
+bool metric_is_sampled(const struct metric *metric, const struct line *line) {
+  return metric->formula == FORMULA_DURATION &&
+         (line->site ? line->site->sampled : line->function->sampled) > 0 &&
+         !isnan(metric_value(metric, line));
+}
+
 char *metric_text(const struct metric *metric, const struct line *line) {
   double value = metric_value(metric, line);
   if (isnan(value))
@@ -244,5 +280,6 @@ char *metric_text(const struct metric *metric, const struct line *line) {
     return g_strdup_printf("%.1f%%", value);
   if (metric->formula == FORMULA_RATIO)
     return g_strdup_printf("%.2f", value);
-  return strstr(metric->name, "_ns") ? text_duration(value) : text_count(value);
+  g_autofree char *text = metric->is_time ? text_duration(value) : text_count(value);
+  return g_strconcat(text, metric_is_sampled(metric, line) ? SAMPLED_MARK : "", NULL);
 }

@@ -2,15 +2,18 @@
 #ifndef PAPIINSTR_CLI_VIEW_METRIC_H
 #define PAPIINSTR_CLI_VIEW_METRIC_H
 
-#include "cli/result/result.h"
 #include "cli/base/table.h"
+#include "cli/result/result.h"
+
+#define SAMPLED_MARK "*"
 
 /* One row of a report. */
 struct line {
   const struct function *function;
   const struct cost *cost;
-  const void *item; /* the site, call path, node or path, if the line is one */
-  double key;       /* the value that lines are sorted by */
+  const void *item;        /* the site, call path, node or path, if the line is one */
+  const struct site *site; /* the item, if it is a site */
+  double key;              /* the value that lines are sorted by */
 };
 
 enum formula {
@@ -18,9 +21,10 @@ enum formula {
   FORMULA_SHARE, /* of `factor`, the sum over all functions */
   FORMULA_ERROR,
   FORMULA_EACH,
-  FORMULA_RATIO, /* to the measure `divisor`, times `factor` */
+  FORMULA_RATIO,    /* to the measure `divisor`, times `factor` */
+  FORMULA_DURATION, /* the member of struct function at `offset`, or of struct site at `site_offset`
+                     */
   /* These are known for whole functions only. */
-  FORMULA_DURATION, /* the member of struct function at `offset` */
   FORMULA_RANK_MIN,
   FORMULA_RANK_MEAN, /* of `factor` processes */
   FORMULA_RANK_MAX,
@@ -30,12 +34,12 @@ struct metric {
   char *name; /* as in the CSV files, where it is there */
   struct table_column column;
   bool shown; /* by default */
-  bool is_percentage;
+  bool is_percentage, is_time;
   enum formula formula;
   int measure, divisor; /* MEASURE_COUNT for calls */
   enum scope scope;
   double factor;
-  size_t offset;
+  size_t offset, site_offset;
 };
 
 /* An array of struct metric, in the order of display. */
@@ -44,6 +48,9 @@ GPtrArray *metrics_of(const struct result *result);
 const struct metric *metric_named(const GPtrArray *metrics, const char *name);
 /* NaN if the line has none. */
 double metric_value(const struct metric *metric, const struct line *line);
+/* Whether the value describes only the calls that sampling picked, as a maximum does. */
+bool metric_is_sampled(const struct metric *metric, const struct line *line);
+/* Such a value is followed by SAMPLED_MARK. */
 char *metric_text(const struct metric *metric, const struct line *line);
 
 #endif

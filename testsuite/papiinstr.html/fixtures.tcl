@@ -45,3 +45,16 @@ proc write_interpreter {cases} {
     write_rows made/nodes.csv function,symbol,file,graph_hash,node,kind,line,count $nodes
     write_rows made/edges.csv function,symbol,file,graph_hash,from,to,kind,count $edges
 }
+
+# main calls each NAME once, for TIME nanoseconds: {NAME TIME ...}.
+proc write_fan {callees} {
+    set total [tcl::mathop::+ {*}[dict values $callees]]
+    write_result calls,time_ns,self_time_ns [list main 1,$total,0 {*}[dict map {name time} $callees {
+        string cat 1,$time,$time
+    }]]
+    set id 1
+    write_rows made/callpaths.csv callpath,calls,time_ns,self_time_ns,id,parent,function,symbol,file \
+        [list main,1,$total,0,1,,main,main,f.c {*}[lmap {name time} $callees {
+            string cat main\;$name,1,$time,$time,[incr id],1,$name,$name,f.c
+        }]]
+}

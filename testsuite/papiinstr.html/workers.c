@@ -1,5 +1,5 @@
 /* Runs one job for each argument, and prints the products and then the jobs that had none. */
-#include "cli/html/workers.h"
+#include "cli/result/parallel.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,7 +20,7 @@ int main(int argc, char **argv) {
   g_autoptr(GString) output = g_string_new(NULL);
   for (int i = 1; i < argc; i++)
     g_ptr_array_add(jobs, argv[i]);
-  run_in_workers(&(struct work){.activity = "testing", .seconds = 1, .run = run}, jobs, output);
+  parallel_run(&(struct work){.activity = "testing", .seconds = 1, .run = run}, jobs, output);
   printf("%s", output->str);
   for (unsigned i = 0; i < jobs->len; i++)
     printf(" %s", (char *)jobs->pdata[i]);

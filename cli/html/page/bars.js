@@ -2,8 +2,8 @@
 
 import {chooser, controlBar, hint} from './controls.js';
 import {html, range, setChildren} from './dom.js';
-import {formatCount, formatShare, largest, ratio, sum} from './format.js';
-import {linkTo} from './place.js';
+import {formatCount, formatShare, largest, marked, ratio, sum} from './format.js';
+import {controlSetting, linkTo} from './place.js';
 import {distinctMeasures, errorsOf, functionPlace, functions, measureFormat, measureLabel, perCount} from './profile.js';
 
 /** @typedef {import('./format.js').Figure} Figure */
@@ -50,7 +50,7 @@ function barChart(title, values, format, {errors, adds}) {
                 error(row) > 0 &&
                     html('span', {class: 'error', style: `left:${low}%;width:${high - low}%`}),
               ]),
-          html('span', {class: 'figure'}, [(error(row) ? '≈ ' : '') + format(value(row))]),
+          html('span', {class: 'figure'}, [marked(format(value(row)), error(row))]),
           adds && html('span', {class: 'figure muted'}, [formatShare(ratio(value(row), total))]),
         ],
         {class: 'bar', title: `${functions.name[row]}\n${functionPlace(row)}`});
@@ -59,7 +59,11 @@ function barChart(title, values, format, {errors, adds}) {
   return html('section', {class: 'card', 'aria-label': title}, [
     html(
         'h2', {},
-        [title, adds && bars.length > 0 && html('span', {}, [`${format(total)} in all`])]),
+        [
+          title,
+          adds && bars.length > 0 &&
+              html('span', {}, [`${marked(format(total), errors?.some(Boolean))} in all`])
+        ]),
     ...bars,
     !bars.length && hint(none),
   ]);
@@ -86,12 +90,10 @@ export function chartsView() {
     ...distinctMeasures(functions.measures).map(series => measureChart(series, RANKINGS[ranking])),
     barChart('Calls', functions.calls, formatCount, {adds: true}),
   ]);
+  const ranking = chooser('Rank by', RANKINGS.map(({label}) => label), draw);
   draw(0);
   return {
-    parts: [
-      functions.measures.length > 0 &&
-          controlBar([chooser('Rank by', RANKINGS.map(ranking => ranking.label), draw)]),
-      cards,
-    ],
+    parts: [functions.measures.length > 0 && controlBar([ranking]), cards],
+    settings: {rank: controlSetting(ranking)},
   };
 }

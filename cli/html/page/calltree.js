@@ -1,7 +1,7 @@
-// The chains of instrumented calls, as a tree. Row 0 stands for the whole run, and a parent comes
+// The call paths, as a tree. Row 0 stands for the whole run, and a parent comes
 // before its children.
 
-import {functions, readBlock} from './profile.js';
+import {functions, rankingFirst, readBlock} from './profile.js';
 
 /** @typedef {import('./format.js').Figure} Figure */
 /** @typedef {import('./profile.js').Functions} Functions */
@@ -16,6 +16,8 @@ import {functions, readBlock} from './profile.js';
  */
 /** @typedef {CallRows & {children: number[][]}} CallTree */
 
+/** @typedef {{index: number, calls: number, cost: Figure, isEstimate: boolean}} Neighbour */
+
 /** @type {CallTree|null} */
 let parsedCallTree = null;
 
@@ -27,7 +29,7 @@ export function callTree() {
   /** @type {number[][]} */
   const children = rows.parent.map(() => []);
   rows.parent.forEach((parent, row) => children[parent]?.push(row));
-  return parsedCallTree = {...rows, children};
+  return parsedCallTree = {...rows, measures: rankingFirst(rows.measures), children};
 }
 
 /**
@@ -50,20 +52,30 @@ export function sumBelow(own) {
 }
 
 /**
- * Who calls a function and whom it calls, as [function, calls], most calls first.
+ * Who calls a function and whom it calls, with the first measure of those calls, costliest first.
  * @param {number} index
- * @returns {{callers: [number, number][], callees: [number, number][]}}
+ * @returns {{callers: Neighbour[], callees: Neighbour[]}}
  */
 export function neighboursOf(index) {
-  const tree = callTree();
-  /** @type {Map<number, number>[]} */
+  const tree = callTree(), series = tree.measures[0];
+  /** @type {Map<number, Neighbour>[]} */
   const [callers, callees] = [new Map(), new Map()];
+  const add =
+      (/** @type {Map<number, Neighbour>} */ all, /** @type {number} */ other,
+       /** @type {number} */ row) => {
+        const neighbour = all.get(other) ?? {index: other, calls: 0, cost: 0, isEstimate: false};
+        const cost = series?.total[row] ?? null;
+        neighbour.calls += tree.calls[row] ?? 0;
+        neighbour.cost = cost === null || neighbour.cost === null ? null : neighbour.cost + cost;
+        neighbour.isEstimate ||= Boolean(series?.totalError?.[row]);
+        all.set(other, neighbour);
+      };
   tree.function.forEach((callee, row) => {
-    const caller = tree.function [tree.parent[row]] ?? -1, calls = tree.calls[row] ?? 0;
-    if (caller < 0) return;
-    if (callee === index) callers.set(caller, (callers.get(caller) ?? 0) + calls);
-    if (caller === index) callees.set(callee, (callees.get(callee) ?? 0) + calls);
+    const caller = tree.function [tree.parent[row]] ?? -1;
+    if (callee === index && caller >= 0) add(callers, caller, row);
+    if (caller === index) add(callees, callee, row);
   });
-  const ranked = (/** @type {Map<number, number>} */ map) => [...map].sort((a, b) => b[1] - a[1]);
+  const ranked = (/** @type {Map<number, Neighbour>} */ all) => [...all.values()].sort(
+      (a, b) => (b.cost ?? 0) - (a.cost ?? 0) || b.calls - a.calls);
   return {callers: ranked(callers), callees: ranked(callees)};
 }

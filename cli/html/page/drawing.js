@@ -2,6 +2,7 @@
 
 import {fill, range, svg} from './dom.js';
 import {formatCount, formatExact, largest, ratio} from './format.js';
+import {Labels} from './labels.js';
 
 /** @typedef {import('./format.js').Figure} Figure */
 /** @typedef {import('./format.js').Format} Format */
@@ -9,10 +10,20 @@ import {formatCount, formatExact, largest, ratio} from './format.js';
 
 /**
  * @typedef {object} FlowGraph
- * @property {{id: number[], kind: string[], line: Figure[], count: Figure[], measures: Series[]}}
- * nodes
- * @property {{from: number[], to: number[], kind: string[], count: Figure[]}} edges
+ * @property {Nodes} nodes
+ * @property {{from: number[], to: number[], kind: string[], label: string[], count: Figure[]}}
+ * edges
  * @property {Paths} paths
+ */
+/**
+ * @typedef {object} Nodes
+ * @property {number[]} id
+ * @property {string[]} kind
+ * @property {string[]} files that places refer to
+ * @property {Figure[]} place where each starts
+ * @property {number[][]} covered the places of all its code
+ * @property {Figure[]} count
+ * @property {Series[]} measures
  */
 /**
  * @typedef {object} Paths
@@ -32,7 +43,22 @@ import {formatCount, formatExact, largest, ratio} from './format.js';
  * @property {number[][]} edges x and y of Bézier points; none for an edge that was not routed
  */
 
+/** @typedef {{text: (place: Figure) => string, label: (place: Figure) => string}} Sources */
+
 const NODE_LETTERS = 21;
+const LABEL_LETTERS = 14;
+/** With more ways out of a node than this, labels near it would cover each other. */
+const FEW_WAYS = 2;
+
+/**
+ * @param {string} text
+ * @param {number} most
+ * @returns {string}
+ */
+function shortened(text, most) {
+  const letters = [...text];
+  return letters.length > most ? `${letters.slice(0, most - 1).join('')}…` : text;
+}
 
 /**
  * How hot a figure is, from 0 to 1. The root keeps lukewarm code apart from cold.
@@ -69,39 +95,36 @@ function arrowhead(points) {
       .join(' ');
 }
 
-/**
- * @param {number[]} points
- * @returns {{x: number, y: number}} the middle of the curve's first piece
- */
-function labelPlace(points) {
-  const middle = (/** @type {number} */ at) =>
-      (points[at] + 3 * points[at + 2] + 3 * points[at + 4] + points[at + 6]) / 8;
-  return {x: middle(0) + 6, y: middle(1) + 5};
-}
-
 export class Drawing {
   /**
    * @param {FlowGraph} graph
    * @param {Layout} layout
    * @param {boolean} onlyRan whether the layout leaves out what never ran
-   * @param {(line: Figure) => string} sourceOf
+   * @param {Sources} sources
    */
-  constructor(graph, layout, onlyRan, sourceOf) {
+  constructor(graph, layout, onlyRan, sources) {
     this.graph = graph;
     this.layout = layout;
     this.entry = Math.max(0, graph.nodes.id.indexOf(0));
     const {from, count} = graph.edges;
     /** @type {number[]} */
     this.ways = graph.nodes.id.map(() => 0);
-    from.forEach((node, edge) => this.ways[node] += count[edge] === 0 ? 0 : 1);
     const drawn = (/** @type {number} */ edge) => !(onlyRan && count[edge] === 0);
+    from.forEach((node, edge) => this.ways[node] += Number(drawn(edge)));
     this.hasUnrouted = new Set(from.filter((_, edge) => drawn(edge) && !layout.edges[edge].length));
     this.busiestEdge = largest(count);
     this.figures = graph.nodes.id.map(() => svg('text', {class: 'value'}));
+    const [halfWidth, halfHeight] = layout.nodeSize.map(size => size / 2);
+    this.labels =
+        new Labels(layout.nodes.filter(centre => centre.length).map(([x, y]) => ({
+                                                                      left: x - halfWidth,
+                                                                      right: x + halfWidth,
+                                                                      top: y - halfHeight,
+                                                                      bottom: y + halfHeight
+                                                                    })));
     this.edges = from.map((_, edge) => drawn(edge) ? this.drawEdge(edge) : svg('g'));
-    this.nodes = layout.nodes.map(
-        (centre, node) =>
-            centre.length ? this.drawNode(node, sourceOf(graph.nodes.line[node])) : svg('g'));
+    this.nodes =
+        layout.nodes.map((centre, node) => centre.length ? this.drawNode(node, sources) : svg('g'));
     this.element = svg('g', {class: 'cfg'}, [...this.edges, ...this.nodes]);
   }
 
@@ -110,11 +133,12 @@ export class Drawing {
    * @returns {SVGElement}
    */
   drawEdge(edge) {
-    const {from, to, kind, count} = this.graph.edges, {nodes, nodeSize, edges} = this.layout;
+    const {from, to, kind, label, count} = this.graph.edges, {nodes, nodeSize, edges} = this.layout;
     const routed = edges[edge].length > 0;
     const points = routed ? edges[edge] : bow(nodes[from[edge]], nodes[to[edge]], nodeSize[0] / 2);
-    // One way on has its node's count, and the labels of a wide switch would cover each other.
-    const labelled = routed && Boolean(count[edge]) && [2, 3, 4].includes(this.ways[from[edge]]);
+    // One way on has its node's count.
+    const ways = this.ways[from[edge]], hasCount = ways > 1 && count[edge] !== null;
+    const lines = [shortened(label[edge], LABEL_LETTERS), hasCount ? formatCount(count[edge]) : ''];
     return svg(
         'g', {
           class: `edge ${routed ? '' : 'unrouted'} ${count[edge] === 0 ? 'cold' : ''}`,
@@ -122,26 +146,25 @@ export class Drawing {
           style: `--weight:${(1 + 2.5 * heat(count[edge], this.busiestEdge)).toFixed(1)}px`,
         },
         [
-          svg('title', {}, [`${kind[edge] || 'an'} edge, count ${formatExact(count[edge])}`]),
+          svg('title', {}, [`${label[edge] || 'Edge'}, count ${formatExact(count[edge])}`]),
           svg('path', {d: `M${points.slice(0, 2)}C${points.slice(2)}`}),
           svg('polygon', {points: arrowhead(points)}),
-          labelled && svg('text', labelPlace(points), [formatCount(count[edge])]),
+          ...this.labels.place(routed ? lines.filter(Boolean) : [], points, ways > FEW_WAYS),
         ]);
   }
 
   /**
    * @param {number} node
-   * @param {string} source
+   * @param {Sources} sources
    * @returns {SVGElement}
    */
-  drawNode(node, source) {
-    const {id, kind, line, count} = this.graph.nodes;
+  drawNode(node, sources) {
+    const {id, kind, place, count} = this.graph.nodes;
     const [width, height] = this.layout.nodeSize, [x, y] = this.layout.nodes[node];
     const terminal = kind[node] === 'entry' || kind[node] === 'exit';
-    const letters = [...(terminal ? kind[node] : source.trim() || `${kind[node]} ${id[node]}`)];
     const title =
-        letters.length > NODE_LETTERS ? [...letters.slice(0, NODE_LETTERS - 1), '…'] : letters;
-    const place = [kind[node] === 'loop' && 'loop', line[node] && `:${line[node]}`].filter(Boolean);
+        terminal ? kind[node] : sources.text(place[node]).trim() || `${kind[node]} ${id[node]}`;
+    const where = `${kind[node] === 'loop' ? 'loop ' : ''}${sources.label(place[node])}`;
     return svg(
         'g', {
           class: `node ${count[node] === 0 ? 'cold' : ''}`,
@@ -151,8 +174,9 @@ export class Drawing {
         },
         [
           svg('rect', {width, height, rx: terminal ? 12 : 3}),
-          svg('text', {x: 8, y: 14}, [title.join('')]),
-          svg('text', {x: 8, y: height - 7, class: 'place'}, [place.join(' ')]),
+          svg('text', {x: 8, y: 14}, [shortened(title, NODE_LETTERS)]),
+          svg('text', {x: 8, y: height - 7, class: 'place'},
+              [where.length > LABEL_LETTERS ? `…${where.slice(1 - LABEL_LETTERS)}` : where]),
           fill(this.figures[node], {x: width - 8, y: height - 7}, []),
           this.hasUnrouted.has(node) && svg('circle', {cx: width, cy: height / 2 + 8, r: 3}),
         ]);

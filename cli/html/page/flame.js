@@ -2,9 +2,9 @@
 
 import {callTree, frameName, sumBelow} from './calltree.js';
 import {addTooltip, button, chooser, controlBar, definitions, hint, searchBox, statusLine} from './controls.js';
-import {html, indexAt, onKeys, setChildren} from './dom.js';
-import {formatCount, formatExact, formatShare, ratio} from './format.js';
-import {linkTo} from './place.js';
+import {html, indexAt, onKeys, range, setChildren} from './dom.js';
+import {formatCount, formatExact, formatShare, marked, ratio} from './format.js';
+import {controlSetting, indexSetting, linkTo} from './place.js';
 import {functions, measureFigures, measureFormat, measureLabel} from './profile.js';
 
 /** @typedef {import('./dom.js').Child} Child */
@@ -12,8 +12,12 @@ import {functions, measureFigures, measureFormat, measureLabel} from './profile.
 /** @typedef {import('./place.js').View} View */
 
 const FRAME_HEIGHT = 21;
-/** Frames narrower than this share of the view are not drawn, which bounds the elements. */
+/**
+ * Of frames narrower than this share of the view only matches are drawn, one in each such width.
+ */
 const NARROWEST_FRAME = 0.0015;
+/** A frame with this share of the view has room for its name. */
+const READABLE_FRAME = 0.08;
 
 /**
  * A warm hue that a function keeps wherever it appears.
@@ -32,6 +36,8 @@ class FlameGraph {
     /** @type {number[]} */
     this.widths = [];
     this.format = formatCount;
+    /** @type {Figure[]} */
+    this.errors = [];
     /** @type {((row: number) => boolean)|null} */
     this.matches = null;
     this.found = statusLine('');
@@ -61,6 +67,7 @@ class FlameGraph {
     const series = this.tree.measures[index];
     this.widths = sumBelow(series?.self ?? this.tree.calls);
     this.format = measureFormat(series?.name);
+    this.errors = series?.totalError ?? [];
     this.zoom(this.widths[this.root] ? this.root : 0);
   }
 
@@ -71,6 +78,38 @@ class FlameGraph {
   highlight(matches) {
     this.matches = matches;
     this.draw();
+  }
+
+  /**
+   * @param {number} index
+   * @returns {number|undefined} the widest frame of a function, if any has a width
+   */
+  widestOf(index) {
+    return range(this.widths.length)
+        .filter(row => this.tree.function [row] === index && this.widths[row])
+        .sort((a, b) => this.widths[b] - this.widths[a])[0];
+  }
+
+  /**
+   * Zooms no further than it takes to make a frame readable.
+   * @param {number} row
+   * @returns {void}
+   */
+  reveal(row) {
+    let root = row;
+    while (root > 0 && this.widths[row] >= READABLE_FRAME * this.widths[this.tree.parent[root]])
+      root = this.tree.parent[root];
+    this.zoom(root);
+    this.moveTo(row);
+  }
+
+  /**
+   * @param {number} row
+   * @returns {string}
+   */
+  widthText(row) {
+    return marked(
+        this.format(this.widths[row]), row ? this.errors[row] : this.errors.some(Boolean));
   }
 
   /**
@@ -134,7 +173,7 @@ class FlameGraph {
     ];
     return [
       html('strong', {class: 'code'}, [frameName(row)]),
-      definitions([['Width', `${this.format(this.widths[row])} (${share})`], ...figures]),
+      definitions([['Width', `${this.widthText(row)} (${share})`], ...figures]),
     ];
   }
 
@@ -146,13 +185,19 @@ class FlameGraph {
     const frames = above.reverse().map((row, depth) => this.drawFrame(row, depth, 0, 1, 'above'));
     const whole = this.widths[this.root];
     const pending = whole ? [{row: this.root, depth: above.length, left: 0}] : [];
+    const slivers = new Set();
     let deepest = 0;
     for (let next; (next = pending.pop());) {
       let {row, depth, left} = next;
-      frames.push(this.drawFrame(row, depth, left, this.widths[row] / whole, ''));
-      deepest = Math.max(deepest, depth);
+      const width = this.widths[row] / whole,
+            slot = `${depth} ${Math.floor(left / NARROWEST_FRAME)}`;
+      if (width >= NARROWEST_FRAME ||
+          (this.matches?.(row) && !slivers.has(slot) && slivers.add(slot))) {
+        frames.push(this.drawFrame(row, depth, left, width, ''));
+        deepest = Math.max(deepest, depth);
+      }
       for (const child of this.childrenOf(row)) {
-        if (this.widths[child] / whole < NARROWEST_FRAME) break;
+        if (this.widths[child] / whole < NARROWEST_FRAME && !this.matches) break;
         pending.push({row: child, depth: depth + 1, left});
         left += this.widths[child] / whole;
       }
@@ -194,7 +239,7 @@ class FlameGraph {
           style: `top:${depth * FRAME_HEIGHT}px;left:${left * 100}%;width:${width * 100}%;--hue:${
               frameHue(name)}`,
         },
-        width < 0.015 ? [] : [name, html('span', {}, [this.format(this.widths[row])])]);
+        width < 0.015 ? [] : [name, html('span', {}, [this.widthText(row)])]);
   }
 }
 
@@ -202,15 +247,18 @@ class FlameGraph {
 export function flameView() {
   const flame = new FlameGraph();
   const labels = [...flame.tree.measures.map(series => measureLabel(series.name)), 'Calls'];
-  const search = searchBox(
-      'Highlight functions',
-      matches => flame.highlight(matches && (row => matches(frameName(row)))));
+  const measure = chooser('Width', labels, index => flame.setMeasure(index));
+  let highlighted = -1;
+  const search = searchBox('Highlight functions', matches => {
+    highlighted = -1;
+    flame.highlight(matches && (row => matches(frameName(row))));
+  });
+  const width = controlSetting(measure);
   flame.setMeasure(0);
   return {
     parts: [
       controlBar([
-        chooser('Width', labels, index => flame.setMeasure(index)), search,
-        button('Reset zoom', () => flame.zoom(0)), flame.found,
+        measure, search, button('Reset zoom', () => flame.zoom(0)), flame.found,
         hint('Click or Enter zooms  ·  arrows move  ·  Esc resets')
       ]),
       flame.element,
@@ -218,9 +266,18 @@ export function flameView() {
     ],
     show: index => {
       if (!(index in functions.name)) return;
+      highlighted = index;
       search.value = functions.name[index];
+      if (flame.widestOf(index) === undefined) width.set('Calls');
       flame.highlight(row => flame.tree.function [row] === index);
-      flame.zoom(0);
+      flame.reveal(flame.widestOf(index) ?? 0);
+    },
+    shown: () => highlighted,
+    settings: {
+      width,
+      search: controlSetting(search),
+      zoom: indexSetting(() => flame.root, row => flame.zoom(row), () => flame.widths.length),
+      frame: indexSetting(() => flame.current, row => flame.moveTo(row), () => flame.widths.length),
     },
   };
 }

@@ -4,14 +4,14 @@
 import {addTooltip, button, chooser, controlBar, definitions, hint, searchBox, statusLine} from './controls.js';
 import {html, indexAt, onKeys, range, setChildren} from './dom.js';
 import {Drawing} from './drawing.js';
-import {counted, formatCount, formatExact, largest, numbersIn} from './format.js';
+import {counted, formatCount, formatExact, largest, marked, numbersIn} from './format.js';
 import {figureColumn, Grid, ROW_HEIGHT, textColumn} from './grid.js';
 import {readGraph} from './infer.js';
 import {pathColumns} from './paths.js';
-import {rememberPlace} from './place.js';
-import {functions, graphs, hasBlock, measureFigures, measureFormat, measureLabel, readBlock} from './profile.js';
+import {controlSetting} from './place.js';
+import {graphs, hasBlock, measureFigures, measureFormat, measureLabel, rankingFirst, readBlock} from './profile.js';
 import {SourcePane} from './source.js';
-import {Viewport} from './viewport.js';
+import {READABLE_SCALE, Viewport} from './viewport.js';
 
 /** @typedef {import('./dom.js').Child} Child */
 /** @typedef {import('./format.js').Figure} Figure */
@@ -29,7 +29,9 @@ import {Viewport} from './viewport.js';
  */
 function colourings({nodes}) {
   const ofSeries = (/** @type {Series} */ series) => {
-    const label = measureLabel(series.name), format = measureFormat(series.name);
+    const label = measureLabel(series.name), isEstimate = series.totalError?.some(Boolean);
+    /** @type {Format} */
+    const format = value => marked(measureFormat(series.name)(value), isEstimate);
     const differs = series.self.some((value, node) => value !== series.total[node]);
     return [
       {label, values: series.total, format, adds: true},
@@ -38,21 +40,26 @@ function colourings({nodes}) {
   };
   return [
     {label: 'Count', values: nodes.count, format: formatCount, adds: false},
-    ...nodes.measures.flatMap(ofSeries),
+    ...rankingFirst(nodes.measures).flatMap(ofSeries),
   ];
 }
 
 /**
- * A line costs what its nodes cost together, and ran as often as the busiest of them.
+ * A line costs what the nodes that start on it cost together, and ran as often as the busiest node
+ * that covers it. A collapsed loop's count says nothing of its body.
  * @param {FlowGraph} graph
  * @param {Colouring} colouring
  * @returns {Map<number, number>}
  */
 function lineFigures({nodes}, {values, adds}) {
   const figures = new Map();
-  nodes.line.forEach((line, node) => {
-    const value = values[node], before = figures.get(line) ?? 0;
-    if (line && value !== null) figures.set(line, adds ? before + value : Math.max(before, value));
+  nodes.place.forEach((start, node) => {
+    const value = values[node];
+    if (start === null || value === null) return;
+    for (const place of adds || nodes.kind[node] === 'loop' ? [start] : nodes.covered[node]) {
+      const before = figures.get(place) ?? 0;
+      figures.set(place, adds ? before + value : Math.max(before, value));
+    }
   });
   return figures;
 }
@@ -64,6 +71,8 @@ class FlowPanes {
     /** @type {Drawing|null} */
     this.drawing = null;
     this.node = -1;
+    /** @type {Figure} the place through which the node was picked, if it was */
+    this.line = null;
     this.colourLabel = '';
     this.colourSlot = html('span');
     this.hideIdle = html('input', {type: 'checkbox', checked: ''});
@@ -71,7 +80,7 @@ class FlowPanes {
     this.scale = html('span', {class: 'scale'});
     this.status = statusLine('footer');
     this.viewport = new Viewport('Control-flow graph');
-    this.source = new SourcePane(line => this.pickLine(line));
+    this.source = new SourcePane(place => this.pickLine(place));
     this.paths = new Grid('Paths', path => this.pickPath(path));
     this.listen();
   }
@@ -79,7 +88,7 @@ class FlowPanes {
   /** @returns {void} */
   listen() {
     const canvas = this.viewport.element;
-    this.hideIdle.addEventListener('change', () => this.open(this.index));
+    this.hideIdle.addEventListener('change', () => this.redraw());
     const move = (/** @type {'follow'|'beside'} */ way, /** @type {1|-1} */ direction) => () =>
         this.drawing &&
         this.pickNode(
@@ -92,6 +101,7 @@ class FlowPanes {
       ArrowUp: move('follow', -1),
       ArrowRight: move('beside', 1),
       ArrowLeft: move('beside', -1),
+      h: () => this.pickHottest(),
     });
     for (const pane of [canvas, this.paths.element, this.source.element])
       onKeys(pane, {Escape: () => this.clear()});
@@ -103,8 +113,8 @@ class FlowPanes {
    */
   open(index) {
     this.index = index;
-    const graph = this.graph = readGraph(index), owner = graphs[index].function;
-    this.source.open(functions.file[owner], [functions.line[owner], ...graph.nodes.line]);
+    const graph = this.graph = readGraph(index);
+    this.source.open(graph.nodes.files, graph.nodes.covered.flat());
     this.paths.element.hidden = graph.paths.id.length === 0;
     this.paths.setColumns(pathColumns(graph.paths), 1);
     this.paths.element.style.height = `${(graph.paths.id.length + 2) * ROW_HEIGHT}px`;
@@ -116,19 +126,40 @@ class FlowPanes {
     this.clear();
   }
 
+  /** @returns {number[]} the node, the line and the path; -1 for none */
+  picked() {
+    return [this.node, this.line ?? -1, this.paths.selected];
+  }
+
+  /**
+   * @param {number[]} picked as picked() gives it
+   * @returns {void}
+   */
+  restore([node, place, path]) {
+    this.clear();
+    if (node in this.graph.nodes.id) this.pickNode(node, this.nodesAt(place).length ? place : null);
+    if (path in this.graph.paths.id) this.paths.pick(path);
+  }
+
+  /** @returns {void} */
+  redraw() {
+    const picked = this.picked();
+    this.open(this.index);
+    this.restore(picked);
+  }
+
   /** @returns {void} */
   draw() {
     this.idleChoice.hidden = !hasBlock(`ran-${this.index}`);
     const onlyRan = this.hideIdle.checked && !this.idleChoice.hidden;
     /** @type {Layout|null} */
     const layout = readBlock(`${onlyRan ? 'ran' : 'layout'}-${this.index}`);
-    this.drawing =
-        layout && new Drawing(this.graph, layout, onlyRan, line => this.source.text(line));
+    this.drawing = layout && new Drawing(this.graph, layout, onlyRan, this.source);
     if (!layout || !this.drawing)
       return setChildren(
           this.viewport.element, [hint('Graphviz could not lay out this graph in time.')]);
     this.viewport.show(layout.size[0], layout.size[1], [this.drawing.element]);
-    this.viewport.fit(0.7);
+    this.viewport.fit(READABLE_SCALE);
     this.viewport.reveal(this.drawing.nodes[this.drawing.entry]);
   }
 
@@ -148,19 +179,21 @@ class FlowPanes {
   /** @returns {void} */
   clear() {
     this.node = -1;
+    this.line = null;
     this.paths.setRows(range(this.graph.paths.id.length));
     this.paths.select(-1);
     this.source.grid.select(-1);
     this.source.light([]);
     this.drawing?.light([]);
     this.drawing?.mark(-1);
-    setChildren(this.status, [[
-                  !this.paths.element.hidden && 'Pick a path to light it up',
-                  'Drag to pan, Ctrl and wheel to zoom, arrows to walk the graph',
-                  !this.graph.edges.from.length && 'The edge profile would add edges',
-                  !this.graph.nodes.line.some(Boolean) && 'The node profile would add source lines',
-                  this.drawing?.hasUnrouted.size && 'A dot marks edges that show only when picked',
-                ].filter(Boolean).join('  ·  ')]);
+    setChildren(
+        this.status, [[
+          !this.paths.element.hidden && 'Pick a path to light it up',
+          'Drag to pan, Ctrl and wheel to zoom, arrows to walk the graph',
+          !this.graph.edges.from.length && 'The edge profile would add edges',
+          !this.graph.nodes.place.some(Boolean) && 'The node profile would add source lines',
+          this.drawing?.hasUnrouted.size && 'A dot marks edges that show only when picked',
+        ].filter(Boolean).join('  ·  ')]);
   }
 
   /**
@@ -172,7 +205,7 @@ class FlowPanes {
     const steps = numbersIn(paths.nodes[path]).map(id => byId.get(id) ?? -1);
     this.drawing?.light(steps);
     this.viewport.frame(steps.flatMap(node => this.drawing?.nodes[node] ?? []));
-    this.source.light(numbersIn(paths.lines[path]));
+    this.source.light(steps.flatMap(node => nodes.covered[node] ?? []));
     setChildren(this.status, [
       html(
           'strong', {},
@@ -183,29 +216,50 @@ class FlowPanes {
 
   /**
    * @param {number} node
+   * @param {Figure} place the line that was picked, if one was
    * @returns {void}
    */
-  pickNode(node) {
+  pickNode(node, place = null) {
+    const {nodes, paths} = this.graph;
     this.node = node;
+    this.line = place;
     this.drawing?.mark(node);
     this.viewport.reveal(this.drawing?.nodes[node]);
-    this.source.grid.select(this.graph.nodes.line[node] || -1);
-    const {id, nodes} = this.graph.paths, word = ` ${this.graph.nodes.id[node]} `;
-    this.paths.setRows(range(id.length).filter(path => ` ${nodes[path]} `.includes(word)));
-    const passing =
-        `On ${formatExact(this.paths.rows.length)} of ${counted(id.length, 'path')}; Esc lists all`;
-    setChildren(this.status, [...this.describe(node), id.length > 0 && passing]);
+    this.source.grid.select(place ?? nodes.place[node] ?? -1);
+    const ids = new Set((place === null ? [node] : this.nodesAt(place)).map(at => nodes.id[at]));
+    this.paths.setRows(range(paths.id.length)
+                           .filter(path => numbersIn(paths.nodes[path]).some(id => ids.has(id))));
+    const passing = `${place === null ? 'It' : 'The line'} is on ${
+        formatExact(this.paths.rows.length)} of ${counted(paths.id.length, 'path')}; Esc lists all`;
+    setChildren(this.status, [...this.describe(node), paths.id.length > 0 && passing]);
+  }
+
+  /**
+   * @param {number} place
+   * @returns {number[]}
+   */
+  nodesAt(place) {
+    return this.graph.nodes.covered.flatMap((places, node) => places.includes(place) ? [node] : []);
   }
 
   /**
    * Picking a line again moves on to its next node.
-   * @param {number} line
+   * @param {number} place
    * @returns {void}
    */
-  pickLine(line) {
-    const lines = this.graph.nodes.line;
-    const node = [lines.indexOf(line, this.node + 1), lines.indexOf(line)].find(at => at >= 0);
-    if (node !== undefined) this.pickNode(node);
+  pickLine(place) {
+    const nodes = this.nodesAt(place);
+    if (nodes.length)
+      return this.pickNode(nodes[(nodes.indexOf(this.node) + 1) % nodes.length], place);
+    this.clear();
+    this.source.grid.select(place);
+  }
+
+  /** @returns {void} */
+  pickHottest() {
+    const {values} = colourings(this.graph).filter(({label}) => label === this.colourLabel)[0];
+    const node = values.indexOf(largest(values));
+    if (node >= 0) this.pickNode(node);
   }
 
   /**
@@ -222,11 +276,10 @@ class FlowPanes {
    * @returns {Child[]}
    */
   describe(node) {
-    const {id, kind, line} = this.graph.nodes;
+    const {id, kind, place} = this.graph.nodes;
+    const where = this.source.label(place[node]).replace(/^:/, 'line ');
     return [
-      html(
-          'strong', {},
-          [`Node ${id[node]}, ${kind[node]}${line[node] ? `, line ${line[node]}` : ''}`]),
+      html('strong', {}, [`Node ${id[node]}, ${kind[node]}${where && `, ${where}`}`]),
       definitions(this.figuresOf(this.graph.nodes, node)),
     ];
   }
@@ -255,7 +308,6 @@ export function flowView() {
   const list = graphList(index => {
     title.textContent = graphs[index].name;
     panes.open(index);
-    rememberPlace('flow', index);
   });
   const search = searchBox(
       'Search functions',
@@ -270,6 +322,7 @@ export function flowView() {
           button('−', () => viewport.zoomCentre(0.8), {'aria-label': 'Zoom out'}),
           button('+', () => viewport.zoomCentre(1.25), {'aria-label': 'Zoom in'}),
           button('Fit', () => viewport.fit(0)),
+          button('Hottest', () => panes.pickHottest(), {title: 'Go to the hottest node (h)'}),
           button('Clear', () => panes.clear()),
         ])
   ]);
@@ -286,6 +339,17 @@ export function flowView() {
           ]),
       panes.status,
     ],
+    shown: () => panes.index,
+    settings: {
+      search: controlSetting(search),
+      colour: controlSetting(panes.colourSlot),
+      ran: controlSetting(panes.hideIdle),
+      picked: {get: () => panes.picked().join(' '), set: text => panes.restore(numbersIn(text))},
+      zoom: {
+        get: () => viewport.scale.toFixed(3),
+        set: text => Number(text) > 0 && viewport.zoomCentre(Number(text) / viewport.scale)
+      },
+    },
     show: index => {
       if (index in graphs ? index !== list.selected : list.selected < 0)
         list.pick(index in graphs ? index : list.rows[0]);

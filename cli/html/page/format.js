@@ -6,6 +6,15 @@
 const NOT_MEASURED = '–';
 
 /**
+ * @param {string} text
+ * @param {unknown} isEstimate
+ * @returns {string}
+ */
+export function marked(text, isEstimate) {
+  return isEstimate && text !== NOT_MEASURED ? `≈ ${text}` : text;
+}
+
+/**
  * Three significant digits, in the largest of units that are 1,000 times each other.
  * @param {number} value
  * @param {string[]} units

@@ -3,35 +3,43 @@
 import {controlBar, hint, searchBox, statusLine} from './controls.js';
 import {functionDetail} from './detail.js';
 import {html, onKeys, setChildren} from './dom.js';
-import {counted, formatCount, formatExact, formatShare} from './format.js';
-import {figureColumn, Grid, textColumn, totalColumn} from './grid.js';
-import {rememberPlace} from './place.js';
-import {baseName, distinctMeasures, functionPlace, functions, measureFormat, perCount, tooShort} from './profile.js';
+import {counted, formatCount, formatExact, formatShare, formatTime, marked} from './format.js';
+import {eachColumn, figureColumn, Grid, textColumn, totalColumn} from './grid.js';
+import {controlSetting} from './place.js';
+import {baseName, countedOnly, distinctMeasures, functionPlace, functions, measureFormat, profile, sampled, tooShort} from './profile.js';
 
 /** @typedef {import('./grid.js').Column} Column */
 /** @typedef {import('./profile.js').Series} Series */
 /** @typedef {import('./place.js').View} View */
 
+/** @returns {Column[]} */
+function latencyColumns() {
+  return functions.latency.filter(({name}) => name === 'p50' || name === 'p99')
+      .map(({name, values}) => ({
+             ...figureColumn(name, values, formatTime, {errors: sampled.size ? [] : undefined}),
+             text: row => marked(formatTime(values[row]), sampled.has(row)),
+           }));
+}
+
 /**
  * @param {Series} series
+ * @param {number} position
+ * @param {Series[]} all
  * @returns {Column[]}
  */
-function measureColumns(series) {
-  const format = measureFormat(series.name);
-  const columns = [
+function measureColumns(series, position, all) {
+  const timeAt = Math.max(0, all.findIndex(({name}) => name === 'time_ns'));
+  const isTime = profile.times.includes(series.name);
+  return [
     totalColumn(series),
-    figureColumn('Self', series.self, format, {bar: true, errors: series.selfError}),
+    figureColumn(
+        'Self', series.self, measureFormat(series.name), {bar: true, errors: series.selfError}),
     ...functions.ratios.filter(({measure}) => measure === series.name)
         .map(
             ({name, values, isShare}) =>
                 figureColumn(name, values, isShare ? formatShare : formatCount)),
-  ];
-  if (series.name !== 'time_ns') return columns;
-  return [
-    ...columns,
-    figureColumn('Per call', perCount(series.total, functions.calls), format),
-    ...functions.latency.filter(({name}) => name.startsWith('p'))
-        .map(({name, values}) => figureColumn(name, values, format)),
+    ...(isTime && position === 0 ? [eachColumn('Per call', series, functions.calls)] : []),
+    ...(isTime && position === timeAt ? latencyColumns() : []),
   ];
 }
 
@@ -57,10 +65,11 @@ export function functionsView() {
   const all = functions.listed;
   const detail = html('aside', {class: 'detail', 'aria-label': 'Selected function'});
   const status = statusLine('');
-  const grid = new Grid('Functions', row => {
-    setChildren(detail, functionDetail(row));
-    rememberPlace('functions', row);
-  }, row => tooShort.has(row) ? 'short' : '');
+  const grid = new Grid(
+      'Functions', row => setChildren(detail, functionDetail(row)),
+      row => tooShort.has(row) ? 'short' :
+          countedOnly.has(row) ? 'counted' :
+                                 '');
   const list = (/** @type {number[]} */ rows) => {
     grid.setRows(rows);
     status.textContent =
@@ -77,15 +86,18 @@ export function functionsView() {
   grid.setColumns(columns, Math.max(1, columns.findIndex(column => column.label === 'Self')));
   list(all);
   const legend = [
-    functions.measures.length > 0 && 'Self leaves out instrumented callees',
+    functions.measures.length > 0 && 'Self leaves out timed callees',
     functions.measures.some(series => series.totalError) && '≈ estimated from samples',
-    tooShort.size > 0 && '* too short to time well',
+    tooShort.size > 0 && '~ too short to time within 10%',
+    countedOnly.size > 0 && '# only counted',
   ].filter(Boolean).join('  ·  ');
   return {
     parts: [
       controlBar([search, status, hint(legend)]),
       html('div', {class: 'split'}, [grid.element, detail]),
     ],
+    shown: () => grid.selected,
+    settings: {search: controlSetting(search), sort: grid.sortSetting()},
     show: row => {
       if (all.includes(row) && !grid.rows.includes(row)) {
         search.value = '';

@@ -2,12 +2,13 @@
 
 import {button} from './controls.js';
 import {clamp, fill, html, indexAt, onKeys, setChildren} from './dom.js';
-import {formatExact, formatShare, formatTime, largest, ratio} from './format.js';
-import {measureFormat, measureLabel} from './profile.js';
+import {formatExact, formatShare, formatTime, largest, marked, ratio} from './format.js';
+import {measureFormat, measureLabel, perCount} from './profile.js';
 
 /** @typedef {import('./format.js').Figure} Figure */
 /** @typedef {import('./format.js').Format} Format */
 /** @typedef {import('./profile.js').Series} Series */
+/** @typedef {import('./place.js').Setting} Setting */
 
 /**
  * @typedef {object} Column
@@ -40,7 +41,7 @@ export function figureColumn(label, values, format, {bar, errors} = {}) {
     width: `${Math.max(errors ? 88 : 76, label.length * 7.4 + 26)}px`,
     key: row => values[row],
     bar: row => ratio(values[row], most),
-    text: row => (errors?.[row] ? '≈ ' : '') + format(values[row]),
+    text: row => marked(format(values[row]), errors?.[row]),
     title: row => {
       if (values[row] === null) return 'Not measured';
       const value = Number.isInteger(values[row]) && format !== formatShare ? exact(values[row]) :
@@ -60,6 +61,17 @@ export function totalColumn({name, total, totalError}) {
     ...figureColumn(measureLabel(name), total, measureFormat(name), options),
     kind: 'figure first'
   };
+}
+
+/**
+ * @param {string} label
+ * @param {Series} series
+ * @param {Figure[]} counts
+ * @returns {Column} its total for each call or pass
+ */
+export function eachColumn(label, {name, total, totalError}, counts) {
+  const errors = totalError && perCount(totalError, counts);
+  return figureColumn(label, perCount(total, counts), measureFormat(name), {errors});
 }
 
 /**
@@ -161,6 +173,20 @@ export class Grid {
                                                   this.columns[index].kind.startsWith('figure');
     this.sortColumn = index;
     this.setRows(this.rows);
+  }
+
+  /** @returns {Setting} the column's number, with a - before it if the largest come first */
+  sortSetting() {
+    return {
+      get: () => `${this.descending ? '-' : ''}${this.sortColumn}`,
+      set: text => {
+        if (!this.columns[Math.abs(Number(text))]?.key) return;
+        this.sortColumn = Math.abs(Number(text));
+        this.descending = text.startsWith('-');
+        this.setRows(this.rows);
+        this.reveal(this.selected, 0);
+      },
+    };
   }
 
   /**

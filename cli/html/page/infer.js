@@ -6,7 +6,7 @@ import {readBlock} from './profile.js';
 /** @typedef {import('./drawing.js').FlowGraph} FlowGraph */
 
 /**
- * Gives nodes their lines and, if no paths were summed away, edges their counts.
+ * Gives edges their counts, if no paths were summed away.
  * @param {FlowGraph} graph
  * @returns {void}
  */
@@ -16,9 +16,7 @@ function inferFromPaths({nodes, edges, paths}) {
   const byEnds = new Map(edges.from.map((from, edge) => [`${from} ${edges.to[edge]}`, edge]));
   paths.nodes.forEach((text, path) => {
     const steps = numbersIn(text).map(id => byId.get(id) ?? -1);
-    const lines = numbersIn(paths.lines[path]);
     steps.forEach((node, at) => {
-      if (node >= 0 && lines.length === steps.length) nodes.line[node] ??= lines[at];
       const edge = byEnds.get(`${steps[at - 1]} ${node}`);
       if (keepCounts || edge === undefined) return;
       edges.count[edge] = sum([edges.count[edge], paths.count[path]]);

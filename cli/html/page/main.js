@@ -7,6 +7,7 @@ import {flameView} from './flame.js';
 import {flowView} from './flow.js';
 import {counted} from './format.js';
 import {functionsView} from './functions.js';
+import {addressOf, readAddress, restoreView} from './place.js';
 import {baseName, facts, functions, graphs, hasBlock, profile} from './profile.js';
 import {runSummary, runView} from './run.js';
 import {timelineView} from './timeline.js';
@@ -29,10 +30,25 @@ const TABS =
                view: /** @type {View|null} */ (null),
              }));
 
+let shown = TABS[0];
+/** What the address was when the page last read or wrote it. */
+let knownAddress = '';
+
+/**
+ * An address that has changed meanwhile is about to be shown, and must not be overwritten.
+ * @returns {void}
+ */
+function rememberPlace() {
+  const address = shown.view && addressOf(shown.id, shown.view);
+  if (location.hash === knownAddress && address !== knownAddress) {
+    history.replaceState(null, '', address);
+    knownAddress = location.hash;
+  }
+}
+
 /** @returns {void} */
 function showPlace() {
-  const [id, index] = location.hash.slice(1).split('/');
-  const shown = TABS.find(tab => tab.id === id) ?? TABS[0];
+  shown = TABS.find(tab => tab.id === readAddress().id) ?? TABS[0];
   for (const tab of TABS) {
     tab.panel.hidden = tab !== shown;
     tab.link.setAttribute('aria-current', tab === shown ? 'page' : 'false');
@@ -41,7 +57,9 @@ function showPlace() {
     shown.view = shown.make();
     setChildren(shown.panel, shown.view.parts);
   }
-  shown.view.show?.(Number(index ?? -1));
+  restoreView(shown.view);
+  knownAddress = location.hash;
+  rememberPlace();
   const keyed =
       shown.panel.querySelector('[role=application]') ?? shown.panel.querySelector('[tabindex]');
   if (keyed instanceof HTMLElement) keyed.focus({preventScroll: true});
@@ -87,7 +105,12 @@ function pageHeader() {
   ]);
 }
 
-document.body.prepend(pageHeader(), ...TABS.map(tab => tab.panel));
+const warnings = profile.caveats.filter(({isSerious}) => isSerious).map(({text}) => text);
+document.body.prepend(
+    pageHeader(), html('p', {class: 'warning', id: 'caveats'}, [warnings.join(' ')]),
+    ...TABS.map(tab => tab.panel));
 window.addEventListener('hashchange', showPlace);
 window.addEventListener('keydown', onShortcut);
+for (const type of ['click', 'keydown', 'input', 'change'])
+  window.addEventListener(type, rememberPlace);
 showPlace();

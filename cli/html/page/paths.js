@@ -1,8 +1,8 @@
 // The table of one function's paths.
 
-import {formatCount, formatShare, numbersIn, ratio, sum} from './format.js';
-import {figureColumn, textColumn, totalColumn} from './grid.js';
-import {distinctMeasures, measureFormat, perCount} from './profile.js';
+import {formatCount, formatShare, ratio, sum} from './format.js';
+import {eachColumn, figureColumn, textColumn, totalColumn} from './grid.js';
+import {distinctMeasures} from './profile.js';
 
 /** @typedef {import('./grid.js').Column} Column */
 /** @typedef {import('./drawing.js').Paths} Paths */
@@ -16,7 +16,7 @@ export function pathColumns(paths) {
   const total = sum(paths.count);
   const measure = (/** @type {Series} */ series) =>
       [totalColumn(series),
-       figureColumn('Each', perCount(series.total, paths.count), measureFormat(series.name)),
+       eachColumn('Each', series, paths.count),
   ];
   return [
     {...textColumn('Path', '72px', row => paths.id[row]), key: row => paths.id[row].padStart(20)},
@@ -29,10 +29,6 @@ export function pathColumns(paths) {
           row => paths.start[row] && `${paths.start[row]} → ${paths.end[row]}`),
       kind: 'code first'
     },
-    textColumn(
-        'Lines', 'minmax(200px, 1fr)',
-        row => numbersIn(paths.lines[row])
-                   .filter((line, at, lines) => line && line !== lines[at - 1])
-                   .join(' ')),
+    textColumn('Lines', 'minmax(200px, 1fr)', row => paths.lines[row]),
   ];
 }

@@ -30,7 +30,10 @@ import {formatCount, formatTime, ratio} from './format.js';
  *     figures
  * @property {Series[]} [least] over processes, if there are several
  * @property {Series[]} [most]
- * @property {number[]} tooShort the functions whose time is small beside a probe's
+ * @property {number[]} tooShort the functions whose typical call takes less than shortLimitNs
+ * @property {number} shortLimitNs
+ * @property {number[]} countedOnly
+ * @property {number[]} sampled those whose latencies are of some calls only
  */
 
 /**
@@ -44,6 +47,10 @@ import {formatCount, formatTime, ratio} from './format.js';
  * @typedef {object} Profile
  * @property {[string, string][]} facts
  * @property {string[]} notes
+ * @property {{text: string, isSerious: boolean}[]} caveats
+ * @property {string[]} times the measures that are in nanoseconds
+ * @property {string} ranking the measure that views start with
+ * @property {boolean} hasWaiting whether much of the time was off the CPU
  * @property {number} processes
  * @property {Functions} functions
  */
@@ -71,13 +78,25 @@ export const graphs = readBlock('graphs');
 export const functions = profile.functions;
 export const facts = new Map(profile.facts);
 export const tooShort = new Set(functions.tooShort);
+/** Only where others were timed is that worth a mark. */
+export const countedOnly = new Set(functions.measures.length ? functions.countedOnly : []);
+export const sampled = new Set(functions.sampled);
+
+const MEASURE_LABELS = new Map([
+  ['time_ns', 'Time'],
+  ['cpu_ns', 'On the CPU'],
+  ['off_cpu_ns', 'Off the CPU'],
+  ['blocked_ns', 'Blocked'],
+  ['preempted_ns', 'Preempted'],
+  ['real_cycles', 'Timer ticks'],
+]);
 
 /**
  * @param {string} measure
  * @returns {string}
  */
 export function measureLabel(measure) {
-  return new Map([['time_ns', 'Time'], ['real_cycles', 'Timer ticks']]).get(measure) ?? measure;
+  return MEASURE_LABELS.get(measure) ?? measure;
 }
 
 /**
@@ -85,17 +104,35 @@ export function measureLabel(measure) {
  * @returns {Format}
  */
 export function measureFormat(measure) {
-  return measure === 'time_ns' ? formatTime : formatCount;
+  return profile.times.includes(measure) ? formatTime : formatCount;
 }
 
 /**
- * Timer ticks say the same as time, so tables and charts give them no room.
  * @param {Series[]} measures
- * @returns {Series[]}
+ * @returns {Series[]} the ranking one first
+ */
+export function rankingFirst(measures) {
+  const ranks = (/** @type {Series} */ series) => Number(series.name === profile.ranking);
+  return [...measures].sort((a, b) => ranks(b) - ranks(a));
+}
+
+/**
+ * Tables and charts give no room to a measure that says the same as others.
+ * @param {Series[]} measures
+ * @returns {Series[]} the ranking one first
  */
 export function distinctMeasures(measures) {
-  const timed = measures.some(series => series.name === 'time_ns');
-  return measures.filter(series => !timed || series.name !== 'real_cycles');
+  const has = (/** @type {string} */ name) => measures.some(series => series.name === name);
+  const byCpu = profile.ranking === 'cpu_ns' && has('cpu_ns'), waits = profile.hasWaiting;
+  const needed = new Map([
+    ['time_ns', !byCpu || waits],
+    ['cpu_ns', byCpu],
+    ['off_cpu_ns', waits && !has('blocked_ns')],
+    ['blocked_ns', waits],
+    ['preempted_ns', waits],
+    ['real_cycles', !has('time_ns')],
+  ]);
+  return rankingFirst(measures).filter(series => needed.get(series.name) ?? true);
 }
 
 /**
@@ -117,7 +154,7 @@ export function figureText(series, part, row) {
  * @returns {[string, string][]} each measure's name and figures
  */
 export function measureFigures(measures, row) {
-  return measures.map(series => {
+  return distinctMeasures(measures).map(series => {
     const differs = series.self[row] !== series.total[row];
     const self = differs ? `, self ${figureText(series, 'self', row)}` : '';
     return [measureLabel(series.name), figureText(series, 'total', row) + self];

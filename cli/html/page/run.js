@@ -16,7 +16,8 @@ function factText(key, value) {
   const start = new Date(Number(value) / 1e6);
   if (key === 'start_ns' && !isNaN(start.getTime()))
     return `${value} (${start.toISOString().slice(0, 19).replace('T', ' ')} UTC)`;
-  return key === 'elapsed_ns' ? `${value} (${formatTime(Number(value))})` : value;
+  return ['elapsed_ns', 'probes_ns'].includes(key) ? `${value} (${formatTime(Number(value))})` :
+                                                     value;
 }
 
 /** @returns {string} */
@@ -42,6 +43,8 @@ export function runView() {
     parts: [html(
         'div', {class: 'facts', tabindex: 0},
         [
+          ...profile.caveats.filter(({isSerious}) => !isSerious)
+              .map(({text}) => html('p', {}, [text])),
           ...profile.notes.map(note => html('p', {class: 'warning'}, [note])),
           definitions(rows.map(([key, value]) => [key, factText(key, value)])),
         ])],

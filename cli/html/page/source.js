@@ -1,4 +1,5 @@
-// The source of a function, with each line's figure in the margin and a path's lines lit.
+// The source of a function, with each line's figure in the margin and a path's lines lit. A place
+// is one number for a line and a file of the function's graph. Line 0 stands for the file's name.
 
 import {html} from './dom.js';
 import {heat} from './drawing.js';
@@ -12,88 +13,121 @@ import {baseName, hasBlock, readBlock} from './profile.js';
 /**
  * @typedef {object} SourceFile
  * @property {string} file
- * @property {Record<number, string>} [lines] those near a node, if the file could be read
- * @property {boolean} [newer] whether it changed after the run began
+ * @property {Record<number, string>} [lines] those near a node, if the right file was found
+ * @property {string} problem why its lines are missing or may be wrong, if they are
  */
 
 const SOURCE_CONTEXT = 3;
+const PLACES_IN_FILE = 2 ** 32;
 
 /**
- * @param {SourceFile} source
- * @returns {string} why its lines are missing or may be wrong, if they are
+ * @param {number} place
+ * @returns {number}
  */
-function sourceProblem({file, lines, newer}) {
-  if (!hasBlock('sources')) return 'This page was made without source text.';
-  if (!lines)
-    return `${
-        file} could not be read when this page was made. Name its directory with --source-dir.`;
-  return newer ? `${file} is newer than the run, so its lines may have moved.` : '';
+function lineOf(place) {
+  return place % PLACES_IN_FILE;
+}
+
+/**
+ * @param {number} place
+ * @returns {number}
+ */
+function fileOf(place) {
+  return Math.floor(place / PLACES_IN_FILE);
 }
 
 export class SourcePane {
-  /** @param {(line: number) => void} onSelect */
+  /** @param {(place: number) => void} onSelect */
   constructor(onSelect) {
     /** @type {Set<number>} */
     this.lit = new Set();
     /** @type {SourceFile[]} */
-    this.files = readBlock('sources') ?? [];
-    /** @type {SourceFile} */
-    this.source = {file: ''};
-    this.grid = new Grid('Source', onSelect, line => this.lit.has(line) ? 'lit' : '');
+    this.everyFile = readBlock('sources') ?? [];
+    /** @type {SourceFile[]} */
+    this.files = [];
+    this.grid = new Grid(
+        'Source', onSelect,
+        place => this.lit.has(place) ? 'lit' :
+            lineOf(place)            ? '' :
+                                       'file');
     this.problem = html('p', {class: 'warning'});
     this.element = html('div', {class: 'source'}, [this.problem, this.grid.element]);
   }
 
   /**
-   * @param {Figure} line
+   * @param {Figure} place
    * @returns {string}
    */
-  text(line) {
-    return this.source.lines?.[line ?? 0]?.replaceAll('\t', '    ') ?? '';
+  text(place) {
+    if (place === null) return '';
+    const {file, lines} = this.files[fileOf(place)];
+    return lineOf(place) ? lines?.[lineOf(place)]?.replaceAll('\t', '    ') ?? '' : baseName(file);
   }
 
   /**
-   * @param {string} file
-   * @param {Figure[]} mentioned the lines that the graph names
+   * @param {Figure} place
+   * @returns {string} FILE:LINE, where the function's own file has no name
+   */
+  label(place) {
+    if (place === null) return '';
+    return `${fileOf(place) ? baseName(this.files[fileOf(place)].file) : ''}:${lineOf(place)}`;
+  }
+
+  /**
+   * @param {string[]} names the function's own file first
+   * @param {number[]} covered the places that its nodes cover
    * @returns {void}
    */
-  open(file, mentioned) {
-    this.source = this.files.find(source => source.file === file) ?? {file};
-    const known = mentioned.flatMap(line => line ? [line] : []).sort((a, b) => a - b);
-    const near = Object.keys(this.source.lines ?? {})
-                     .map(Number)
-                     .filter(
-                         line => line >= known[0] - SOURCE_CONTEXT &&
-                             line <= known[known.length - 1] + SOURCE_CONTEXT);
-    this.problem.textContent = sourceProblem(this.source);
+  open(names, covered) {
+    this.files = names.map(
+        file => this.everyFile.find(source => source.file === file) ?? {file, problem: ''});
+    const rows = this.files.flatMap(({lines}, file) => {
+      const known =
+          covered.filter(place => fileOf(place) === file).map(lineOf).sort((a, b) => a - b);
+      const near = Object.keys(lines ?? {})
+                       .map(Number)
+                       .filter(
+                           line => line >= known[0] - SOURCE_CONTEXT &&
+                               line <= known[known.length - 1] + SOURCE_CONTEXT);
+      return [...new Set([...(file ? [0] : []), ...near, ...known])].map(
+          line => file * PLACES_IN_FILE + line);
+    });
+    this.problem.textContent = hasBlock('sources') ?
+        this.files.map(({problem}) => problem).join(' ').trim() :
+        'This page was made without source text.';
     this.grid.selected = -1;
-    this.grid.setRows([...new Set([...near, ...known])].sort((a, b) => a - b));
+    this.grid.setRows(rows.sort((a, b) => a - b));
   }
 
   /**
    * @param {string} label
-   * @param {Map<number, number>} figures by line
+   * @param {Map<number, number>} figures by place
    * @param {Format} format
    * @returns {void}
    */
   annotate(label, figures, format) {
     const most = largest([...figures.values()]);
-    const letters = largest(this.grid.rows.map(line => this.text(line).length));
+    const letters = largest(this.grid.rows.map(place => this.text(place).length));
     this.grid.setColumns(
         [
-          {label: 'Line', kind: 'figure muted', width: '60px', text: String},
+          {
+            label: 'Line',
+            kind: 'figure muted',
+            width: '60px',
+            text: place => String(lineOf(place) || '')
+          },
           {
             label,
             kind: 'figure heat',
             width: '76px',
-            text: line => figures.has(line) ? format(figures.get(line) ?? null) : '',
-            bar: line => heat(figures.get(line) ?? null, most),
+            text: place => figures.has(place) ? format(figures.get(place) ?? null) : '',
+            bar: place => heat(figures.get(place) ?? null, most),
           },
           {
-            label: baseName(this.source.file),
+            label: baseName(this.files[0].file),
             kind: 'code',
             width: `minmax(${letters * 7.3 + 16}px, 1fr)`,
-            text: line => this.text(line),
+            text: place => this.text(place),
           },
         ],
         -1);
@@ -101,12 +135,12 @@ export class SourcePane {
   }
 
   /**
-   * @param {number[]} lines
+   * @param {number[]} places
    * @returns {void}
    */
-  light(lines) {
-    this.lit = new Set(lines);
-    const rows = this.grid.rows.filter(line => this.lit.has(line));
+  light(places) {
+    this.lit = new Set(places);
+    const rows = this.grid.rows.filter(place => this.lit.has(place));
     const spread = this.grid.rows.indexOf(rows[rows.length - 1]) - this.grid.rows.indexOf(rows[0]);
     this.grid.reveal(rows[0], spread + 1);
   }

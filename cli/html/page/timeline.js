@@ -4,6 +4,7 @@
 import {chooser, controlBar, definitions, hint, statusLine} from './controls.js';
 import {clamp, html, indexAt, onKeys, range, setChildren, svg} from './dom.js';
 import {counted, formatCount, formatTick, formatTime, largest, sum} from './format.js';
+import {controlSetting, indexSetting} from './place.js';
 import {measureFormat, measureLabel, readBlock} from './profile.js';
 
 /** @typedef {import('./format.js').Figure} Figure */
@@ -28,7 +29,8 @@ import {measureFormat, measureLabel, readBlock} from './profile.js';
  * @returns {LaneMetric[]}
  */
 function laneMetrics(trace) {
-  return [
+  /** @type {LaneMetric[]} */
+  const metrics = [
     {label: 'Calls', format: formatCount, values: lane => lane.calls},
     {label: 'Longest call', format: formatTime, values: lane => lane.longest},
     ...trace.measures.map((name, at) => ({
@@ -37,6 +39,8 @@ function laneMetrics(trace) {
                             values: (/** @type {Lane} */ lane) => lane.means[at],
                           })),
   ];
+  return metrics.filter(
+      ({values}) => trace.threads.some(lane => values(lane).some(value => value !== null)));
 }
 
 /**
@@ -83,10 +87,9 @@ class Timeline {
         'div',
         {class: 'timeline', tabindex: 0, role: 'application', 'aria-label': 'Calls over time'});
     this.element.addEventListener('pointermove', event => this.point(event));
-    const move = (/** @type {number} */ lanes, /** @type {number} */ bins) => () => {
-      this.moveTo(this.lane + lanes, this.bin + bins);
-      this.element.querySelector('.current')?.scrollIntoView({block: 'nearest'});
-    };
+    this.element.addEventListener('pointerdown', event => this.point(event));
+    const move = (/** @type {number} */ lanes, /** @type {number} */ bins) => () =>
+        this.jumpTo(this.lane + lanes, this.bin + bins);
     onKeys(this.element, {
       ArrowUp: move(-1, 0),
       ArrowDown: move(1, 0),
@@ -135,6 +138,16 @@ class Timeline {
   }
 
   /**
+   * @param {number} lane
+   * @param {number} bin
+   * @returns {void}
+   */
+  jumpTo(lane, bin) {
+    this.moveTo(lane, bin);
+    this.element.querySelector('.current')?.scrollIntoView({block: 'nearest'});
+  }
+
+  /**
    * @param {number} laneIndex
    * @param {number} bin
    * @returns {void}
@@ -162,26 +175,26 @@ class Timeline {
 export function timelineView() {
   const timeline = new Timeline();
   const {trace, metrics} = timeline;
+  const height = chooser('Height', metrics.map(metric => metric.label), index => {
+    timeline.metric = metrics[index];
+    timeline.draw();
+  });
+  const lanes = chooser('Lanes', ['Functions', 'Threads'], index => {
+    timeline.lanes = index ? trace.threads : trace.functions;
+    timeline.draw();
+  });
+  const legend = `A bar holds the calls that began within ${
+      formatTime(trace.binNs)}  ·  each lane has its own scale`;
   return {
-    parts: [
-      controlBar([
-        chooser(
-            'Height', metrics.map(metric => metric.label),
-            index => {
-              timeline.metric = metrics[index];
-              timeline.draw();
-            }),
-        chooser(
-            'Lanes', ['Functions', 'Threads'],
-            index => {
-              timeline.lanes = index ? trace.threads : trace.functions;
-              timeline.draw();
-            }),
-        hint(`A bar holds the calls that began within ${
-            formatTime(trace.binNs)}  ·  each lane has its own scale`),
-      ]),
-      timeline.element,
-      timeline.status,
-    ],
+    parts: [controlBar([height, lanes, hint(legend)]), timeline.element, timeline.status],
+    settings: {
+      height: controlSetting(height),
+      lanes: controlSetting(lanes),
+      lane: indexSetting(
+          () => timeline.lane, lane => timeline.jumpTo(lane, timeline.bin),
+          () => timeline.lanes.length),
+      bin: indexSetting(
+          () => timeline.bin, bin => timeline.jumpTo(timeline.lane, bin), () => trace.bins),
+    },
   };
 }

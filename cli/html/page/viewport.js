@@ -4,6 +4,8 @@ import {clamp, html, onKeys, setChildren, svg} from './dom.js';
 
 /** Below this, text is not drawn. */
 const LEGIBLE_SCALE = 0.35;
+/** From this on, it is read with ease. */
+export const READABLE_SCALE = 0.7;
 /** A press that moves no more pixels than this is a click. */
 const CLICK_SLACK = 4;
 
@@ -54,8 +56,9 @@ export class Viewport {
     box.addEventListener('pointerdown', event => {
       const onScrollBar = event.target === box &&
           (event.offsetX >= box.clientWidth || event.offsetY >= box.clientHeight);
-      grip =
-          onScrollBar ? null : {x: event.x, y: event.y, left: box.scrollLeft, top: box.scrollTop};
+      grip = onScrollBar || event.pointerType === 'touch' ?
+          null :
+          {x: event.x, y: event.y, left: box.scrollLeft, top: box.scrollTop};
     });
     window.addEventListener('pointerup', () => grip = null);
     box.addEventListener('pointermove', event => {
@@ -144,7 +147,9 @@ export class Viewport {
    * @returns {void}
    */
   reveal(shape) {
-    if (shape?.hasChildNodes()) this.bringIntoSight(shape.getBoundingClientRect());
+    if (!shape?.hasChildNodes()) return;
+    this.setScale(Math.max(this.scale, READABLE_SCALE));
+    this.bringIntoSight(shape.getBoundingClientRect());
   }
 
   /**

@@ -1,0 +1,85 @@
+#include "cli/view/caveats.h"
+
+#include "cli/base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+/* As in the runtime's closing line. Less time than this disturbs nothing, whatever its share. */
+#define DISTURBING_SHARE 0.1
+#define DISTURBING_NS 2e6
+
+static void clear_caveat(gpointer caveat) {
+  g_free(((struct caveat *)caveat)->text);
+}
+
+/* Takes over `text`, which may be null. */
+static void add(GArray *caveats, bool is_serious, char *text) {
+  if (text)
+    g_array_append_vals(caveats, &(struct caveat){text, is_serious}, 1);
+}
+
+static double number_fact(const struct result *result, const char *key) {
+  const char *text = result_fact(result, key);
+  char *end;
+  double number = g_ascii_strtod(text, &end);
+  return end == text ? NAN : number;
+}
+
+static char *ending(const struct result *result) {
+  const char *ended = result_fact(result, "ended");
+  if (strcmp(ended, "running") == 0)
+    return g_strdup("The process was still running when this was written.");
+  if (strchr(ended, ','))
+    return g_strdup_printf("The processes ended in different ways: %s.", ended);
+  return *ended && strcmp(ended, "exit 0") != 0 ? g_strdup_printf("Ended by %s.", ended) : NULL;
+}
+
+/* Threads run side by side, so the share of the run is that of the thread with the most probes. */
+static void add_probe_time(GArray *caveats, const struct result *result) {
+  double all = number_fact(result, "probes_ns");
+  if (!(all > 0))
+    return;
+  double most = fmin(number_fact(result, "most_probes_ns"), all);
+  double share = most / number_fact(result, "elapsed_ns");
+  bool disturbs = share > DISTURBING_SHARE && most > DISTURBING_NS;
+  g_autofree char *time = text_duration(all);
+  GString *text = g_string_new(NULL);
+  g_string_printf(text, "The probes took %s in all", time);
+  if (isfinite(share))
+    g_string_append_printf(text, ", %s%.1f%% of the run", most < all ? "and in one thread " : "",
+                           100 * fmin(share, 1));
+  g_string_append(
+      text, disturbs ? ". That is enough to change how the program behaves: rebuild with "
+                       "measure=auto, or without the functions that 'papiinstr suggest' lists."
+                     : ".");
+  add(caveats, disturbs, g_string_free(text, FALSE));
+}
+
+char *switched_off_advice(const struct result *result) {
+  double calls = number_fact(result, "switched_off_calls");
+  if (!(calls > 0))
+    return NULL;
+  const char *filter = result_fact(result, "filter");
+  g_autofree char *count = text_count(calls);
+  return g_strdup_printf(
+      "Probes that PAPIINSTR_FILTER switched off still ran %s times, and they keep loops from "
+      "being optimized. Rebuild with -fplugin-arg-papiinstr-filter=%s.",
+      count, *filter && strcmp(filter, "mixed") != 0 ? filter : "FILE");
+}
+
+GArray *caveats_of(const struct result *result) {
+  GArray *caveats = g_array_new(FALSE, FALSE, sizeof(struct caveat));
+  g_array_set_clear_func(caveats, clear_caveat);
+  add(caveats, true, ending(result));
+  add_probe_time(caveats, result);
+  add(caveats, true, switched_off_advice(result));
+  if (result->sampled)
+    add(caveats, false,
+        g_strdup("Sampled: calls are exact and other figures are estimates. Their errors cannot "
+                 "allow for rare long calls that no sample caught."));
+  const char *compensated = result_fact(result, "compensated");
+  if (*compensated && strcmp(compensated, "yes") != 0)
+    add(caveats, false, g_strdup("Figures include the probes' own cost."));
+  return caveats;
+}
