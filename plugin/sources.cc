@@ -43,7 +43,8 @@ place place_of(location_t location) {
   if (!map || !map->to_file)
     return place_in("", 0);
   static std::map<std::pair<location_t, unsigned>, place> known;
-  const std::pair<location_t, unsigned> key = {map->start_location, SOURCE_LINE(map, location)};
+  const std::pair<location_t, unsigned> key = {map->start_location,
+                                               SOURCE_LINE(map, get_pure_location(location))};
   const auto found = known.find(key);
   return (found != known.end() ? found : known.emplace(key, find_place(map, key.second)).first)
       ->second;

@@ -83,17 +83,26 @@ tree only_value_of(basic_block block) {
              : NULL_TREE;
 }
 
-/* Whether `part` of the expression at `whole` is written last in it. */
-bool is_written_last(tree part, location_t whole) {
-  if (!DECL_P(part) || !DECL_NAME(part))
+/* These say whether something is written last in the expression at `whole`. */
+bool is_written_last(tree value, location_t whole) {
+  if (!DECL_P(value) || !DECL_NAME(value))
     return false;
   std::string_view text = text_up_to(get_finish(whole));
   text = text.substr(0, text.find_last_not_of(") ") + 1);
-  return text.substr(text.find_last_of(":( \t") + 1) == IDENTIFIER_POINTER(DECL_NAME(part));
+  return text.substr(text.find_last_of(":( \t") + 1) == IDENTIFIER_POINTER(DECL_NAME(value));
 }
 
-bool is_written_last(location_t part, location_t whole) {
-  return get_start(part) != get_start(whole) && get_finish(part) == get_finish(whole);
+bool is_written_last(basic_block code, location_t whole) {
+  const auto ends_it = [&](location_t part) {
+    return get_start(part) != get_start(whole) && get_finish(part) == get_finish(whole);
+  };
+  for (gimple_stmt_iterator at = gsi_start_bb(code); !gsi_end_p(at); gsi_next(&at)) {
+    const gimple *next = gsi_stmt(at);
+    if (ends_it(gimple_location(next)) ||
+        (gimple_assign_single_p(next) && ends_it(EXPR_LOCATION(gimple_assign_rhs1(next)))))
+      return true;
+  }
+  return false;
 }
 
 /* GCC turns `c ? simple : other` into `!c ? other : simple`, where a constant is simpler than a
@@ -106,15 +115,9 @@ bool is_turned_round(const gcond *test, basic_block if_true, basic_block if_fals
   if (tree other = only_value_of(if_true); other && is_written_last(other, whole))
     return true;
   for (edge way : *single_succ(if_false)->preds)
-    for (gimple_stmt_iterator at = gsi_start_bb(way->src); way->src != if_false && !gsi_end_p(at);
-         gsi_next(&at)) {
-      const gimple *next = gsi_stmt(at);
-      if (is_written_last(gimple_location(next), whole) ||
-          (gimple_assign_single_p(next) &&
-           is_written_last(EXPR_LOCATION(gimple_assign_rhs1(next)), whole)))
-        return true;
-    }
-  return false;
+    if (way->src != if_false && is_written_last(way->src, whole))
+      return true;
+  return is_written_last(if_true, whole);
 }
 
 std::vector<case_label> outcomes_of(const gcond *test) {
