@@ -104,7 +104,13 @@ static inline void pi_float_state_restore(const struct pi_float_state *state) {
 
 /* The time, in the unit that all of the runtime uses. Only differences mean anything. */
 PI_INLINE uint64_t pi_time(void) {
+#if defined(__x86_64__) /* the two halves are shifted side by side */
+  uint64_t low, high;
+  __asm__ volatile("rdtsc" : "=a"(low), "=d"(high)::"memory");
+  return (high << (32 + PI_TICK_FRACTION_BITS)) + pi_opaque(low << PI_TICK_FRACTION_BITS);
+#else
   return pi_ticks() << PI_TICK_FRACTION_BITS;
+#endif
 }
 
 #endif

@@ -103,10 +103,10 @@ static void run_round(void (*trial)(void), views result) {
   views before;
   uint64_t start[PI_MAX_WIDTH], end[PI_MAX_WIDTH];
   read_totals(before);
-  pi_read(pi_self, PI_READER_ANY, PI_PLAIN, true, pi_no_cost, start);
+  pi_read(pi_self, PI_READER_ANY, PI_PLAIN, PI_OPENING, pi_no_cost, start);
   for (unsigned i = 0; i < calls; i++)
     trial();
-  pi_read(pi_self, PI_READER_ANY, PI_PLAIN, false, pi_no_cost, end);
+  pi_read(pi_self, PI_READER_ANY, PI_PLAIN, PI_CLOSING, pi_no_cost, end);
   read_totals(result);
   for (unsigned i = 0; i < pi_measuring.width; i++) {
     for (enum view view = 0; view < VIEWS; view++)

@@ -65,7 +65,8 @@ PI_INLINE struct pi_token *enter_while_off(const struct pi_slot *slot, uintptr_t
 /* These two take over where the first try at a reading has failed. */
 static PI_COLD struct pi_token *start_slowly(struct pi_thread *thread, struct pi_frame *frame) {
   uint64_t now[PI_MAX_WIDTH];
-  uint64_t began = pi_read(thread, PI_READER_ANY, PI_ANY_MODE, true, thread->call_cost.outer, now);
+  uint64_t began =
+      pi_read(thread, PI_READER_ANY, PI_ANY_MODE, PI_OPENING, thread->call_cost.outer, now);
   pi_start(thread, frame, PI_READER_ANY, PI_ANY_MODE, began, now);
   return pi_hand_over(thread, frame);
 }
@@ -83,9 +84,9 @@ PI_INLINE struct pi_token *open_call(struct pi_thread *thread, struct pi_callpat
     frame->weight = pi_sample_take(thread, callpath);
   uint64_t now[PI_MAX_WIDTH], began;
   if (reader == PI_READER_ANY) {
-    began = pi_read(thread, reader, mode, true, thread->call_cost.outer, now);
+    began = pi_read(thread, reader, mode, PI_OPENING, thread->call_cost.outer, now);
   } else {
-    if (!pi_try_reading(thread, reader, true, now))
+    if (!pi_try_reading(thread, reader, PI_OPENING, now))
       return start_slowly(thread, frame);
     began = pi_discount(thread, reader, mode, thread->call_cost.outer, now);
   }
@@ -94,13 +95,12 @@ PI_INLINE struct pi_token *open_call(struct pi_thread *thread, struct pi_callpat
 }
 
 PI_INLINE void close_call(struct pi_thread *thread, struct pi_frame *frame, enum pi_reader reader,
-                          enum pi_mode mode) {
-  uint64_t values[PI_MAX_MEASURES];
+                          enum pi_mode mode, enum pi_moment moment, uint64_t *values) {
   const uint64_t *cost = thread->call_cost.inner;
   if (reader == PI_READER_ANY)
     pi_close_after_reading(thread, frame, reader, mode,
-                           pi_read(thread, reader, mode, false, cost, values), values);
-  else if (pi_try_reading(thread, reader, false, values))
+                           pi_read(thread, reader, mode, moment, cost, values), values);
+  else if (pi_try_reading(thread, reader, moment, values))
     pi_close(thread, frame, reader, mode, pi_discount(thread, reader, mode, cost, values), values);
   else
     close_slowly(frame, thread);
@@ -116,7 +116,8 @@ open_sample(struct pi_thread *thread, uintptr_t stack, struct pi_callpath *callp
 
 static __attribute__((noinline)) void close_sample(struct pi_frame *frame,
                                                    struct pi_thread *thread) {
-  close_call(thread, frame, PI_READER_ANY, PI_SAMPLED);
+  uint64_t values[PI_MAX_MEASURES];
+  close_call(thread, frame, PI_READER_ANY, PI_SAMPLED, PI_CLOSING_AFTER_FENCE, values);
 }
 
 /* With no clock to read, a call costs as much as the loads that lead from one call path to the
@@ -155,22 +156,45 @@ PI_INLINE struct pi_token *enter(struct pi_slot *slot, uintptr_t stack, enum pi_
                             : open_call(thread, callpath, stack, reader, mode);
 }
 
-/* A handler that interrupts a probe gets inert tokens only, so `busy` needs no test here. */
-PI_INLINE void leave(struct pi_token *token, enum pi_reader reader, enum pi_mode mode) {
-  struct pi_frame *frame = (struct pi_frame *)token;
+/* The clock is read before the thread is claimed, because rdtsc waits for the address of an earlier
+ * store. If a signal handler has made calls meanwhile, the bias or the token shows it. */
+PI_INLINE void leave_measured(struct pi_frame *frame, enum pi_reader reader, enum pi_mode mode) {
+  uint64_t values[PI_MAX_MEASURES];
+  pi_wait_for_earlier_work();
   struct pi_thread *thread = pi_self;
-  if (PI_UNLIKELY(token->inert)) {
-    if (token->inert != PI_TOKEN_INERT)
-      leave_slowly(token);
-  } else if (PI_UNLIKELY(frame != thread->top || !pi_try_claim(thread, frame->stack))) {
-    leave_slowly(token);
-  } else if (mode != PI_SAMPLED) {
-    close_call(thread, frame, reader, mode);
+  uint64_t bias = thread->bias[0];
+  values[0] = pi_time();
+  if (PI_UNLIKELY(frame != thread->top || !pi_try_claim(thread, frame->stack)))
+    leave_slowly(&frame->token);
+  else if (PI_UNLIKELY((thread->bias[0] ^ bias) | frame->token.inert))
+    close_slowly(frame, thread);
+  else
+    close_call(thread, frame, reader, mode, PI_CLOSING_AFTER_CLOCK, values);
+}
+
+PI_INLINE void leave_sampled_or_not(struct pi_frame *frame) {
+  if (PI_UNLIKELY(frame->weight))
+    pi_wait_for_earlier_work();
+  struct pi_thread *thread = pi_self;
+  if (PI_UNLIKELY(frame != thread->top || !pi_try_claim(thread, frame->stack))) {
+    leave_slowly(&frame->token);
   } else if (PI_UNLIKELY(frame->weight)) {
     close_sample(frame, thread);
   } else {
     pi_skip(thread, frame);
     pi_release(thread);
+  }
+}
+
+/* A handler that interrupts a probe gets inert tokens only, so `busy` needs no test here. */
+PI_INLINE void leave(struct pi_token *token, enum pi_reader reader, enum pi_mode mode) {
+  if (PI_UNLIKELY(token->inert)) {
+    if (token->inert != PI_TOKEN_INERT)
+      leave_slowly(token);
+  } else if (mode == PI_SAMPLED) {
+    leave_sampled_or_not((struct pi_frame *)token);
+  } else {
+    leave_measured((struct pi_frame *)token, reader, mode);
   }
 }
 

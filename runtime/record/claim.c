@@ -25,7 +25,7 @@ bool pi_start_measuring(struct pi_thread *thread, bool keeps_trace) {
   __atomic_store_n(&thread->hold, PI_OWN_PROCESS | (odd ? PI_ODD_READER : 0), __ATOMIC_RELAXED);
   /* The first wait would otherwise bring in the code for it, and the faults be some function's. */
   uint64_t now[PI_MAX_WIDTH];
-  pi_try_reading(thread, PI_READER_ANY, true, now);
+  pi_try_reading(thread, PI_READER_ANY, PI_OPENING, now);
   pi_settle_waits(thread, now);
   return true;
 }

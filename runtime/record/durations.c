@@ -40,10 +40,12 @@ void pi_durations_add(struct pi_durations *durations, struct pi_arena *arena, ui
   if (!make_room(durations, arena, (uint32_t)pi_bucket_of(pi_bucket_scale, duration)))
     return;
   uint64_t end = durations->shortest + durations->span;
+  if (!durations->span)
+    durations->latest = duration;
   if (!durations->span || duration < durations->shortest)
     durations->shortest = duration;
   durations->span = (duration < end ? end : duration + 1) - durations->shortest;
-  pi_durations_count(durations, duration, weight);
+  *pi_bucket(durations, pi_bucket_of(pi_bucket_scale, duration)) += weight;
 }
 
 void pi_durations_merge(struct pi_durations *into, struct pi_arena *arena,
@@ -53,6 +55,7 @@ void pi_durations_merge(struct pi_durations *into, struct pi_arena *arena,
     return;
   pi_durations_add(into, arena, from->shortest, 0);
   pi_durations_add(into, arena, from->shortest + from->span - 1, 0);
+  pi_durations_add(into, arena, from->latest, from->latest_weight);
   for (uint32_t bucket = buckets->first; bucket < buckets->end; bucket++)
     if (pi_durations_have_bucket(into, bucket))
       *pi_bucket(into, bucket) += buckets->counts[bucket - buckets->first];
@@ -63,7 +66,8 @@ static uint64_t middle_ns(uint64_t bucket) {
 }
 
 uint64_t pi_durations_total(const struct pi_durations *durations, uint64_t *sum_ns) {
-  uint64_t count = *sum_ns = 0;
+  uint64_t count = durations->latest_weight;
+  *sum_ns = count * pi_scale_to_ns(pi_bucket_scale, durations->latest);
   const struct pi_buckets *buckets = durations->buckets;
   for (uint32_t i = 0; buckets && i < buckets->end - buckets->first; i++) {
     count += buckets->counts[i];

@@ -20,6 +20,9 @@ struct pi_durations {
   uint64_t span;      /* the longest is shortest + span - 1 */
   uint64_t scale;     /* a copy of pi_bucket_scale */
   uintptr_t bucket_0; /* where that bucket would be; only those in `buckets` exist */
+  /* A probe leaves its duration here and counts the one before. Finding a bucket takes 20 cycles,
+   * and so they pass while the clock is read, not after it. */
+  uint64_t latest, latest_weight;
   struct pi_buckets *buckets;
 };
 
@@ -55,7 +58,11 @@ PI_INLINE bool pi_durations_cover(const struct pi_durations *durations, uint64_t
 /* The duration must be covered. */
 PI_INLINE void pi_durations_count(struct pi_durations *durations, uint64_t duration,
                                   uint64_t weight) {
-  *pi_bucket(durations, pi_bucket_of(durations->scale, duration)) += weight;
+  uint64_t *bucket = pi_bucket(durations, pi_bucket_of(durations->scale, durations->latest));
+  uint64_t count = *bucket + durations->latest_weight;
+  durations->latest = duration;
+  durations->latest_weight = weight;
+  *bucket = count;
 }
 
 PI_INLINE bool pi_durations_have_bucket(const struct pi_durations *durations, uint64_t bucket) {
@@ -63,7 +70,7 @@ PI_INLINE bool pi_durations_have_bucket(const struct pi_durations *durations, ui
   return buckets && bucket >= buckets->first && bucket < buckets->end;
 }
 
-/* For any duration. It is left out if memory runs out. */
+/* For any duration, straight to its bucket. It is left out if memory runs out. */
 void pi_durations_add(struct pi_durations *durations, struct pi_arena *arena, uint64_t duration,
                       uint64_t weight);
 void pi_durations_merge(struct pi_durations *into, struct pi_arena *arena,

@@ -77,7 +77,7 @@ uintptr_t pi_suspend_fiber(uintptr_t context) {
   struct pi_frame *top = thread->top;
   if (top->depth) {
     uint64_t now[PI_MAX_WIDTH];
-    pi_read(thread, PI_READER_ANY, PI_ANY_MODE, false, pi_no_cost, now);
+    pi_read(thread, PI_READER_ANY, PI_ANY_MODE, PI_CLOSING, pi_no_cost, now);
     while (thread->top->depth)
       suspend_top(thread, now);
     struct pi_frame *first = thread->root->deeper;

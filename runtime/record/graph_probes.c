@@ -39,7 +39,7 @@ PI_INLINE struct pi_token *enter_graph(struct pi_slot *slot, uintptr_t stack, ui
   frame->token.partial_path = PI_NO_PATH;
   uint64_t now[PI_MAX_WIDTH];
   const uint64_t *cost = pi_graph_cost(site->timed_pieces)->pair.outer;
-  uint64_t began = pi_read(thread, reader, PI_ANY_MODE, true, cost, now);
+  uint64_t began = pi_read(thread, reader, PI_ANY_MODE, PI_OPENING, cost, now);
   PI_EACH_MEASURE(i, reader) {
     graph->marks[i][PI_NODE] = graph->marks[i][PI_PATH] = (struct pi_figure){now[i], now[i]};
   }
@@ -62,9 +62,10 @@ static PI_COLD struct pi_thread *claim_graph_slowly(struct pi_frame *frame) {
 /* The thread, claimed, if the token is that of an open call with timed pieces. */
 PI_INLINE struct pi_thread *claim_graph(struct pi_token *token) {
   struct pi_frame *frame = (struct pi_frame *)token;
-  struct pi_thread *thread = pi_self;
   if (token->inert == PI_TOKEN_INERT)
     return NULL;
+  pi_wait_for_earlier_work();
+  struct pi_thread *thread = pi_self;
   if (PI_UNLIKELY(frame != thread->top || !pi_times_pieces(frame) ||
                   !pi_try_claim(thread, frame->stack)))
     return claim_graph_slowly(frame);
@@ -82,7 +83,7 @@ PI_INLINE void step(struct pi_token *token, enum pi_piece_kind kind, uint64_t ar
   struct pi_graph_call *graph = frame->graph;
   const struct pi_graph_cost *cost = pi_graph_cost(graph->site->timed_pieces);
   uint64_t now[PI_MAX_WIDTH];
-  pi_read(thread, reader, PI_ANY_MODE, false, cost->before[kind], now);
+  pi_read(thread, reader, PI_ANY_MODE, PI_CLOSING_AFTER_FENCE, cost->before[kind], now);
   if (kind == PI_NODE) {
     pi_end_piece(graph, PI_NODE, graph->node, reader, now);
     graph->node = pi_count_piece(thread, graph->site, PI_NODE_KEY + argument);
@@ -102,7 +103,8 @@ PI_INLINE void leave_graph(struct pi_token *token, uint64_t key, enum pi_reader 
     pi_close_above(thread, frame, pi_no_cost);
   uint64_t now[PI_MAX_MEASURES];
   const struct pi_graph_cost *cost = pi_graph_cost(frame->graph->site->timed_pieces);
-  uint64_t ended = pi_read(thread, reader, PI_ANY_MODE, false, cost->pair.inner, now);
+  uint64_t ended =
+      pi_read(thread, reader, PI_ANY_MODE, PI_CLOSING_AFTER_FENCE, cost->pair.inner, now);
   pi_detach_graph(thread, frame, key, reader, now);
   pi_close_after_reading(thread, frame, reader, PI_ANY_MODE, ended, now);
 }

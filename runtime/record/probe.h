@@ -79,7 +79,7 @@ PI_INLINE struct pi_frame *pi_open(struct pi_thread *thread, struct pi_callpath 
   uint64_t now[PI_MAX_WIDTH];
   if (measured)
     pi_start(thread, frame, reader, PI_ANY_MODE,
-             pi_read(thread, reader, PI_ANY_MODE, true, cost, now), now);
+             pi_read(thread, reader, PI_ANY_MODE, PI_OPENING, cost, now), now);
   else
     pi_publish(thread, frame);
   return frame;
@@ -167,13 +167,12 @@ PI_INLINE void pi_close(struct pi_thread *thread, struct pi_frame *frame, enum p
     values[pi_width(reader) + PI_OFF_CPU] = values[pi_width(reader) + PI_PREEMPTED] = 0;
     pi_add_to_sample_and_trace(thread, frame, mode, ended, values);
   }
-  struct pi_durations near = *durations;
   uint64_t duration = pi_duration(values[0]);
-  if (PI_UNLIKELY(!pi_durations_cover(&near, duration))) {
+  if (PI_UNLIKELY(!pi_durations_cover(durations, duration))) {
     pi_add_rare_duration_and_release(thread, durations, duration, weight);
     return;
   }
-  pi_durations_count(&near, duration, weight);
+  pi_durations_count(durations, duration, weight);
   pi_release(thread);
 }
 

@@ -58,18 +58,18 @@ uint32_t pi_peek(struct pi_thread *thread, uint64_t *now, uint64_t *waits) {
 
 void pi_overhead_begin(struct pi_thread *thread, struct pi_overhead *overhead) {
   PI_CHECK(thread->busy && thread == pi_self);
-  pi_read(thread, PI_READER_ANY, PI_ANY_MODE, false, pi_no_cost, overhead->readings);
+  pi_read(thread, PI_READER_ANY, PI_ANY_MODE, PI_CLOSING, pi_no_cost, overhead->readings);
   overhead->error_number = errno;
 }
 
 void pi_overhead_end(struct pi_thread *thread, const struct pi_overhead *overhead) {
   errno = overhead->error_number;
   uint64_t now[PI_MAX_WIDTH], waits[PI_WAITS];
-  bool waited = !pi_try_reading(thread, PI_READER_ANY, true, now);
+  bool waited = !pi_try_reading(thread, PI_READER_ANY, PI_OPENING, now);
   for (unsigned tries = 0; waited && tries < MOST_SETTLINGS; tries++) {
     pi_off_cpu_take(&thread->off_cpu, waits);
     thread->overhead_wait_ns += waits[PI_OFF_CPU];
-    waited = !pi_try_reading(thread, PI_READER_ANY, true, now);
+    waited = !pi_try_reading(thread, PI_READER_ANY, PI_OPENING, now);
   }
   thread->skipped = 0;
   for (unsigned i = 0; i < pi_measuring.width; i++)

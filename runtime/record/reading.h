@@ -57,20 +57,28 @@ PI_INLINE void pi_charge(struct pi_thread *thread, enum pi_reader reader, const 
   }
 }
 
+enum pi_moment {
+  PI_OPENING,
+  PI_CLOSING,
+  /* The probe began with pi_wait_for_earlier_work. Before the fence its checks would run beside the
+   * function, and yet be subtracted whole. */
+  PI_CLOSING_AFTER_FENCE,
+  PI_CLOSING_AFTER_CLOCK, /* and it has read the clock too */
+};
+
 /* The clock is read nearest to the measured code: last when opening, first when closing. False if
  * the reading needs a call; pi_read then does the job. */
-PI_INLINE bool pi_try_reading(struct pi_thread *thread, enum pi_reader reader, bool opening,
-                              uint64_t *now) {
-  /* Faults and switches are in program order, so a ring's head needs no fence. */
-  if (opening && reader == PI_READER_RING)
-    pi_counters_read(&thread->counters, reader, now + 1);
-  pi_wait_for_earlier_work();
-  if (!opening)
+PI_INLINE bool pi_try_reading(struct pi_thread *thread, enum pi_reader reader,
+                              enum pi_moment moment, uint64_t *now) {
+  bool opening = moment == PI_OPENING;
+  if (moment == PI_OPENING || moment == PI_CLOSING)
+    pi_wait_for_earlier_work();
+  if (moment == PI_CLOSING || moment == PI_CLOSING_AFTER_FENCE)
     now[0] = pi_time();
   if (reader == PI_READER_PMC &&
       PI_UNLIKELY(!pi_try_mapped_pmc(thread->counters.mapped->page, PI_USUAL_PMC_SHIFT, now + 1)))
     return false;
-  if (reader == PI_READER_RING ? !opening : reader == PI_READER_ANY && pi_width(reader) > 1)
+  if (reader != PI_READER_PMC && pi_width(reader) > 1)
     pi_counters_read(&thread->counters, reader, now + 1);
   if (opening)
     now[0] = pi_time();
@@ -103,8 +111,8 @@ PI_INLINE uint64_t pi_discount(struct pi_thread *thread, enum pi_reader reader, 
 
 /* A whole reading, by any reader but PI_READER_PMC. Returns the real time. */
 PI_INLINE uint64_t pi_read(struct pi_thread *thread, enum pi_reader reader, enum pi_mode mode,
-                           bool opening, const uint64_t *cost, uint64_t *now) {
-  if (!pi_try_reading(thread, reader, opening, now))
+                           enum pi_moment moment, const uint64_t *cost, uint64_t *now) {
+  if (!pi_try_reading(thread, reader, moment, now))
     pi_settle_waits(thread, now);
   return pi_discount(thread, reader, mode, cost, now);
 }

@@ -115,13 +115,12 @@ PI_INLINE void close_region(struct pi_thread *thread, enum pi_reader reader) {
     return;
   }
   uint64_t now[PI_MAX_MEASURES];
-  uint64_t ended =
-      pi_read(thread, reader, PI_ANY_MODE, false, pi_measuring.costs.region.inner, now);
+  uint64_t ended = pi_read(thread, reader, PI_ANY_MODE, PI_CLOSING_AFTER_FENCE,
+                           pi_measuring.costs.region.inner, now);
   pi_close_after_reading(thread, frame, reader, PI_ANY_MODE, ended, now);
 }
 
 void pi_end_region(const char *name, uintptr_t stack) {
-  /* The search for the name would run beside the region's own work, yet be subtracted whole. */
   pi_wait_for_earlier_work();
   struct pi_thread *thread = pi_claim(stack);
   if (PI_UNLIKELY(!thread))

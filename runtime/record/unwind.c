@@ -13,7 +13,7 @@ void pi_close_above(struct pi_thread *thread, const struct pi_frame *keep, const
   if (thread->top == keep)
     return;
   struct pi_overhead overhead;
-  uint64_t ended = pi_read(thread, PI_READER_ANY, PI_ANY_MODE, false, cost, overhead.readings);
+  uint64_t ended = pi_read(thread, PI_READER_ANY, PI_ANY_MODE, PI_CLOSING, cost, overhead.readings);
   overhead.error_number = errno;
   while (thread->top != keep) {
     if (pi_is_region(thread->top))
