@@ -17,6 +17,14 @@ PI_INLINE uint64_t pi_opaque(uint64_t value) {
   return value;
 }
 
+/* Makes GCC load two neighbouring words before it uses either, which on arm64 is one instruction.
+ */
+#if defined(__aarch64__)
+#define PI_LOAD_TOGETHER(one, other) __asm__("" : "+r"(one), "+r"(other))
+#else
+#define PI_LOAD_TOGETHER(one, other) (void)0
+#endif
+
 /* The runtime does no floating-point arithmetic, so that the program's flags stay as they are.
  * These hold sums and products that outgrow 64 bits. */
 __extension__ typedef __int128 pi_wide;
@@ -27,7 +35,10 @@ __extension__ typedef unsigned __int128 pi_unsigned_wide;
 #if defined(__x86_64__)
 
 enum {
-  PI_TICK_FRACTION_BITS = 4
+  PI_TICK_FRACTION_BITS = 4,
+  /* rdtsc takes some 35 cycles, in which other work is free, but it waits for the addresses of
+   * earlier stores. A few more instructions that make use of this save time. */
+  PI_CLOCK_IS_SLOW = 1,
 };
 
 PI_INLINE uint64_t pi_ticks(void) {
@@ -68,7 +79,8 @@ static inline void pi_float_state_restore(const struct pi_float_state *state) {
 #elif defined(__aarch64__)
 
 enum {
-  PI_TICK_FRACTION_BITS = 8 /* a tick can be as long as 40 ns */
+  PI_TICK_FRACTION_BITS = 8, /* a tick can be as long as 40 ns */
+  PI_CLOCK_IS_SLOW = 0,
 };
 
 PI_INLINE uint64_t pi_ticks(void) {

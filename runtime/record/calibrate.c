@@ -93,7 +93,7 @@ static void read_totals(views totals) {
   memset(totals, 0, sizeof(views));
   const struct pi_callpath *callpath = pi_find_callpath(pi_self, site.hash);
   for (unsigned i = 0; callpath && i < pi_measuring.width; i++)
-    totals[INSIDE][i] = (int64_t)callpath->figures[i].inclusive;
+    totals[INSIDE][i] = (int64_t)PI_INCLUSIVE_TOTAL(callpath, i);
   add_piece(totals[FIRST_PATH], 1);
   add_piece(totals[NODES], PI_NODE_KEY + 1);
   add_piece(totals[NODES], PI_NODE_KEY + 2);

@@ -48,10 +48,6 @@ void pi_recount_open_calls(struct pi_thread *thread) {
     ++*frame->callpath->open_calls;
 }
 
-struct pi_thread_site *pi_get_thread_site(struct pi_thread *thread, const struct pi_site *site) {
-  return pi_table_get(&thread->sites, &thread->arena, site, 0, sizeof(struct pi_thread_site));
-}
-
 /* The part of `callpath` that ends in the function with these open calls, if there is one. */
 static struct pi_callpath *earlier_call(struct pi_callpath *callpath, const uint32_t *open_calls) {
   if (!*open_calls)
@@ -67,12 +63,13 @@ static struct pi_callpath *add(struct pi_thread *thread, struct pi_callpath *cal
   struct pi_arena *arena = &thread->arena;
   size_t size = (pi_callpath_size() + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
   struct pi_callpath *callpath = take_from(&thread->callpath_pool, arena, size);
-  if (!callpath || !(callpath->open_calls = open_calls_of(thread, site)) ||
-      !(callpath->site = pi_get_thread_site(thread, site)) ||
+  struct pi_thread_site *here = pi_table_get(&thread->sites, arena, site, 0, sizeof *here);
+  if (!callpath || !here || !(callpath->open_calls = open_calls_of(thread, site)) ||
       (pi_options.sample && !(callpath->sample = pi_sample_new(arena))))
     return NULL;
   callpath->entry = (struct pi_entry){
       .owner = caller, .key = (uintptr_t)site, .hash = caller->callee_hash + site->hash};
+  callpath->durations = &here->durations;
   callpath->index = thread->callpaths.count;
   struct pi_callpath *earlier =
       caller == thread->overflow ? caller : earlier_call(caller, callpath->open_calls);

@@ -13,9 +13,8 @@ PI_INLINE struct pi_callpath *pi_find_callpath(struct pi_thread *thread, uint64_
   return pi_callpath_with(thread, thread->top->callee_hash + site_hash);
 }
 
-/* These make what is missing, and give null if memory ran out. The thread is claimed. */
+/* The same, made if need be. Null if memory ran out. The thread is claimed. */
 struct pi_callpath *pi_get_callpath(struct pi_thread *thread, const struct pi_site *site);
-struct pi_thread_site *pi_get_thread_site(struct pi_thread *thread, const struct pi_site *site);
 
 /* Works out each function's open calls from the frames, after a probe was cut short. */
 void pi_recount_open_calls(struct pi_thread *thread);

@@ -78,8 +78,9 @@ static PI_COLD void close_slowly(struct pi_frame *frame, struct pi_thread *threa
 
 PI_INLINE struct pi_token *open_call(struct pi_thread *thread, struct pi_callpath *callpath,
                                      uintptr_t stack, enum pi_reader reader, enum pi_mode mode) {
-  callpath->calls++;
+  uint64_t calls = callpath->calls + 1;
   struct pi_frame *frame = pi_push(thread, callpath, callpath->callee_hash, stack);
+  callpath->calls = calls;
   if (mode == PI_SAMPLED)
     frame->weight = pi_sample_take(thread, callpath);
   uint64_t now[PI_MAX_WIDTH], began;
@@ -156,16 +157,19 @@ PI_INLINE struct pi_token *enter(struct pi_slot *slot, uintptr_t stack, enum pi_
                             : open_call(thread, callpath, stack, reader, mode);
 }
 
-/* The clock is read before the thread is claimed, because rdtsc waits for the address of an earlier
- * store. If a signal handler has made calls meanwhile, the bias or the token shows it. */
+/* A slow clock is read before the thread is claimed, which is a store. If a signal handler has made
+ * calls meanwhile, the bias or the token shows it. */
 PI_INLINE void leave_measured(struct pi_frame *frame, enum pi_reader reader, enum pi_mode mode) {
   uint64_t values[PI_MAX_MEASURES];
   pi_wait_for_earlier_work();
   struct pi_thread *thread = pi_self;
   uint64_t bias = thread->bias[0];
-  values[0] = pi_time();
+  if (PI_CLOCK_IS_SLOW)
+    values[0] = pi_time();
   if (PI_UNLIKELY(frame != thread->top || !pi_try_claim(thread, frame->stack)))
     leave_slowly(&frame->token);
+  else if (!PI_CLOCK_IS_SLOW)
+    close_call(thread, frame, reader, mode, PI_CLOSING_AFTER_FENCE, values);
   else if (PI_UNLIKELY((thread->bias[0] ^ bias) | frame->token.inert))
     close_slowly(frame, thread);
   else

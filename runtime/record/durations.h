@@ -52,12 +52,18 @@ PI_INLINE uint64_t pi_duration(uint64_t elapsed) {
 }
 
 PI_INLINE bool pi_durations_cover(const struct pi_durations *durations, uint64_t duration) {
-  return duration - durations->shortest < durations->span;
+  uint64_t shortest = durations->shortest, span = durations->span;
+  PI_LOAD_TOGETHER(shortest, span);
+  return duration - shortest < span;
 }
 
 /* The duration must be covered. */
 PI_INLINE void pi_durations_count(struct pi_durations *durations, uint64_t duration,
                                   uint64_t weight) {
+  if (!PI_CLOCK_IS_SLOW) {
+    *pi_bucket(durations, pi_bucket_of(durations->scale, duration)) += weight;
+    return;
+  }
   uint64_t *bucket = pi_bucket(durations, pi_bucket_of(durations->scale, durations->latest));
   uint64_t count = *bucket + durations->latest_weight;
   durations->latest = duration;

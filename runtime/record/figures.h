@@ -41,19 +41,23 @@ struct pi_callpath {
   uint64_t calls;
   uint64_t next_stop; /* the value of `calls` at which a call is next sampled or reviewed */
   /* All that a call needs if sampling skips it is above, in one cache line. */
-  struct pi_thread_site *site;
-  struct pi_sample *sample; /* null unless sampling */
+  struct pi_durations *durations; /* those of its pi_thread_site */
+  struct pi_sample *sample;       /* null unless sampling */
   /* The owner of its callees: itself, or for a recursive call the earlier call path that ends in
    * the same function. */
   struct pi_callpath *folded_into;
   size_t index; /* in order of creation, so callers come first */
   struct {
-    uint64_t inclusive;
-    /* Recursive calls less callees. It is kept in place of the self figure, which is the sum of the
-     * two, so that a call adds to one word and not to both. */
-    uint64_t to_self;
-  } figures[];
+    uint64_t inclusive[2],
+        to_self[2]; /* measures go in twos, which arm64 loads and stores at once */
+  } totals[];
 };
+
+#define PI_INCLUSIVE_TOTAL(callpath, measure)                                                      \
+  (callpath)->totals[(measure) / 2].inclusive[(measure) % 2]
+/* Recursive calls less callees. It is kept in place of the self figure, which is the sum of the
+ * two, so that a call adds to one word and not to both. */
+#define PI_TO_SELF(callpath, measure) (callpath)->totals[(measure) / 2].to_self[(measure) % 2]
 
 /* The callee_hash of a call path that is folded into no other. */
 PI_INLINE uint64_t pi_callee_hash(uint64_t hash) {

@@ -33,6 +33,10 @@ static uint64_t short_ns(void) {
   return limit < LONGEST_SHORT_NS ? limit : LONGEST_SHORT_NS;
 }
 
+static struct pi_thread_site *thread_site(const struct pi_callpath *callpath) {
+  return (void *)((char *)callpath->durations - offsetof(struct pi_thread_site, durations));
+}
+
 /* Threads may race here. Whatever the two words then say, each call is either timed or counted, and
  * the next review or spot check sets both again. */
 static void set_gate(struct pi_site *site, bool closed) {
@@ -67,7 +71,7 @@ uint64_t pi_gate_review(struct pi_thread *thread, const struct pi_callpath *call
   /* Under PAPIINSTR_RAW the probes' cost is not added up. */
   if (pi_options.raw ? run_ns > ALLOWANCE_NS
                      : (int64_t)spent_ns > (int64_t)(ALLOWANCE_NS + run_ns / SHARE_OF_RUN))
-    close_if_short(callpath->site, run_ns);
+    close_if_short(thread_site(callpath), run_ns);
   uint64_t gap = FIRST_REVIEW + callpath->calls / 4;
   return gap < MOST_CALLS_BETWEEN_REVIEWS ? gap : MOST_CALLS_BETWEEN_REVIEWS;
 }
@@ -84,7 +88,7 @@ bool pi_gate_wants_check(struct pi_thread *thread, const struct pi_site *site) {
 
 void pi_gate_saw(const struct pi_callpath *callpath, uint64_t elapsed, uint64_t preempted_ns) {
   struct pi_site *site = pi_callpath_site(callpath);
-  callpath->site->preempted_ns += preempted_ns;
+  thread_site(callpath)->preempted_ns += preempted_ns;
   if (__atomic_load_n(&site->has_untimed_calls, __ATOMIC_RELAXED) &&
       in_ns(elapsed) > preempted_ns + LONGEST_SHORT_NS)
     set_gate(site, false);

@@ -23,7 +23,7 @@ PI_INLINE struct pi_figure pi_piece_progress(const struct pi_graph_call *graph,
                                              uint64_t now) {
   const struct pi_figure *mark = &graph->marks[measure][kind];
   return (struct pi_figure){now - mark->inclusive,
-                            now + graph->callees->figures[measure].to_self - mark->self};
+                            now + PI_TO_SELF(graph->callees, measure) - mark->self};
 }
 
 PI_INLINE void pi_add_figure(struct pi_figure *sum, struct pi_figure figure) {
@@ -63,7 +63,7 @@ PI_INLINE void pi_attach_graph(struct pi_frame *frame, enum pi_reader reader) {
   callees->folded_into = callpath->folded_into;
   callees->open_calls = callpath->open_calls;
   PI_EACH_MEASURE(i, reader) {
-    callees->figures[i].to_self = 0;
+    PI_TO_SELF(callees, i) = 0;
   }
   frame->callpath = callees;
   frame->token.inert |= PI_TOKEN_GRAPH;
@@ -71,7 +71,7 @@ PI_INLINE void pi_attach_graph(struct pi_frame *frame, enum pi_reader reader) {
 
 PI_INLINE void pi_settle_callees(struct pi_graph_call *graph, enum pi_reader reader) {
   PI_EACH_MEASURE(i, reader) {
-    graph->callpath->figures[i].to_self += graph->callees->figures[i].to_self;
+    PI_TO_SELF(graph->callpath, i) += PI_TO_SELF(graph->callees, i);
   }
 }
 

@@ -54,7 +54,7 @@ PI_INLINE unsigned pi_wait_measure(enum pi_wait wait) {
 
 PI_INLINE size_t pi_callpath_size(void) {
   const struct pi_callpath *callpath = NULL;
-  return sizeof *callpath + pi_measure_count() * sizeof *callpath->figures;
+  return sizeof *callpath + (pi_measure_count() + 1) / 2 * sizeof *callpath->totals;
 }
 
 PI_INLINE uint64_t *pi_carried(const struct pi_frame *frame) {

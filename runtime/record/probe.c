@@ -43,9 +43,11 @@ void pi_pop_with_waits(struct pi_thread *thread, uint64_t *values) {
   pi_pop(thread, frame, callpath, PI_READER_ANY, frame->weight, values);
   pi_add_waits(frame->caller, frame->waits, false);
   for (enum pi_wait wait = 0; wait < PI_WAITS; wait++) {
-    values[pi_wait_measure(wait)] = frame->waits[wait];
-    pi_add_to_totals(callpath, pi_frame_callpath(frame->caller), *callpath->open_calls,
-                     pi_wait_measure(wait), frame->weight * frame->waits[wait]);
+    unsigned measure = pi_wait_measure(wait);
+    uint64_t amount = frame->weight * (values[measure] = frame->waits[wait]);
+    *(*callpath->open_calls ? &PI_TO_SELF(callpath, measure)
+                            : &PI_INCLUSIVE_TOTAL(callpath, measure)) += amount;
+    PI_TO_SELF(pi_frame_callpath(frame->caller), measure) -= amount;
     frame->waits[wait] = 0;
   }
 }
@@ -69,6 +71,6 @@ void pi_close_top(struct pi_thread *thread, uint64_t ended, const uint64_t *now)
   }
   pi_add_to_sample_and_trace(thread, frame, PI_ANY_MODE, ended, values);
   uint64_t duration = pi_duration(values[0]);
-  pi_add_rare_duration(thread, &frame->callpath->site->durations, duration, frame->weight);
+  pi_add_rare_duration(thread, frame->callpath->durations, duration, frame->weight);
   pi_gate_saw(frame->callpath, duration, frame->weight * values[pi_wait_measure(PI_PREEMPTED)]);
 }

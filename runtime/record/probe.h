@@ -35,9 +35,12 @@ PI_INLINE void pi_count_switched_off(struct pi_thread *thread) {
 /* Null if pi_prepare_call has work to do first. */
 PI_INLINE struct pi_callpath *pi_ready_callpath(struct pi_thread *thread, uint64_t site_hash,
                                                 uintptr_t stack) {
-  if (PI_UNLIKELY(stack > thread->top->stack || !thread->top->deeper))
+  const struct pi_frame *top = thread->top;
+  uint64_t top_stack = top->stack, hash = top->callee_hash;
+  PI_LOAD_TOGETHER(top_stack, hash);
+  if (PI_UNLIKELY(stack > top_stack || !top->deeper))
     return NULL;
-  return pi_find_callpath(thread, site_hash);
+  return pi_callpath_with(thread, hash + site_hash);
 }
 
 /* Fills in the next frame. */
@@ -45,10 +48,12 @@ PI_INLINE struct pi_frame *pi_push(struct pi_thread *thread, struct pi_callpath 
                                    uint64_t callee_hash, uintptr_t stack) {
   struct pi_frame *frame = thread->top->deeper;
   PI_CHECK(thread->busy && frame && frame->caller == thread->top);
+  uint32_t *open_calls = callpath->open_calls;
+  PI_LOAD_TOGETHER(callee_hash, open_calls);
   frame->callpath = callpath;
   frame->stack = stack & ~(uintptr_t)PI_OWNS_FRAME;
   frame->callee_hash = callee_hash;
-  frame->token.close_first = ++*callpath->open_calls >> PI_DEEP_RECURSION_BITS;
+  frame->token.close_first = ++*open_calls >> PI_DEEP_RECURSION_BITS;
   return frame;
 }
 
@@ -87,21 +92,9 @@ PI_INLINE struct pi_frame *pi_open(struct pi_thread *thread, struct pi_callpath 
 
 /* The last step of a probe after which something is measured. */
 PI_INLINE struct pi_token *pi_hand_over(struct pi_thread *thread, struct pi_frame *frame) {
-  struct pi_token *token = (struct pi_token *)pi_opaque((uintptr_t)&frame->token);
   pi_release(thread);
   pi_hold_back_later_work();
-  return token;
-}
-
-/* What elapsed goes to the call path, and comes off the caller's self figure. A recursive call adds
- * nothing to the inclusive figure, which the outermost one covers. */
-PI_INLINE void pi_add_to_totals(struct pi_callpath *callpath, struct pi_callpath *caller,
-                                bool recursive, unsigned measure, uint64_t amount) {
-  if (recursive)
-    callpath->figures[measure].to_self += amount;
-  else
-    callpath->figures[measure].inclusive += amount;
-  caller->figures[measure].to_self -= amount;
+  return &frame->token;
 }
 
 /* Takes the top frame off, and turns `values` from readings into what elapsed since its start. */
@@ -116,14 +109,18 @@ PI_INLINE void pi_pop(struct pi_thread *thread, struct pi_frame *frame,
   }
   thread->top = frame->caller;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  /* A recursive call adds nothing to the inclusive figure, which the outermost one covers. */
   if (PI_UNLIKELY(--*open_calls)) {
     PI_EACH_MEASURE(i, reader) {
-      pi_add_to_totals(callpath, caller, true, i, weight * values[i]);
+      PI_TO_SELF(callpath, i) += weight * values[i];
     }
   } else {
     PI_EACH_MEASURE(i, reader) {
-      pi_add_to_totals(callpath, caller, false, i, weight * values[i]);
+      PI_INCLUSIVE_TOTAL(callpath, i) += weight * values[i];
     }
+  }
+  PI_EACH_MEASURE(i, reader) {
+    PI_TO_SELF(caller, i) -= weight * values[i];
   }
 }
 
@@ -160,7 +157,7 @@ PI_INLINE void pi_add_to_sample_and_trace(struct pi_thread *thread, const struct
 PI_INLINE void pi_close(struct pi_thread *thread, struct pi_frame *frame, enum pi_reader reader,
                         enum pi_mode mode, uint64_t ended, uint64_t *values) {
   struct pi_callpath *callpath = frame->callpath;
-  struct pi_durations *durations = &callpath->site->durations;
+  struct pi_durations *durations = callpath->durations;
   uint64_t weight = pi_samples(mode) ? frame->weight : 1;
   pi_pop(thread, frame, callpath, reader, weight, values);
   if (pi_samples(mode) || pi_traces(mode)) {

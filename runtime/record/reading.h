@@ -45,7 +45,7 @@ PI_INLINE void pi_charge(struct pi_thread *thread, enum pi_reader reader, const 
     thread->bias[0] += cost[0];
   } else if (reader == PI_READER_PMC) {
     uint64_t time = cost[0], count = cost[1];
-    __asm__("" : "+r"(time), "+r"(count));
+    PI_LOAD_TOGETHER(time, count);
     time += thread->bias[0];
     count += thread->bias[1];
     thread->bias[0] = time;

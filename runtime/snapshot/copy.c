@@ -54,9 +54,9 @@ static void copy_callpaths(struct copier *copier) {
     if (callpath->sample)
       to->sample = pi_arena_copy(copier->arena, callpath->sample, pi_sample_size());
     for (unsigned i = 0; i < pi_measure_count(); i++) {
-      uint64_t inclusive = callpath->figures[i].inclusive;
+      uint64_t inclusive = PI_INCLUSIVE_TOTAL(callpath, i);
       pi_sums_add_figure(&to->sums, copier->arena, i,
-                         (struct pi_figure){inclusive, inclusive + callpath->figures[i].to_self});
+                         (struct pi_figure){inclusive, inclusive + PI_TO_SELF(callpath, i)});
     }
   }
 }
@@ -110,7 +110,7 @@ static void close_pieces(struct copier *copier, const struct pi_frame *frame) {
   if (key != PI_NO_PATH)
     close_piece(copier, graph, PI_PATH, key);
   for (unsigned i = 0; i < pi_measuring.width; i++)
-    add_to(copier, graph->callpath, PI_SELF, i, graph->callees->figures[i].to_self);
+    add_to(copier, graph->callpath, PI_SELF, i, PI_TO_SELF(graph->callees, i));
 }
 
 static void close_call(struct copier *copier, const struct pi_frame *frame, bool outermost) {

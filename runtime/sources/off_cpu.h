@@ -36,7 +36,10 @@ void pi_off_cpu_close(struct pi_off_cpu *source);
 
 /* Whether the owner may have waited between the last reading of the clock and this one. */
 PI_INLINE bool pi_may_have_waited(struct pi_off_cpu *source, uint64_t now) {
-  if (!PI_UNLIKELY(*source->head != source->seen))
+  const volatile uint64_t *head = source->head;
+  uint64_t seen = source->seen;
+  PI_LOAD_TOGETHER(head, seen);
+  if (!PI_UNLIKELY(*head != seen))
     return false;
   if (source->ring || now - source->last_reading > source->long_gap)
     return true;
