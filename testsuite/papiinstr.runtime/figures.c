@@ -64,7 +64,8 @@ UNSEEN int main(void) {
     pthread_create(&thread, NULL, worker, names[i]);
     pthread_join(thread, NULL);
   }
-  now();
+  long start = now();
   for (long i = 1; i <= 200; i++)
     printf("%ld\n", wait_for(20000 + i * i * 10));
+  printf("%ld\n", now() - start);
 }
