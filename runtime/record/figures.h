@@ -48,8 +48,8 @@ struct pi_callpath {
   struct pi_callpath *folded_into;
   size_t index; /* in order of creation, so callers come first */
   struct {
-    uint64_t inclusive[2],
-        to_self[2]; /* measures go in twos, which arm64 loads and stores at once */
+    /* Measures go in twos, which arm64 loads and stores at once. */
+    uint64_t inclusive[2], to_self[2];
   } totals[];
 };
 

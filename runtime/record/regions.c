@@ -101,7 +101,7 @@ static PI_COLD bool uncover(struct pi_thread *thread, const struct pi_site *site
   if (!site->misuse_reported) {
     struct pi_overhead overhead;
     pi_overhead_begin(thread, &overhead);
-    pi_report_misuse(site, "was ended where it is not open; that end is ignored");
+    pi_report_unopened_region(site);
     pi_overhead_end(thread, &overhead);
   }
   return false;

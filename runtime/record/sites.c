@@ -321,16 +321,22 @@ const struct pi_site *pi_sites_forked(const struct pi_site *site) {
   return site->forked;
 }
 
-void pi_report_misuse(const struct pi_site *region, const char *what) {
-  if (pi_first_time(&((struct pi_site *)region)->misuse_reported))
-    pi_warn("region \"%s\" %s", region->description.name, what);
+static bool is_first_misuse(const struct pi_site *region) {
+  return pi_first_time(&((struct pi_site *)region)->misuse_reported);
+}
+
+void pi_report_unopened_region(const struct pi_site *region) {
+  if (is_first_misuse(region))
+    pi_warn("region \"%s\" was ended where it is not open; that end is ignored",
+            region->description.name);
 }
 
 /* One that was open at a fork is the parent's to end. */
 void pi_report_open_region(const struct pi_site *region) {
-  if (region->forked != region)
-    pi_report_misuse(
-        region, "was not ended; it is closed with the call, region or thread that it began in");
+  if (region->forked != region && is_first_misuse(region))
+    pi_warn("region \"%s\" was not ended; it is closed with the call, region or thread that it "
+            "began in",
+            region->description.name);
 }
 
 uint64_t pi_site_unmeasured_calls(const struct pi_site *site) {

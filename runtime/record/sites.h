@@ -78,7 +78,7 @@ struct pi_site *pi_sites_region(const char *name);
 const struct pi_site *pi_sites_forked(const struct pi_site *site);
 
 /* These two need no lock. Each region's misuse is reported once. */
-void pi_report_misuse(const struct pi_site *region, const char *what);
+void pi_report_unopened_region(const struct pi_site *region);
 void pi_report_open_region(const struct pi_site *region);
 
 /* Whether its calls pass the gate of measure=auto. */
