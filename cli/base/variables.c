@@ -2,6 +2,11 @@
 
 #include <glib.h>
 
+/* From here on, help2man takes a line for the description of the one before. */
+enum {
+  HELP_COLUMN = 20
+};
+
 const struct pi_options *variables(void) {
   static struct pi_arena arena;
   static struct pi_options parsed;
@@ -17,7 +22,8 @@ const struct pi_options *variables(void) {
 char *variables_help(void) {
   GString *text = g_string_new("Environment:");
   for (const struct pi_option *option = pi_option_table; option->name; option++) {
-    g_string_append_printf(text, "\n  %s=%s\n        %s", option->name, option->form, option->help);
+    g_string_append_printf(text, "\n  %s=%s\n%*s%s", option->name, option->form, HELP_COLUMN, "",
+                           option->help);
     if (option->default_value)
       g_string_append_printf(text, " (default: %s)", option->default_value);
   }

@@ -32,7 +32,8 @@ static const struct check {
 struct selftest {
   char *program;
   unsigned passed, failed;
-  GPtrArray *notes; /* what the runtime said, each once */
+  GString *notes; /* what the runtime said, each once */
+  GHashTable *seen_notes;
 };
 
 /* Beside the command in a build tree, and under lib/ once it is installed. */
@@ -80,10 +81,15 @@ static struct result *run_loop(struct selftest *test, const struct check *check,
   return result;
 }
 
-static void keep_notes(struct selftest *test, const struct result *result) {
-  for (unsigned i = 0; i < result->notes->len; i++)
-    if (!g_ptr_array_find_with_equal_func(test->notes, result->notes->pdata[i], g_str_equal, NULL))
-      g_ptr_array_add(test->notes, g_strdup(result->notes->pdata[i]));
+static void keep_notes(struct selftest *test, const struct result *result, const char *method) {
+  for (unsigned i = 0; i < result->notes->len; i++) {
+    const char *note = result->notes->pdata[i];
+    if (!g_hash_table_add(test->seen_notes, g_strdup(note)))
+      continue;
+    if (!g_str_equal(method, "direct"))
+      g_string_append_printf(test->notes, "With PAPIINSTR_READ=%s, ", method);
+    g_string_append_printf(test->notes, "%s\n", note);
+  }
 }
 
 /* For one call. Of times the median is taken, which other programs disturb least. */
@@ -121,7 +127,7 @@ static void run_check(struct selftest *test, const struct check *check) {
       test->failed++;
       continue;
     }
-    keep_notes(test, result);
+    keep_notes(test, result, methods[i]);
     const char *reader = is_time ? "clock" : result_fact(result, key);
     if (*reader && !g_str_equal(reader, last_reader))
       judge(test, check, reader, expected, result);
@@ -143,13 +149,13 @@ int command_selftest(int argc, char **argv) {
              "counted here is named, and is no failure."};
   argp_parse(&parser, argc, argv, 0, NULL, NULL);
   g_autofree char *program = find_loops();
-  g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-  struct selftest test = {.program = program, .notes = notes};
+  g_autoptr(GString) notes = g_string_new(NULL);
+  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  struct selftest test = {.program = program, .notes = notes, .seen_notes = seen};
   printf("%-21s %-10s %12s %14s %10s\n", "Loop", "Reader", "Expected", "Read", "Probes, ns");
   for (size_t i = 0; i < G_N_ELEMENTS(checks); i++)
     run_check(&test, &checks[i]);
-  for (unsigned i = 0; i < notes->len; i++)
-    printf("%s%s\n", i ? "" : "\n", (char *)notes->pdata[i]);
-  printf("\n%u right, %u wrong\n", test.passed, test.failed);
+  printf("\n%s%s%u right, %u wrong\n", notes->str, notes->len ? "\n" : "", test.passed,
+         test.failed);
   return test.failed > 0;
 }

@@ -1,10 +1,18 @@
 /* The command's measuring half, for the emulated guest. */
 #include "cli/measure/run.h"
+#include "cli/base/symbol.h"
 #include "cli/measure/events.h"
 #include "cli/measure/info.h"
 #include "cli/measure/selftest.h"
 
+#include <glib.h>
 #include <string.h>
+
+/* The guest has no demangler, and runs only C. */
+char *symbol_signature(const char *symbol) {
+  (void)symbol;
+  return g_strdup("");
+}
 
 int main(int argc, char **argv) {
   if (argc > 1 && strcmp(argv[1], "run") == 0)
