@@ -1,5 +1,7 @@
 #include "plugin/names.h"
 
+#include "plugin/sources.h"
+
 #include <libiberty/demangle.h>
 
 namespace papiinstr {
@@ -36,7 +38,7 @@ std::string fortran_module(tree function) {
 
 std::string own_name(tree function) {
   if (DECL_LAMBDA_FUNCTION_P(function))
-    return "lambda@" + std::to_string(DECL_SOURCE_LINE(function));
+    return "lambda@" + std::to_string(place_of(DECL_SOURCE_LOCATION(function)).line);
   if (DECL_CXX_CONSTRUCTOR_P(function) || DECL_CXX_DESTRUCTOR_P(function))
     return (DECL_CXX_DESTRUCTOR_P(function) ? "~" : "") +
            std::string(identifier_of(DECL_CONTEXT(function)));
@@ -65,33 +67,6 @@ std::string scope_name(tree scope) {
     return "";
   const std::string_view name = identifier_of(scope);
   return name == "::" || starts_with(name, "_GLOBAL__N") ? "" : std::string(name);
-}
-
-using std::filesystem::path;
-
-path spelled_path(const char *name) {
-  return path(get_src_pwd()) / name;
-}
-
-path real_path(const path &spelled) {
-  std::error_code error;
-  const path real = std::filesystem::weakly_canonical(spelled, error);
-  return error ? spelled.lexically_normal() : real;
-}
-
-/* A prefix map may name a directory through a link, as $PWD does. So the file is also tried below
- * each directory of the path that the compiler took to it. */
-std::string mapped_path(const path &real, const path &spelled) {
-  for (path directory = spelled.lexically_normal(); directory.has_relative_path();) {
-    directory = directory.parent_path();
-    const path below = real.lexically_relative(real_path(directory));
-    if (below.empty() || *below.begin() == "..")
-      continue;
-    const std::string candidate = directory / below;
-    if (const std::string mapped = remap_debug_filename(candidate.c_str()); mapped != candidate)
-      return mapped;
-  }
-  return real;
 }
 
 } // namespace
@@ -130,22 +105,6 @@ std::string signature_of(const std::string &symbol) {
   const std::unique_ptr<char, decltype(&free)> text(
       cplus_demangle_v3(symbol.c_str(), DMGL_PARAMS | DMGL_TYPES | DMGL_NO_RECURSE_LIMIT), free);
   return text ? text.get() : "";
-}
-
-const std::string &absolute_file(const char *name) {
-  static std::unordered_map<std::string, std::string> known = {{"", ""}, {"<built-in>", ""}};
-  const auto [entry, added] = known.try_emplace(name ? name : "");
-  if (added)
-    entry->second = real_path(spelled_path(name));
-  return entry->second;
-}
-
-std::string recorded_file(const char *name) {
-  static std::unordered_map<std::string, std::string> known = {{"", ""}, {"<built-in>", ""}};
-  const auto [entry, added] = known.try_emplace(name ? name : "");
-  if (added)
-    entry->second = mapped_path(absolute_file(name), spelled_path(name));
-  return entry->second;
 }
 
 } // namespace papiinstr

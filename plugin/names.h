@@ -1,4 +1,4 @@
-/* What functions and files are called in filters and in results. */
+/* What functions are called in filters and in results. */
 #ifndef PAPIINSTR_PLUGIN_NAMES_H
 #define PAPIINSTR_PLUGIN_NAMES_H
 
@@ -19,18 +19,6 @@ std::string declaration_of(tree function);
 std::string symbol_name(tree function);
 /* As c++filt prints it; empty unless the symbol is a C++ one. */
 std::string signature_of(const std::string &symbol);
-
-/* The real path of the file that the compiler opens as `name`; empty if that names no file. */
-const std::string &absolute_file(const char *name);
-/* The same after -ffile-prefix-map. */
-std::string recorded_file(const char *name);
-
-inline const std::string &absolute_file(location_t location) {
-  return absolute_file(LOCATION_FILE(location));
-}
-inline std::string recorded_file(location_t location) {
-  return recorded_file(LOCATION_FILE(location));
-}
 
 } // namespace papiinstr
 

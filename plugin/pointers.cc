@@ -1,7 +1,6 @@
 #include "plugin/pointers.h"
 
 #include "common/profile.h"
-#include "plugin/names.h"
 #include "plugin/origin.h"
 
 namespace papiinstr {
@@ -58,10 +57,7 @@ void note_taken_addresses(selection &chosen, unit &output) {
              call->name.c_str());
       continue;
     }
-    site &taken = output.site_at(output.add_site(*call));
-    taken.profile = PI_ADDRESS_TAKEN;
-    taken.call_file = recorded_file(where);
-    taken.call_line = LOCATION_LINE(where);
+    output.site_at(output.add_site(*call)).profile = PI_ADDRESS_TAKEN;
   }
 }
 

@@ -3,6 +3,7 @@
 #include "common/profile.h"
 #include "plugin/names.h"
 #include "plugin/origin.h"
+#include "plugin/sources.h"
 #include "plugin/trees.h"
 
 namespace papiinstr {
@@ -59,13 +60,17 @@ bool is_real_function(tree function) {
   return true;
 }
 
-const char *why_no_body_probe(cgraph_node *function, tree source, unsigned profile) {
+const char *why_no_body_probe(cgraph_node *function, tree source,
+                              const pi_filter_verdict &verdict) {
+  const bool wants_graph = verdict.profile & PI_PROFILE_GRAPH;
   if (const char *reason = why_no_code(function))
     return reason;
   if (is_compiler_made(source))
     return "the compiler made it";
-  if (is_entry_body(function->decl) && !(profile & PI_PROFILE_GRAPH))
+  if (is_entry_body(function->decl) && !wants_graph)
     return "its entries are measured instead";
+  if (verdict.selected && verdict.by_name && may_lose_its_address(function) && !wants_graph)
+    return "it is weak, and under -flto only its call sites are sure to run";
   return why_never_measured(source);
 }
 
@@ -98,8 +103,8 @@ site describe(tree function) {
   site made;
   made.name = source_name(function);
   made.symbol = symbol_name(main_variant(function));
-  made.file = recorded_file(location_of(function));
-  made.line = LOCATION_LINE(location_of(function));
+  made.file = place_of(location_of(function)).file;
+  made.line = place_of(location_of(function)).line;
   return made;
 }
 
@@ -114,7 +119,7 @@ pi_filter_verdict decide(const options &settings, tree function, const site &nam
   const pi_filter_subject subject = {names.name.c_str(),
                                      names.symbol.c_str(),
                                      names.signature.c_str(),
-                                     absolute_file(location_of(function)).c_str(),
+                                     place_of(location_of(function)).path.c_str(),
                                      names.declaration.c_str(),
                                      declared_only,
                                      is_in_system_header(function),
@@ -174,6 +179,10 @@ bool is_weak_default(cgraph_node *function) {
          !function->weakref && !function->ifunc_resolver;
 }
 
+bool may_lose_its_address(cgraph_node *weak) {
+  return flag_generate_lto && is_weak_default(weak->ultimate_alias_target());
+}
+
 /* Asking for the symbol this early would fix it before all that it depends on is known. */
 bool lambda_is_selected(const options &settings, tree lambda) {
   site names;
@@ -204,10 +213,10 @@ std::optional<site> selection::body_site(cgraph_node *function) const {
   body.name += part_suffix(function->decl);
   if (source != function->decl) {
     body.symbol = symbol_name(function->decl);
-    body.line = DECL_SOURCE_LINE(function->decl);
+    body.line = place_of(DECL_SOURCE_LOCATION(function->decl)).line;
   }
   const pi_filter_verdict verdict = judge(settings, source, body, false);
-  const char *obstacle = why_no_body_probe(function, source, verdict.profile);
+  const char *obstacle = why_no_body_probe(function, source, verdict);
   if (obstacle || !verdict.selected) {
     explain(settings, function->decl, body.name,
             "not instrumented: " + (obstacle ? obstacle : grounds(verdict)));

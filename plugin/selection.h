@@ -16,6 +16,8 @@ bool can_hold_call_sites(cgraph_node *function);
 
 /* A definition that another object file may replace. */
 bool is_weak_default(cgraph_node *function);
+/* Link-time optimization drops an overridden body even if another symbol refers to it. */
+bool may_lose_its_address(cgraph_node *weak);
 
 /* For the front ends, which must keep the calls of what will be measured. */
 bool lambda_is_selected(const options &settings, tree lambda);

@@ -1,7 +1,7 @@
 #include "plugin/sources.h"
 
+#include "plugin/file_names.h"
 #include "plugin/line_directives.h"
-#include "plugin/names.h"
 #include "plugin/source_text.h"
 
 namespace papiinstr {

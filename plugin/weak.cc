@@ -8,7 +8,7 @@ tree define_weak_symbols(selection &chosen) {
   std::vector<cgraph_node *> functions;
   cgraph_node *function = nullptr;
   FOR_EACH_DEFINED_FUNCTION(function) {
-    if (is_weak_default(function) && chosen.call_site(function))
+    if (is_weak_default(function) && !may_lose_its_address(function) && chosen.call_site(function))
       functions.push_back(function);
   }
   if (functions.empty())

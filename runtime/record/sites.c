@@ -60,8 +60,11 @@ void pi_sites_start(void) {
 
 /* Whatever was compiled in was chosen once already, so no rule's default leaves it out again. */
 static bool filtered_out(const struct pi_site_description *site) {
-  struct pi_filter_subject subject = {
-      .name = site->name, .symbol = site->symbol, .signature = site->signature, .file = site->file};
+  struct pi_filter_subject subject = {.name = site->name,
+                                      .symbol = site->symbol,
+                                      .signature = site->signature,
+                                      .file = site->file,
+                                      .declaration = site->declaration};
   return filter && !pi_filter_decide(filter, &subject).selected;
 }
 
@@ -108,7 +111,16 @@ static void switch_off(struct pi_slot *slot) {
   __atomic_store_n(&slot->hash, 0, __ATOMIC_RELAXED);
 }
 
+static bool is_overridden(const struct symbol *symbol, const struct pi_unit *unit) {
+  for (const struct pi_weak_symbol *weak = unit->weak_symbols; weak && weak->symbol; weak++)
+    if (weak->bound != weak->own && strcmp(weak->symbol, symbol->named.text) == 0)
+      return true;
+  return false;
+}
+
 static void add_body(struct symbol *symbol, const struct pi_site *site) {
+  if (is_overridden(symbol, site->unit->loaded))
+    return;
   struct body *body = PI_NEW(&arena, struct body, 1);
   *body = (struct body){symbol->bodies, site};
   symbol->bodies = body;
@@ -319,6 +331,14 @@ const struct pi_site *pi_sites_forked(const struct pi_site *site) {
     add_forked((struct pi_site *)site);
   adding = false;
   return site->forked;
+}
+
+void pi_report_pointer_calls(void) {
+  for (const struct pi_site *site = pi_sites.newest; site; site = site->older)
+    if ((site->description.profile & PI_ADDRESS_TAKEN) && !site->off)
+      pi_warn("the address of '%s' is taken and its definition has no probes; calls through it are "
+              "not measured",
+              site->description.name);
 }
 
 static bool is_first_misuse(const struct pi_site *region) {

@@ -77,6 +77,10 @@ struct pi_site *pi_sites_region(const char *name);
 /* The site for the rest of a call that was open when the process was forked. */
 const struct pi_site *pi_sites_forked(const struct pi_site *site);
 
+/* Warns of each function whose calls through a pointer are lost. Only at the end have all bodies
+ * had their chance to load. */
+void pi_report_pointer_calls(void);
+
 /* These two need no lock. Each region's misuse is reported once. */
 void pi_report_unopened_region(const struct pi_site *region);
 void pi_report_open_region(const struct pi_site *region);
