@@ -1,5 +1,6 @@
-/* What instrumented code and the runtime agree on. Every field is one 64-bit word, so the plugin
- * can address these structures as arrays. Any change needs a new PI_ABI_VERSION. */
+/* What instrumented code and the runtime agree on, with descriptor.h and graph/layout.h. Every
+ * field is one 64-bit word, so the plugin can address these structures as arrays. Any change needs
+ * a new PI_ABI_VERSION. */
 #ifndef PAPIINSTR_COMMON_ABI_H
 #define PAPIINSTR_COMMON_ABI_H
 
@@ -10,9 +11,9 @@
 
 /* One for each site of a unit, zero in the object file. */
 struct pi_slot {
-  uint64_t hash;       /* the runtime's; 0 while the site is off */
-  void *record;        /* the runtime's */
-  uint64_t bare_calls; /* calls that could be counted but not measured; added to atomically */
+  uint64_t hash;             /* the runtime's; 0 while the site is off */
+  void *record;              /* the runtime's */
+  uint64_t unmeasured_calls; /* counted, but not measured; added to atomically */
   /* The gate of a site with PI_MEASURE_AUTO. Only the runtime writes it, with low bits set once the
    * function has proved too short to time. A call adds one to the thread's calls_counter, and
    * reaches the hooks only if the sum has none of these bits. */
@@ -95,8 +96,8 @@ struct pi_weak_symbol {
 /* One for each translation unit. Its first constructor passes it to papiinstr_register. */
 struct pi_unit {
   uint64_t abi_version;
-  /* In the object file these are stubs: the two that enter add to slot->bare_calls and return a
-   * token whose close_first and inert are set; the rest return zero. */
+  /* In the object file these are stubs: the two that enter add to slot->unmeasured_calls and return
+   * a token whose close_first and inert are set; the rest return zero. */
   struct pi_hooks hooks;
   const unsigned char *description; /* slot_count sites, as in common/description.h */
   uint64_t description_size;
@@ -105,9 +106,9 @@ struct pi_unit {
   uint64_t *counters;
   uint64_t counter_count;
   const void *module; /* the same for all units of one executable or shared object */
-  /* ODP's function of that name, if the unit has ODP sites and it is linked in. The runtime could
-   * not find it in an executable, which does not export it. */
-  int (*odp_thread_id)(void);
+  /* The program's own number for the calling thread, if the unit uses a library that has one; or
+   * null. The runtime could not find it in an executable, which does not export it. */
+  int (*thread_number)(void);
   const struct pi_weak_symbol *weak_symbols; /* or null */
 
   /* Set by the runtime. Once table_offset is non-zero, this thread's counters are

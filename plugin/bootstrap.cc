@@ -1,5 +1,6 @@
 #include "plugin/bootstrap.h"
 
+#include "common/abi.h"
 #include "plugin/runtime_path.h"
 #include "plugin/trees.h"
 
@@ -127,24 +128,6 @@ tree call(tree result, tree target, std::initializer_list<tree> arguments) {
   return made;
 }
 
-/* The address of a function from outside the unit; null if it is not linked in, as under
- * -nostdlib. One symbol has one binding in an object file, so the unit's own declaration is used
- * if there is one, and a static namesake is renamed. */
-tree outside_function(const char *name, tree type) {
-  tree symbol = get_identifier(name);
-  if (symtab_node *own = symtab_node::get_for_asmname(symbol)) {
-    if (TREE_PUBLIC(own->decl))
-      return is_a<cgraph_node *>(own) ? address_of(own->decl) : null_pointer_node;
-    symtab->change_decl_assembler_name(own->decl, clone_function_name(own->decl, "local"));
-  }
-  tree decl = build_fn_decl(name, type);
-  SET_DECL_ASSEMBLER_NAME(decl, symbol);
-  DECL_VISIBILITY_SPECIFIED(decl) = 1;
-  declare_weak(decl);
-  cgraph_node::get_create(decl);
-  return address_of(decl);
-}
-
 /* name ? name(arguments) : fallback */
 tree call_if_linked(const char *name, std::initializer_list<tree> arguments, tree fallback) {
   tree type = TREE_TYPE(fallback);
@@ -269,9 +252,10 @@ tree define_enter_stub() {
                         function_type(ptr_type_node, {null_pointer_node, null_pointer_node}));
   tree slot = stub.parameter(ptr_type_node);
   stub.parameter(ptr_type_node);
-  stub.add(build_call_expr(builtin_decl_explicit(BUILT_IN_ATOMIC_FETCH_ADD_8), 3,
-                           fold_build_pointer_plus_hwi(slot, offsetof(pi_slot, bare_calls)),
-                           word(1), integer(__ATOMIC_RELAXED)));
+  /* Unlike __atomic, this needs no library under -fno-inline-atomics. */
+  stub.add(build_call_expr(builtin_decl_explicit(BUILT_IN_SYNC_FETCH_AND_ADD_8), 2,
+                           fold_build_pointer_plus_hwi(slot, offsetof(pi_slot, unmeasured_calls)),
+                           word(1)));
   stub.add_return(address_of(token));
   return stub.finish();
 }
@@ -286,11 +270,24 @@ tree define_module_marker() {
   return define_weak_word("__papiinstr_module", VISIBILITY_HIDDEN);
 }
 
-tree odp_thread_id() {
-  return outside_function("odp_thread_id", function_type(integer_type_node, {}));
+/* One symbol has one binding in an object file, so the unit's own declaration is used if there is
+ * one, and a static namesake is renamed. */
+tree outside_function(const char *name, tree type) {
+  tree symbol = get_identifier(name);
+  if (symtab_node *own = symtab_node::get_for_asmname(symbol)) {
+    if (TREE_PUBLIC(own->decl))
+      return is_a<cgraph_node *>(own) ? address_of(own->decl) : null_pointer_node;
+    symtab->change_decl_assembler_name(own->decl, clone_function_name(own->decl, "local"));
+  }
+  tree decl = build_fn_decl(name, type);
+  SET_DECL_ASSEMBLER_NAME(decl, symbol);
+  DECL_VISIBILITY_SPECIFIED(decl) = 1;
+  declare_weak(decl);
+  cgraph_node::get_create(decl);
+  return address_of(decl);
 }
 
-void define_constructor(const unit &owner) {
+void define_constructor(tree unit) {
   function_builder function("papiinstr.start", procedure_type());
   DECL_STATIC_CONSTRUCTOR(function.declaration()) = 1;
   decl_init_priority_insert(function.declaration(), outermost_priority);
@@ -302,20 +299,20 @@ void define_constructor(const unit &owner) {
                                                     build_zero_cst(TREE_TYPE(error_address)))));
   function.add(assign(saved_error, integer(0)));
   function.add(when(error_address, assign(saved_error, build_simple_mem_ref(error_address))));
-  function.add(assign(entry, outside_function("papiinstr_register",
-                                              function_type(void_type_node, {owner.address()}))));
+  function.add(
+      assign(entry, outside_function("papiinstr_register", function_type(void_type_node, {unit}))));
   function.add(unless(entry, load_runtime(function, entry)));
-  function.add(when(entry, call(void_type_node, entry, {owner.address()})));
+  function.add(when(entry, call(void_type_node, entry, {unit})));
   function.add(when(error_address, assign(build_simple_mem_ref(error_address), saved_error)));
   function.finish();
 }
 
-void define_destructor(const unit &owner) {
+void define_destructor(tree unit) {
   function_builder function("papiinstr.stop", procedure_type());
   DECL_STATIC_DESTRUCTOR(function.declaration()) = 1;
   decl_fini_priority_insert(function.declaration(), outermost_priority);
   function.add(
-      call(void_type_node, owner.field(PI_HOOK(unload), ptr_type_node), {owner.address()}));
+      call(void_type_node, word_at(unit, offsetof(pi_unit, hooks.unload), ptr_type_node), {unit}));
   function.finish();
 }
 

@@ -3,7 +3,7 @@
 #ifndef PAPIINSTR_PLUGIN_BOOTSTRAP_H
 #define PAPIINSTR_PLUGIN_BOOTSTRAP_H
 
-#include "plugin/unit.h"
+#include "plugin/gcc.h"
 
 namespace papiinstr {
 
@@ -14,11 +14,12 @@ tree define_idle_stub();
 /* A variable of which the linker keeps one for each executable or shared object. */
 tree define_module_marker();
 
-/* The address of odp_thread_id; null where it is not linked in. */
-tree odp_thread_id();
+/* The address of a function from outside the unit; null if it is not linked in. */
+tree outside_function(const char *name, tree type);
 
-void define_constructor(const unit &owner);
-void define_destructor(const unit &owner);
+/* `unit` is the address of the pi_unit. */
+void define_constructor(tree unit);
+void define_destructor(tree unit);
 
 } // namespace papiinstr
 

@@ -5,7 +5,7 @@
  *     ...
  *     if (state < 0) leave(~state);
  *
- * Neither a mask nor a token has the top bit set. On x86-64 a skipped call costs 7 instructions.
+ * Neither a count nor a token has the top bit set. On x86-64 a skipped call costs 7 instructions.
  * It replaces the markers of graph/counters.h once GCC has inlined and optimized. */
 #ifndef PAPIINSTR_PLUGIN_GATE_H
 #define PAPIINSTR_PLUGIN_GATE_H

@@ -48,6 +48,7 @@
 #include "cpplib.h"
 #include "debug.h"
 #include "diagnostic-core.h"
+#include "diagnostic.h"
 #include "emit-rtl.h"
 #include "except.h"
 #include "expr.h"
@@ -58,6 +59,7 @@
 #include "gimplify.h"
 #include "langhooks.h"
 #include "opts.h"
+#include "output.h"
 #include "stor-layout.h"
 #include "toplev.h"
 #include "tree-cfg.h"
@@ -84,6 +86,16 @@ inline void link_to_landing_pad(gimple *statement) {
 #else
   make_eh_edges(statement);
 #endif
+}
+
+/* As -Wno-error=OPTION. */
+inline void keep_from_being_error(size_t option) {
+#if GCCPLUGIN_VERSION_MAJOR >= 16
+  const auto kind = diagnostics::kind::warning;
+#else
+  const auto kind = DK_WARNING;
+#endif
+  diagnostic_classify_diagnostic(global_dc, static_cast<int>(option), kind, UNKNOWN_LOCATION);
 }
 
 inline void suppress_warnings_about(tree reference) {

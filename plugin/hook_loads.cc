@@ -16,6 +16,16 @@ bool loads_hook(const gimple *statement) {
   return VAR_P(base) && DECL_NAME(base) && id_equal(DECL_NAME(base), unit_variable_name);
 }
 
+/* GCC's -fgcse costs blocks times expressions, and each call of a hook adds to both. As GCC does
+ * itself for larger functions, this switches it off for the current one. */
+void skip_global_cse() {
+  flag_gcse = 0;
+  optimization_current_node = build_optimization_node(&global_options, &global_options_set);
+  DECL_FUNCTION_SPECIFIC_OPTIMIZATION(cfun->decl) = optimization_current_node;
+}
+
+constexpr unsigned most_hooks_for_global_cse = 500;
+
 const pass_data hook_load_pass_data = {
     GIMPLE_PASS, "*papiinstr-hooks", OPTGROUP_NONE, TV_NONE, PROP_cfg | PROP_ssa, 0, 0, 0, 0};
 
@@ -24,12 +34,16 @@ public:
   hook_load_pass() : gimple_opt_pass(hook_load_pass_data, g) {}
 
   unsigned execute(function * /*body*/) override {
-    for_each_statement([](gimple *statement) {
+    unsigned hooks = 0;
+    for_each_statement([&](gimple *statement) {
       if (!gimple_has_volatile_ops(statement) || !loads_hook(statement))
         return;
       set_volatile(gimple_assign_rhs1(statement), false);
       update_stmt(statement);
+      hooks++;
     });
+    if (hooks > most_hooks_for_global_cse)
+      skip_global_cse();
     return 0;
   }
 };

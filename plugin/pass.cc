@@ -5,6 +5,7 @@
 
 #include "common/profile.h"
 #include "plugin/brevity.h"
+#include "plugin/convention.h"
 #include "plugin/graph/lowering.h"
 #include "plugin/graph/profile.h"
 #include "plugin/names.h"
@@ -72,8 +73,10 @@ public:
       repair_current_function();
       pop_cfun();
     }
-    if (output.has_sites())
-      silence_guesses();
+    if (output.has_sites()) {
+      check_convention();
+      soften_warnings();
+    }
     counts.define();
     output.define(counts.size() ? address_of(counts.variable()) : NULL_TREE, counts.size(),
                   define_weak_symbols(chosen));

@@ -51,7 +51,7 @@ void start_unit(void * /*event*/, void * /*data*/) {
 }
 
 void start_optimizing(void * /*event*/, void * /*data*/) {
-  silence_guesses();
+  soften_warnings();
 }
 
 void insert_pass(const char *plugin_name, opt_pass *pass, const char *before) {
@@ -92,6 +92,7 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
   insert_pass(name, make_probe_pass(*settings), "*free_lang_data");
   insert_pass(name, make_early_lowering_pass(), "increase_alignment");
   register_callback(name, PLUGIN_ALL_IPA_PASSES_END, survey_counters, nullptr);
+  register_callback(name, PLUGIN_ALL_IPA_PASSES_END, advise_on_profile, nullptr);
   insert_pass(name, make_sum_pass(), "laddress");
   insert_pass(name, make_personality_pass(), "optimized");
   return 0;

@@ -48,7 +48,8 @@ gimple_seq probe::leave_by_exception() const {
 tree probe::wants_to_close_first(gimple_seq *code) const {
   if (gate_counters)
     return counters::ask(code, token_variable);
-  return load(code, word_at(token_variable, offsetof(pi_token, close_first), uint64_type_node));
+  /* Volatile, for the reason in hook_loads.h. */
+  return load(code, volatile_word_at(token_variable, offsetof(pi_token, close_first)));
 }
 
 void wrap_body(const probe &body) {

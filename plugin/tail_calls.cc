@@ -77,6 +77,16 @@ std::unordered_set<cgraph_node *> chains_that_end(const tail_call_map &tails) {
   return ending;
 }
 
+void dump_decision(cgraph_node *function, const tail_call &tail, bool is_harmless) {
+  if (!dump_file)
+    return;
+  const char *decision = is_harmless            ? "needs no jump, as it is part of no cycle"
+                         : must_jump(tail.call) ? "is always a jump"
+                                                : "is a jump when deep in a cycle, or not timed";
+  fprintf(dump_file, "the tail call on line %d of '%s' %s\n", gimple_lineno(tail.call),
+          function->name(), decision);
+}
+
 /* The gimplifier's temporaries are SSA names already, so a copy needs its own. */
 gimple *copy_with_new_names(gimple *original, std::unordered_map<tree, tree> &renamed) {
   gimple *copy = gimple_copy(original);
@@ -126,8 +136,12 @@ tail_call_map find_tail_calls(const std::vector<cgraph_node *> &functions) {
   const auto is_harmless = [&](const tail_call &tail) {
     return !must_jump(tail.call) && ending.count(callee_of(tail.call));
   };
-  for (auto &[function, calls] : tails)
+  for (cgraph_node *function : functions) {
+    std::vector<tail_call> &calls = tails[function];
+    for (const tail_call &tail : calls)
+      dump_decision(function, tail, is_harmless(tail));
     calls.erase(std::remove_if(calls.begin(), calls.end(), is_harmless), calls.end());
+  }
   return tails;
 }
 

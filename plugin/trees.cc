@@ -1,5 +1,7 @@
 #include "plugin/trees.h"
 
+#include "plugin/convention.h"
+
 namespace papiinstr {
 
 tree word(uint64_t value) {
@@ -26,7 +28,8 @@ tree function_type(tree result, std::initializer_list<tree> arguments) {
   std::vector<tree> types;
   for (tree argument : arguments)
     types.push_back(POINTER_TYPE_P(TREE_TYPE(argument)) ? ptr_type_node : TREE_TYPE(argument));
-  return build_function_type_array(result, static_cast<int>(types.size()), types.data());
+  return with_system_convention(
+      build_function_type_array(result, static_cast<int>(types.size()), types.data()));
 }
 
 tree declare_variable(const char *name, tree type) {

@@ -113,8 +113,14 @@ static tree word_array(tree type, const std::vector<tree> &values) {
   return array;
 }
 
-static bool is_odp_api(const site &candidate) {
-  return candidate.name.rfind("odp", 0) == 0 || candidate.name.rfind("__odp", 0) == 0;
+/* ODP is the one library known to number its threads. */
+static tree thread_number_for(const std::deque<site> &sites) {
+  const auto is_odp = [](const site &next) {
+    return next.name.rfind("odp", 0) == 0 || next.name.rfind("__odp", 0) == 0;
+  };
+  if (std::none_of(sites.begin(), sites.end(), is_odp))
+    return word(0);
+  return outside_function("odp_thread_id", function_type(integer_type_node, {}));
 }
 
 void unit::define(tree counters, uint64_t counter_count, tree weak_symbols) {
@@ -141,13 +147,12 @@ void unit::define(tree counters, uint64_t counter_count, tree weak_symbols) {
     set(offsetof(pi_unit, counters), counters);
     set(offsetof(pi_unit, counter_count), word(counter_count));
   }
-  if (std::any_of(sites.begin(), sites.end(), is_odp_api))
-    set(offsetof(pi_unit, odp_thread_id), odp_thread_id());
+  set(offsetof(pi_unit, thread_number), thread_number_for(sites));
   set(offsetof(pi_unit, weak_symbols), weak_symbols);
   set(offsetof(pi_unit, module), address_of(define_module_marker()));
   define_variable(variable, word_array(TREE_TYPE(variable), values));
-  define_constructor(*this);
-  define_destructor(*this);
+  define_constructor(address());
+  define_destructor(address());
 }
 
 } // namespace papiinstr

@@ -15,12 +15,12 @@ enum {
 static int (*odp_thread_id)(void);
 
 static void connect_unit(const struct pi_unit *unit) {
-  if (unit->odp_thread_id)
-    __atomic_store_n(&odp_thread_id, unit->odp_thread_id, __ATOMIC_RELAXED);
+  if (unit->thread_number)
+    __atomic_store_n(&odp_thread_id, unit->thread_number, __ATOMIC_RELAXED);
 }
 
 static void disconnect_unit(const struct pi_unit *unit) {
-  if (unit->odp_thread_id)
+  if (unit->thread_number)
     __atomic_store_n(&odp_thread_id, NULL, __ATOMIC_RELAXED);
 }
 

@@ -255,7 +255,7 @@ void pi_sites_connect(struct pi_unit_record *record) {
 void pi_sites_unload(struct pi_unit *unit) {
   struct pi_unit_record *record = unit->record;
   for (size_t i = 0; i < record->site_count; i++) {
-    __atomic_fetch_add(&record->sites[i].unmeasured_calls, unit->slots[i].bare_calls,
+    __atomic_fetch_add(&record->sites[i].unmeasured_calls, unit->slots[i].unmeasured_calls,
                        __ATOMIC_RELAXED);
     record->sites[i].slot = NULL;
   }
@@ -361,7 +361,7 @@ void pi_report_open_region(const struct pi_site *region) {
 
 uint64_t pi_site_unmeasured_calls(const struct pi_site *site) {
   return __atomic_load_n(&site->unmeasured_calls, __ATOMIC_RELAXED) +
-         (site->slot ? __atomic_load_n(&site->slot->bare_calls, __ATOMIC_RELAXED) : 0);
+         (site->slot ? __atomic_load_n(&site->slot->unmeasured_calls, __ATOMIC_RELAXED) : 0);
 }
 
 /* Another thread of the parent may have been adding a site. Every step of that leaves the records
@@ -387,6 +387,6 @@ void pi_sites_restart(void) {
       continue;
     site->unmeasured_calls = 0;
     if (site->slot)
-      site->slot->bare_calls = 0;
+      site->slot->unmeasured_calls = 0;
   }
 }
