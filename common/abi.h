@@ -47,18 +47,6 @@ enum pi_notice {
   PI_BEFORE_SWITCH, /* before swapcontext and its like; takes where it saves, or 0; returns a mark
                      */
   PI_AFTER_SWITCH,  /* after it, perhaps on another thread; takes the mark */
-  PI_BEFORE_SIGACTION, /* around signal, sigaction and their like; both take the signal */
-  PI_AFTER_SIGACTION,
-  PI_BEFORE_EXIT, /* _exit and _Exit; takes the status */
-  PI_BEFORE_EXEC, /* returns a mark */
-  PI_BEFORE_DAEMON,
-  PI_BEFORE_ABORT,
-  PI_BEFORE_CLONE,   /* clone and _Fork, which run no fork handlers; returns a mark */
-  PI_BEFORE_SYSCALL, /* takes the number; returns a mark */
-  PI_AFTER_CLONE,    /* after either; takes the mark */
-  PI_BEFORE_FORTRAN, /* before libgfortran sets its signal handlers; returns a mark */
-  PI_AFTER_FORTRAN,  /* takes the mark */
-  PI_AFTER_EXEC,     /* when it failed; takes the mark */
 };
 
 struct pi_unit;

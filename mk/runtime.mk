@@ -1,18 +1,25 @@
 # libpapiinstr.so and .a, for the machine that $(GCC) targets.
 
-RUNTIME_SOURCES := $(wildcard runtime/*/*.c runtime/*/*/*.c) $(COMMON_SOURCES)
+UNWRAPPED := runtime/process/unwrapped.c
+RUNTIME_SOURCES := $(filter-out $(UNWRAPPED),$(wildcard runtime/*/*.c runtime/*/*/*.c)) \
+  $(COMMON_SOURCES)
+# Those of PI_WRAPPED in runtime/process. papiinstr.pc has them too, for static programs.
+RUNTIME_WRAPPED := setuid seteuid setreuid setresuid execvpe daemon abort
 RUNTIME_SONAME := libpapiinstr.so.1
 TARGET_TRIPLE = $(shell $(GCC) -dumpmachine)
 TARGET_OBJCOPY = $(shell $(GCC) -print-prog-name=objcopy)
+TARGET_NM = $(shell $(GCC) -print-prog-name=nm)
 TARGET_INCLUDES = $(if $(SYSROOT),$(addprefix -idirafter $(SYSROOT)/,usr/include \
   usr/include/$(TARGET_TRIPLE) include))
 
 # Initial-exec TLS is one load, where the default model would be a call that may allocate.
 # A stack protector in the probes would be paid for on every call, and vector loads of values that
-# were just stored one by one would stall.
+# were just stored one by one would stall. Fortified and 64-bit names would lead past the
+# runtime's own system calls.
 TARGET_COMPILE = $(GCC) -std=c11 -fPIC -fvisibility=hidden -ftls-model=initial-exec \
   -ffunction-sections -fdata-sections $(PROJECT_CPPFLAGS) $(TARGET_INCLUDES) $(C_WARNINGS) \
-  $(CPPFLAGS) $(CFLAGS) $(RUNTIME_CFLAGS) -fno-stack-protector -fno-tree-vectorize
+  $(CPPFLAGS) $(CFLAGS) $(RUNTIME_CFLAGS) -fno-stack-protector -fno-tree-vectorize \
+  -U_FORTIFY_SOURCE -U_FILE_OFFSET_BITS -U_TIME_BITS -fno-lto
 
 $(BUILD)/target/shared/%.o: %.c
 	@mkdir -p $(@D)
@@ -24,24 +31,29 @@ $(BUILD)/target/static/%.o: %.c
 
 # -z now: lazy binding would run the dynamic linker inside probes and signal handlers.
 # -z nodelete: the results must outlive the library that loaded us.
-$(BUILD)/$(RUNTIME_SONAME): $(RUNTIME_SOURCES:%.c=$(BUILD)/target/shared/%.o)
+$(BUILD)/$(RUNTIME_SONAME): $(RUNTIME_SOURCES:%.c=$(BUILD)/target/shared/%.o) runtime/exports.map
 	$(GCC) -shared -Wl,-soname,$(RUNTIME_SONAME),-z,now,-z,nodelete,-z,defs,--gc-sections \
-	  $(LDFLAGS) $(RUNTIME_CFLAGS) $^ -Wl,--as-needed -ldl -lpthread -o $@
+	  -Wl,--version-script=runtime/exports.map $(RUNTIME_WRAPPED:%=-Xlinker --wrap=%) \
+	  $(LDFLAGS) $(RUNTIME_CFLAGS) $(filter %.o,$^) -Wl,--as-needed -ldl -lpthread -o $@
 
 $(BUILD)/libpapiinstr.so: $(BUILD)/$(RUNTIME_SONAME)
 	ln -sf $(RUNTIME_SONAME) $@
 
 # Only sources that ask differ between the two libraries. The archive is one object, so that its
-# internal names can be made local and never meet the program's.
+# internal names can be made local and never meet the program's. Its replacements then get the names
+# of what they replace.
 STATIC_ONLY := $(shell grep -l PI_STATIC_RUNTIME $(RUNTIME_SOURCES))
 STATIC_OBJECTS := $(STATIC_ONLY:%.c=$(BUILD)/target/static/%.o) \
   $(patsubst %.c,$(BUILD)/target/shared/%.o,$(filter-out $(STATIC_ONLY),$(RUNTIME_SOURCES)))
 
-$(BUILD)/libpapiinstr.a: $(STATIC_OBJECTS)
-	$(GCC) -r -nostdlib $^ -o $(BUILD)/target/papiinstr.o
-	$(TARGET_OBJCOPY) --localize-hidden $(BUILD)/target/papiinstr.o
+$(BUILD)/libpapiinstr.a: $(UNWRAPPED:%.c=$(BUILD)/target/shared/%.o) $(STATIC_OBJECTS)
+	$(GCC) -r -nostdlib $(STATIC_OBJECTS) -o $(BUILD)/target/papiinstr.o
+	$(TARGET_NM) -P $(BUILD)/target/papiinstr.o | \
+	  sed -n 's/^\(pi_program_\(\w*\)\) W .*/\1 \2/p' >$(BUILD)/target/replaced.txt
+	$(TARGET_OBJCOPY) --localize-hidden --redefine-syms=$(BUILD)/target/replaced.txt \
+	  $(BUILD)/target/papiinstr.o
 	$(RM) $@
-	$(AR) rcs $@ $(BUILD)/target/papiinstr.o
+	$(AR) rcs $@ $(BUILD)/target/papiinstr.o $<
 
 .PHONY: runtime
 runtime: $(BUILD)/libpapiinstr.so $(BUILD)/libpapiinstr.a

@@ -6,47 +6,17 @@
 namespace papiinstr {
 namespace {
 
-/* The notice that goes before the call. */
-std::optional<pi_notice> notice_for(const gcall *call) {
-  static const std::unordered_map<std::string, pi_notice> by_symbol = {
-      {"swapcontext", PI_BEFORE_SWITCH},
-      {"jump_fcontext", PI_BEFORE_SWITCH},
-      {"ontop_fcontext", PI_BEFORE_SWITCH},
-      {"co_switch", PI_BEFORE_SWITCH},
-      {"signal", PI_BEFORE_SIGACTION},
-      {"sigaction", PI_BEFORE_SIGACTION},
-      {"sysv_signal", PI_BEFORE_SIGACTION},
-      {"__sysv_signal", PI_BEFORE_SIGACTION},
-      {"bsd_signal", PI_BEFORE_SIGACTION},
-      {"sigset", PI_BEFORE_SIGACTION},
-      {"_exit", PI_BEFORE_EXIT},
-      {"_Exit", PI_BEFORE_EXIT},
-      {"execl", PI_BEFORE_EXEC},
-      {"execle", PI_BEFORE_EXEC},
-      {"execlp", PI_BEFORE_EXEC},
-      {"execv", PI_BEFORE_EXEC},
-      {"execve", PI_BEFORE_EXEC},
-      {"execveat", PI_BEFORE_EXEC},
-      {"execvp", PI_BEFORE_EXEC},
-      {"execvpe", PI_BEFORE_EXEC},
-      {"fexecve", PI_BEFORE_EXEC},
-      {"daemon", PI_BEFORE_DAEMON},
-      {"abort", PI_BEFORE_ABORT},
-      {"_gfortran_abort", PI_BEFORE_ABORT},
-      {"_gfortran_set_options", PI_BEFORE_FORTRAN},
-      {"clone", PI_BEFORE_CLONE},
-      {"_Fork", PI_BEFORE_CLONE},
-      {"syscall", PI_BEFORE_SYSCALL},
-  };
+/* A program may use these names for other things, so the first argument has to fit as well. */
+bool switches_stacks(const gcall *call) {
+  static const std::unordered_set<std::string> symbols = {"swapcontext", "jump_fcontext",
+                                                          "ontop_fcontext", "co_switch"};
   tree callee = gimple_call_fndecl(call);
-  if (callee && DECL_EXTERNAL(callee)) {
-    const auto found = by_symbol.find(symbol_name(callee));
-    if (found != by_symbol.end())
-      return found->second;
-  }
-  if (gimple_call_flags(call) & ECF_RETURNS_TWICE)
-    return PI_BEFORE_SETJMP;
-  return std::nullopt;
+  return callee && DECL_EXTERNAL(callee) && symbols.count(symbol_name(callee)) &&
+         gimple_call_num_args(call) && POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, 0)));
+}
+
+bool returns_twice(const gcall *call) {
+  return gimple_call_flags(call) & ECF_RETURNS_TWICE;
 }
 
 gimple_seq notify(const unit &owner, pi_notice notice, tree argument, tree result = NULL_TREE) {
@@ -55,57 +25,23 @@ gimple_seq notify(const unit &owner, pi_notice notice, tree argument, tree resul
   return code;
 }
 
-bool first_argument_matters(const gcall *call) {
-  if (!gimple_call_num_args(call))
-    return false;
-  tree type = TREE_TYPE(gimple_call_arg(call, 0));
-  return INTEGRAL_TYPE_P(type) ||
-         (POINTER_TYPE_P(type) && symbol_name(gimple_call_fndecl(call)) == "swapcontext");
-}
-
-/* A copy, since the call may assign its result to the same variable. */
-tree save_first_argument(gcall *call) {
-  if (!first_argument_matters(call))
-    return word(0);
-  tree saved = create_tmp_reg(uint64_type_node);
-  insert_before(call, gimple_build_assign(saved, NOP_EXPR, gimple_call_arg(call, 0)));
-  return saved;
-}
-
-/* The notice that takes the mark which `before` returns. */
-std::optional<pi_notice> taker_of_mark(pi_notice before) {
-  switch (before) {
-  case PI_BEFORE_SWITCH:
-    return PI_AFTER_SWITCH;
-  case PI_BEFORE_CLONE:
-  case PI_BEFORE_SYSCALL:
-    return PI_AFTER_CLONE;
-  case PI_BEFORE_EXEC:
-    return PI_AFTER_EXEC;
-  case PI_BEFORE_FORTRAN:
-    return PI_AFTER_FORTRAN;
-  default:
-    return std::nullopt;
+void add_switch_notices(const unit &owner, gcall *call) {
+  tree context = word(0);
+  if (symbol_name(gimple_call_fndecl(call)) == "swapcontext") {
+    context = create_tmp_reg(uint64_type_node);
+    insert_before(call, gimple_build_assign(context, NOP_EXPR, gimple_call_arg(call, 0)));
   }
+  tree mark = create_tmp_reg(uint64_type_node);
+  insert_before(call, notify(owner, PI_BEFORE_SWITCH, context, mark));
+  insert_after(call, notify(owner, PI_AFTER_SWITCH, mark));
 }
 
-void add_notice(const unit &owner, gcall *call, pi_notice before) {
-  if (before == PI_BEFORE_SETJMP) {
-    tree mark = create_tmp_reg(uint64_type_node);
-    /* GCC assumes that any earlier call can jump here, and would find the mark unset. */
-    insert_at_entry(gimple_build_assign(mark, word(0)));
-    insert_before_first_return(call, notify(owner, before, word(0), mark));
-    insert_after(call, notify(owner, PI_AFTER_SETJMP, mark));
-  } else if (const std::optional<pi_notice> after = taker_of_mark(before)) {
-    tree mark = create_tmp_reg(uint64_type_node);
-    insert_before(call, notify(owner, before, save_first_argument(call), mark));
-    insert_after(call, notify(owner, *after, mark));
-  } else {
-    tree argument = save_first_argument(call);
-    insert_before(call, notify(owner, before, argument));
-    if (before == PI_BEFORE_SIGACTION)
-      insert_after(call, notify(owner, PI_AFTER_SIGACTION, argument));
-  }
+void add_setjmp_notices(const unit &owner, gcall *call) {
+  tree mark = create_tmp_reg(uint64_type_node);
+  /* GCC assumes that any earlier call can jump here, and would find the mark unset. */
+  insert_at_entry(gimple_build_assign(mark, word(0)));
+  insert_before_first_return(call, notify(owner, PI_BEFORE_SETJMP, word(0), mark));
+  insert_after(call, notify(owner, PI_AFTER_SETJMP, mark));
 }
 
 /* The statement after which __builtin_longjmp or a nested function's goto goes on in `block`. */
@@ -136,12 +72,7 @@ void add_receiver_notices(const unit &owner) {
 } // namespace
 
 bool needs_notice(const gcall *call) {
-  return notice_for(call).has_value();
-}
-
-bool switches_context(const gcall *call) {
-  const std::optional<pi_notice> notice = notice_for(call);
-  return notice && (*notice == PI_BEFORE_SETJMP || *notice == PI_BEFORE_SWITCH);
+  return switches_stacks(call) || returns_twice(call);
 }
 
 /* A call that returns twice starts its block, which is where the second return comes in. */
@@ -166,9 +97,12 @@ void insert_before_first_return(gcall *call, gimple_seq code) {
 }
 
 void add_notices(const unit &owner, const std::vector<gcall *> &calls) {
-  for (gcall *call : calls)
-    if (const std::optional<pi_notice> before = notice_for(call))
-      add_notice(owner, call, *before);
+  for (gcall *call : calls) {
+    if (switches_stacks(call))
+      add_switch_notices(owner, call);
+    else if (returns_twice(call))
+      add_setjmp_notices(owner, call);
+  }
   if (cfun->has_nonlocal_label)
     add_receiver_notices(owner);
 }

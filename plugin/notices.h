@@ -1,5 +1,4 @@
-/* Tells the runtime of calls that it cannot intercept: those that return twice, switch stacks,
- * set signal handlers or end the process. */
+/* Tells the runtime of calls that it cannot intercept: those that return twice or switch stacks. */
 #ifndef PAPIINSTR_PLUGIN_NOTICES_H
 #define PAPIINSTR_PLUGIN_NOTICES_H
 
@@ -8,9 +7,6 @@
 namespace papiinstr {
 
 bool needs_notice(const gcall *call);
-
-/* setjmp, swapcontext and their like. */
-bool switches_context(const gcall *call);
 
 /* `call` returns twice. `code` runs before the call, and not before its second return. */
 void insert_before_first_return(gcall *call, gimple_seq code);

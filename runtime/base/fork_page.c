@@ -11,5 +11,5 @@ void pi_fork_page_mark(void) {
 
 void pi_fork_page_wipe(void) {
   pi_fork_page.mark = 0;
-  pi_fork_page.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+  pi_fork_page.lock = 0;
 }

@@ -5,7 +5,6 @@
 
 #include "runtime/base/machine.h"
 
-#include <pthread.h>
 #include <stdbool.h>
 
 enum {
@@ -19,7 +18,7 @@ enum {
 
 struct pi_fork_page {
   _Alignas(PI_LARGEST_PAGE) unsigned mark; /* PI_OWN_PROCESS once the runtime has started here */
-  _Alignas(64) pthread_mutex_t lock;       /* all zeros is free */
+  _Alignas(64) unsigned lock;              /* 0 is free */
   uint64_t clamps[8]; /* the checked build's; here no fork makes counting one a page fault */
 };
 

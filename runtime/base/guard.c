@@ -6,10 +6,9 @@
 
 void pi_guard_begin(struct pi_guard *guard) {
   guard->error_number = errno;
-  sigset_t all;
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, &guard->mask);
-  sigpending(&guard->pending);
+  pi_signals_block(&guard->block);
+  if (sigpending(&guard->pending) != 0)
+    sigfillset(&guard->pending);
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &guard->cancel_state);
   pi_float_state_hold(&guard->floats);
 }
@@ -18,7 +17,8 @@ void pi_guard_begin(struct pi_guard *guard) {
 static void drop_own_signals(const sigset_t *pending_before) {
   static const int raised_by_writes[] = {SIGPIPE, SIGXFSZ};
   sigset_t pending;
-  sigpending(&pending);
+  if (sigpending(&pending) != 0)
+    return;
   for (size_t i = 0; i < sizeof raised_by_writes / sizeof *raised_by_writes; i++) {
     int number = raised_by_writes[i];
     if (sigismember(&pending, number) && !sigismember(pending_before, number)) {
@@ -35,5 +35,5 @@ void pi_guard_end(struct pi_guard *guard) {
   pi_float_state_restore(&guard->floats);
   errno = guard->error_number;
   pthread_setcancelstate(guard->cancel_state, NULL);
-  pthread_sigmask(SIG_SETMASK, &guard->mask, NULL);
+  pi_signals_unblock(&guard->block);
 }

@@ -3,13 +3,13 @@
 #define PAPIINSTR_RUNTIME_GUARD_H
 
 #include "runtime/base/machine.h"
-
-#include <signal.h>
+#include "runtime/base/signal_block.h"
 
 struct pi_guard {
   int error_number, cancel_state;
   struct pi_float_state floats;
-  sigset_t mask, pending;
+  struct pi_signal_block block;
+  sigset_t pending;
 };
 
 /* Between these, signals and cancellation wait, and errno and the floating-point state are saved.

@@ -8,12 +8,14 @@
 #include <sys/types.h>
 
 struct pi_process {
-  pid_t id; /* 0 until the runtime has started */
+  pid_t id;             /* 0 until the runtime has started */
+  bool expects_results; /* it has sites; a program with none is left alone */
   bool forked;
   bool said_where;       /* its results are */
   bool finished;         /* its last results are written */
   unsigned handing_over; /* threads that are in exec, which would cut off a file being written */
   uint64_t start_time, start_wall_ns;
+  char job[17];
   char host[65];
   char program[33];
   char command[4096];

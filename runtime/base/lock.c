@@ -3,6 +3,20 @@
 #include "runtime/base/check.h"
 #include "runtime/base/fork_page.h"
 
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+  FREE,
+  HELD,
+  AWAITED
+};
+
+/* A seccomp filter may forbid the holder to wake us. */
+static const struct timespec longest_sleep = {.tv_nsec = 20000000};
+
 static _Thread_local unsigned depth;
 static _Thread_local bool *waits;
 
@@ -11,19 +25,32 @@ static void show_waiting(bool waiting) {
     __atomic_store_n(waits, waiting, __ATOMIC_RELEASE);
 }
 
+static void acquire(unsigned *lock) {
+  if (__atomic_compare_exchange_n(lock, &(unsigned){FREE}, HELD, false, __ATOMIC_ACQUIRE,
+                                  __ATOMIC_RELAXED))
+    return;
+  while (__atomic_exchange_n(lock, AWAITED, __ATOMIC_ACQUIRE) != FREE)
+    syscall(SYS_futex, lock, FUTEX_WAIT_PRIVATE, AWAITED, &longest_sleep);
+}
+
+static void release(unsigned *lock) {
+  if (__atomic_exchange_n(lock, FREE, __ATOMIC_RELEASE) == AWAITED)
+    syscall(SYS_futex, lock, FUTEX_WAKE_PRIVATE, 1);
+}
+
 void pi_lock(struct pi_guard *guard) {
   pi_guard_begin(guard);
   if (depth++)
     return;
   show_waiting(true);
-  pthread_mutex_lock(&pi_fork_page.lock);
+  acquire(&pi_fork_page.lock);
   show_waiting(false);
 }
 
 void pi_unlock(struct pi_guard *guard) {
   PI_CHECK(depth);
   if (--depth == 0)
-    pthread_mutex_unlock(&pi_fork_page.lock);
+    release(&pi_fork_page.lock);
   pi_guard_end(guard);
 }
 

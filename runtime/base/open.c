@@ -27,9 +27,11 @@ int pi_open_file(const char *path, int flags) {
 
 size_t pi_read_small_file(const char *path, char *text, size_t size) {
   int fd = pi_open_file(path, O_RDONLY);
-  ssize_t length = fd < 0 ? 0 : read(fd, text, size - 1);
+  size_t length = 0;
+  for (ssize_t got; fd >= 0 && (got = read(fd, text + length, size - 1 - length)) > 0;)
+    length += (size_t)got;
   if (fd >= 0)
     close(fd);
-  text[length > 0 ? length : 0] = '\0';
-  return length > 0 ? (size_t)length : 0;
+  text[length] = '\0';
+  return length;
 }

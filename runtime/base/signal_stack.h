@@ -1,12 +1,22 @@
-/* A thread's alternate signal stack. */
+/* The alternate signal stack on which a thread's stack overflow can still be handled. The program
+ * never sees it, and its own handlers are moved off it. */
 #ifndef PAPIINSTR_RUNTIME_BASE_SIGNAL_STACK_H
 #define PAPIINSTR_RUNTIME_BASE_SIGNAL_STACK_H
 
+#include <signal.h>
 #include <stdbool.h>
 
-/* A handler for stack overflow needs another stack. Null if the thread has one of its own. */
-void *pi_signal_stack_install(void);
-void pi_signal_stack_remove(void *memory);
+/* No thread gets one before this, which gives the caller its own. */
+void pi_signal_stacks_start(void);
+
+/* Unless the thread has a stack of the program's. */
+void pi_signal_stack_install(void);
+/* After the program has set or disabled the thread's stack. */
+void pi_signal_stack_reinstall(void);
+void pi_signal_stack_remove(void);
+
+bool pi_signal_stack_is_ours(const stack_t *stack);
+/* Whoever's it is. */
 bool pi_on_signal_stack(void);
 
 #endif

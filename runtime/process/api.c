@@ -1,6 +1,7 @@
 /* The functions of include/papiinstr.h. */
 #include "papiinstr.h"
 
+#include "runtime/process/interception.h"
 #include "runtime/process/process.h"
 #include "runtime/record/claim.h"
 #include "runtime/record/regions.h"
@@ -24,6 +25,7 @@ static _Thread_local bool ready;
 
 /* Calibration uses the public functions, so this thread must count as ready first. */
 static PI_COLD void get_ready(void) {
+  pi_intercept();
   struct pi_own_work work;
   pi_own_work_begin(&work);
   ready = true;

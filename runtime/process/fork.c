@@ -1,10 +1,13 @@
 #include "runtime/process/fork.h"
 
 #include "runtime/base/identity.h"
+#include "runtime/base/kernel.h"
 #include "runtime/base/lock.h"
 #include "runtime/base/message.h"
 #include "runtime/output/files.h"
+#include "runtime/process/actions.h"
 #include "runtime/process/interval.h"
+#include "runtime/process/replacement.h"
 #include "runtime/record/claim.h"
 #include "runtime/record/fibers.h"
 #include "runtime/record/hold.h"
@@ -12,23 +15,24 @@
 #include "runtime/record/trace.h"
 
 #include <pthread.h>
+#include <sched.h>
 
 /* Fork handlers that were registered before ours run between before_fork and the two below. Their
  * calls are only counted, and signals wait. */
 static _Thread_local struct {
   struct pi_thread *state;
-  sigset_t mask;
+  struct pi_signal_block block;
 } forking;
 
 /* Taking the lock lets a start of measuring finish, which a child could not mend. */
 static void before_fork(void) {
-  struct pi_guard guard;
-  bool waits = __atomic_load_n(&pi_measuring.starting, __ATOMIC_RELAXED);
-  (waits ? pi_lock : pi_guard_begin)(&guard);
+  pi_signals_block(&forking.block);
+  if (__atomic_load_n(&pi_measuring.starting, __ATOMIC_RELAXED)) {
+    struct pi_guard guard;
+    pi_lock(&guard);
+    pi_unlock(&guard);
+  }
   forking.state = pi_thread_set_aside();
-  forking.mask = guard.mask;
-  sigfillset(&guard.mask);
-  (waits ? pi_unlock : pi_guard_end)(&guard);
 }
 
 /* The next write to each page of our tables would be a fault, and be charged to some function. */
@@ -49,13 +53,10 @@ static void take_page_faults(void) {
 }
 
 static void in_parent(void) {
-  struct pi_guard guard;
-  pi_guard_begin(&guard);
-  guard.mask = forking.mask;
   pi_self = forking.state;
   if (pi_measuring.width > 1 && !pi_is_unmeasured_child())
     take_page_faults();
-  pi_guard_end(&guard);
+  pi_signals_unblock(&forking.block);
 }
 
 static void restart(void) {
@@ -64,7 +65,10 @@ static void restart(void) {
   pi_process.forked = true;
   pi_process.said_where = pi_process.finished = false;
   pi_process.handing_over = 0;
+  bool parent_is_first = pi_process.id == 1;
   pi_process_identify();
+  if (parent_is_first != (pi_process.id == 1))
+    pi_actions_watch(pi_actions_watched()); /* other signals kill process 1 than the rest */
   pi_forget_run_directory();
   pi_threads_restart();
   pi_holds_start();
@@ -76,17 +80,38 @@ static void restart(void) {
 
 static void in_child(void) {
   pi_fork_page_wipe();
+  pi_signal_blocks_after_fork();
   struct pi_guard guard;
   pi_lock(&guard);
-  guard.mask = forking.mask;
   if (pi_measuring.starting)
     pi_warn("a child is not measured: it was forked while another thread was setting measuring up");
   else
     restart();
   pi_unlock(&guard);
+  pi_signals_unblock(&forking.block);
 }
 
 void pi_forks_start(void) {
   pi_fork_page_mark();
   pthread_atfork(before_fork, in_parent, in_child);
+}
+
+/* A static program's `clone` is our replacement. */
+int libc_clone(int (*start)(void *), void *stack, int flags, void *argument,
+               ...) __asm__("__clone");
+
+/* A child that shares the memory and the thread pointer has this thread's state for its own, and no
+ * probe can tell the two apart. */
+PI_REPLACEMENT int pi_program_clone(int (*start)(void *), void *stack, int flags, void *argument,
+                                    ...) {
+  PI_TAKE_WORDS(argument, words, 3);
+  bool shares_state = (flags & (CLONE_VM | CLONE_SETTLS)) == CLONE_VM && pi_process.expects_results;
+  if (shares_state && !(flags & CLONE_VFORK))
+    pi_warn("a thread runs beside a child that it made with clone and CLONE_VM; from then on the "
+            "calls of both are counted but not measured");
+  struct pi_thread *state = shares_state ? pi_thread_set_aside() : NULL;
+  int child = libc_clone(start, stack, flags, argument, words[0], words[1], words[2]);
+  if (state && (child < 0 || (flags & CLONE_VFORK)))
+    pi_self = state;
+  return child;
 }

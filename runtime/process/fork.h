@@ -4,4 +4,6 @@
 
 void pi_forks_start(void);
 
+int pi_program_clone(int (*start)(void *), void *stack, int flags, void *argument, ...);
+
 #endif

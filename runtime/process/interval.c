@@ -3,8 +3,10 @@
 #include "runtime/base/message.h"
 #include "runtime/base/open.h"
 #include "runtime/base/options.h"
+#include "runtime/base/seccomp.h"
 #include "runtime/output/results.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <string.h>
 #include <time.h>
@@ -43,7 +45,8 @@ void pi_interval_start(void) {
   if (!pi_options.interval_ns)
     return;
   pthread_t thread;
-  int error_number = pthread_create(&thread, NULL, write_now_and_then, NULL);
+  int error_number =
+      pi_confined() ? EPERM : pthread_create(&thread, NULL, write_now_and_then, NULL);
   if (error_number)
     pi_warn("PAPIINSTR_INTERVAL is ignored: cannot start a thread: %s",
             pi_error_text(error_number));

@@ -6,9 +6,12 @@
 #include "runtime/output/files.h"
 #include "runtime/output/results.h"
 #include "runtime/output/traces.h"
+#include "runtime/process/endings.h"
 #include "runtime/process/extension.h"
 #include "runtime/process/fork.h"
+#include "runtime/process/interception.h"
 #include "runtime/process/interval.h"
+#include "runtime/process/launch.h"
 #include "runtime/process/notices.h"
 #include "runtime/process/signals.h"
 #include "runtime/record/calls.h"
@@ -18,27 +21,6 @@
 #include "runtime/record/inline_counters.h"
 #include "runtime/record/start.h"
 #include "runtime/record/unwind.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-
-static void after_exit(int status, void *unused) {
-  (void)unused;
-  char ended[sizeof "exit 255"];
-  snprintf(ended, sizeof ended, "exit %d", status & 0xff);
-  pi_write_results(PI_EXITING, ended);
-}
-
-static void after_quick_exit(void) {
-  pi_write_results(PI_EXITING, "quick_exit");
-}
-
-/* Other destructors may come after this one, and may be instrumented. All of them run from one exit
- * handler, so a handler that is registered now runs after the last. */
-__attribute__((destructor)) static void before_exit(void) {
-  if (pi_process.id && on_exit(after_exit, NULL) != 0)
-    pi_write_results(PI_EXITING, "exit");
-}
 
 static void at_thread_end(void *state) {
   pi_close_all();
@@ -58,6 +40,7 @@ static void start(void) {
   pi_clock_start();
   pi_messages_start();
   pi_options_read();
+  pi_launch_join();
   pi_sites_start();
   if (pi_options.trace)
     pi_traces_start(NULL);
@@ -66,21 +49,23 @@ static void start(void) {
   pi_threads_start(at_thread_end);
   pi_holds_start();
   pi_forks_start();
-  at_quick_exit(after_quick_exit);
+  pi_endings_start();
 }
 
-/* A program with no site is left alone. */
 bool pi_process_expect_results(void) {
-  static bool expected;
   start();
   if (pi_is_unmeasured_child())
     return false;
-  if (expected)
+  if (pi_process.expects_results)
     return true;
-  expected = true;
+  pi_process.expects_results = true;
   pi_check_directories();
   pi_reserve_for_results();
-  pi_signals_start();
+  if (pi_intercept())
+    pi_signals_start();
+  else
+    pi_warn("the system does not let the runtime rebind the C library's functions, so a fatal "
+            "signal, _exit or exec leaves no results; PAPIINSTR_INTERVAL keeps some");
   pi_interval_start();
   return true;
 }
@@ -116,6 +101,7 @@ static void connect_unit(struct pi_unit *unit, struct pi_unit_record *record) {
 }
 
 PI_EXPORT void papiinstr_register(struct pi_unit *unit) {
+  pi_intercept();
   struct pi_own_work work;
   pi_own_work_begin(&work);
   start();

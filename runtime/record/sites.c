@@ -3,10 +3,10 @@
 #include "runtime/base/check.h"
 #include "runtime/base/lock.h"
 #include "runtime/base/message.h"
+#include "runtime/base/modules.h"
 #include "runtime/base/options.h"
 #include "common/filter/filter.h"
 
-#include <dlfcn.h>
 #include <setjmp.h>
 #include <string.h>
 
@@ -89,21 +89,8 @@ static bool can_reach(const struct pi_site *caller, const struct pi_site *body) 
  * module, may be a mere namesake that dlopen brought in. */
 static bool is_namesake(const char *symbol, const struct pi_site *caller,
                         const struct pi_site *body) {
-  if (caller->unit->module == body->unit->module)
-    return false;
-#ifdef PI_STATIC_RUNTIME
-  (void)symbol;
-  return false;
-#else
-  Dl_info bound, ours;
-  void *address = dlsym(RTLD_DEFAULT, symbol);
-  if (!address) {
-    dlerror();
-    return false;
-  }
-  return dladdr(address, &bound) && dladdr(body->unit->loaded, &ours) &&
-         bound.dli_fbase != ours.dli_fbase;
-#endif
+  return caller->unit->module != body->unit->module &&
+         pi_defined_elsewhere(symbol, body->unit->loaded);
 }
 
 static void switch_off(struct pi_slot *slot) {

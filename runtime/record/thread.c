@@ -73,7 +73,7 @@ void pi_thread_retire(struct pi_thread *thread) {
   pi_thread_refresh_name(thread);
   pi_self = &stateless;
   pi_show_lock_waits(NULL);
-  pi_signal_stack_remove(thread->signal_stack);
+  pi_signal_stack_remove();
   thread->ended = true;
   if (thread->summed) {
     thread->next_reusable = reusable;
@@ -129,7 +129,7 @@ static void adopt(struct pi_thread *thread) {
   thread->destructor_rounds = 0;
   /* glibc keeps a thread's descriptor just above its stack. Nothing is above the main stack. */
   thread->stack_limit = thread->id == getpid() ? UINTPTR_MAX : (uintptr_t)pthread_self();
-  thread->signal_stack = pi_signal_stack_install();
+  pi_signal_stack_install();
   pi_show_lock_waits(&thread->waits_for_lock);
   if (has_end_key)
     pthread_setspecific(end_key, thread);

@@ -74,7 +74,6 @@ struct pi_thread {
   unsigned destructor_rounds;
   pid_t id;
   uintptr_t stack_limit; /* no frame on its own stack is above this */
-  void *signal_stack;
   char name[PI_THREAD_NAME_SIZE];
 };
 

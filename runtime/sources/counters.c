@@ -6,6 +6,7 @@
 #include "common/events/library.h"
 #include "common/events/usage.h"
 #include "runtime/base/message.h"
+#include "runtime/base/seccomp.h"
 #include "runtime/sources/clock.h"
 
 #include <errno.h>
@@ -197,7 +198,7 @@ void pi_counters_open(struct pi_counters *counters) {
   if (!all)
     return;
   uint32_t in_sets = pi_terms_of_kind(&pi_plan, PI_TERM_PAPI);
-  pi_papi_sets_open(&counters->sets, &pi_plan, in_sets, false);
+  pi_papi_sets_open(&counters->sets, &pi_plan, pi_confined() ? 0 : in_sets, false);
   if (pi_may_map_rings())
     open_rings(counters, pi_terms_of_kind(&pi_plan, PI_TERM_SWITCHES) |
                              pi_terms_of_kind(&pi_plan, PI_TERM_FAULTS));
@@ -233,14 +234,16 @@ void pi_counters_close(struct pi_counters *counters) {
     unmap_event(counters->mapped[i].page, true);
   forget_mappings(counters);
   pi_groups_close(&counters->groups);
-  pi_papi_sets_close(&counters->sets);
+  if (!pi_confined())
+    pi_papi_sets_close(&counters->sets);
 }
 
 /* A child does not inherit perf_event mappings, and their addresses may be in use again. */
 void pi_counters_abandon(struct pi_counters *counters) {
   forget_mappings(counters);
   pi_groups_close(&counters->groups);
-  pi_papi_sets_abandon(&counters->sets);
+  if (!pi_confined())
+    pi_papi_sets_abandon(&counters->sets);
 }
 
 /* PAPI evaluates formulas in floating point, which raises the program's exception flags. */
@@ -254,7 +257,8 @@ void pi_counters_abandon(struct pi_counters *counters) {
 
 static void read_sets(struct pi_counters *counters) {
   unsigned status = GET_FLOAT_STATUS();
-  counters->live_in_sets &= pi_papi_sets_read(&counters->sets, counters->latest);
+  counters->live_in_sets &=
+      pi_confined() ? 0 : pi_papi_sets_read(&counters->sets, counters->latest);
   SET_FLOAT_STATUS(status);
   counters->counting = (counters->counting & ~counters->sets.terms) |
                        (counters->live_in_sets & ~counters->sets.silent);

@@ -1,0 +1,175 @@
+#include "runtime/process/actions.h"
+
+#include "runtime/base/identity.h"
+#include "runtime/base/seccomp.h"
+#include "runtime/base/valgrind.h"
+#include "runtime/process/signal_frame.h"
+
+#include <string.h>
+#include <sys/syscall.h>
+
+enum {
+  HAS_RESTORER = 0x04000000 /* SA_RESTORER, which libc adds on x86-64 to all that it installs */
+};
+
+#define CHANGED_FLAGS (SA_SIGINFO | SA_ONSTACK | SA_RESETHAND | HAS_RESTORER)
+
+/* A static program's `sigaction` is our replacement. */
+int libc_sigaction(int number, const struct sigaction *action,
+                   struct sigaction *old) __asm__("__sigaction");
+
+static struct {
+  struct pi_action action;
+  bool is_ready;
+} entries[PI_SIGNAL_ENTRIES];
+static unsigned entry_count;
+static enum pi_watch watched;
+
+const struct pi_action *pi_action_of_entry(unsigned entry) {
+  (void)__atomic_load_n(&entries[entry].is_ready, __ATOMIC_ACQUIRE);
+  return &entries[entry].action;
+}
+
+/* PI_SIGNAL_ENTRIES if all are taken. Two threads may take one each for the same action. */
+static unsigned entry_for(const struct pi_action *action) {
+  unsigned entry = 0, count = __atomic_load_n(&entry_count, __ATOMIC_RELAXED);
+  for (; entry < count && entry < PI_SIGNAL_ENTRIES; entry++) {
+    const struct pi_action *known = &entries[entry].action;
+    if (__atomic_load_n(&entries[entry].is_ready, __ATOMIC_ACQUIRE) &&
+        known->handler == action->handler && known->flags == action->flags &&
+        known->mask == action->mask)
+      return entry;
+  }
+  if (entry == PI_SIGNAL_ENTRIES ||
+      (entry = __atomic_fetch_add(&entry_count, 1, __ATOMIC_RELAXED)) >= PI_SIGNAL_ENTRIES)
+    return PI_SIGNAL_ENTRIES;
+  entries[entry].action = *action;
+  __atomic_store_n(&entries[entry].is_ready, true, __ATOMIC_RELEASE);
+  return entry;
+}
+
+bool pi_is_fault(int number) {
+  return number == SIGSEGV || number == SIGBUS || number == SIGILL || number == SIGFPE ||
+         number == SIGTRAP;
+}
+
+static uint64_t bit(int number) {
+  return UINT64_C(1) << (number - 1);
+}
+
+static bool kills_by_default(int number) {
+  uint64_t harmless = bit(SIGCHLD) | bit(SIGCONT) | bit(SIGURG) | bit(SIGWINCH) | bit(SIGSTOP) |
+                      bit(SIGTSTP) | bit(SIGTTIN) | bit(SIGTTOU);
+  return pi_process.id == 1 ? pi_is_fault(number) : !(bit(number) & (harmless | bit(SIGKILL)));
+}
+
+/* After a handler for SIGABRT, abort resets the action behind our back. A handler for SIGSEGV
+ * cannot run on a stack that has overflowed, and the kernel then kills at once. */
+static bool needs_entry(int number, const struct sigaction *action, enum pi_watch watch) {
+  if (watch == PI_WATCH_NOTHING || number < 1 || number >= NSIG || action->sa_handler == SIG_IGN ||
+      pi_signal_entry_index(action->sa_handler) != PI_SIGNAL_ENTRIES)
+    return false;
+  if (action->sa_handler == SIG_DFL)
+    return watch == PI_WATCH_DEATHS && kills_by_default(number);
+  return number == SIGABRT || number == SIGSEGV || (action->sa_flags & (SA_ONSTACK | SA_RESETHAND));
+}
+
+static void disguise(int number, struct sigaction *action, enum pi_watch watch) {
+  if (!needs_entry(number, action, watch))
+    return;
+  bool is_default = action->sa_handler == SIG_DFL;
+  struct pi_action own = {action->sa_handler, (unsigned)action->sa_flags & CHANGED_FLAGS, 0};
+  if (is_default)
+    memcpy(&own.mask, &action->sa_mask, sizeof own.mask);
+  own.mask &= ~(bit(SIGKILL) | bit(SIGSTOP));
+  unsigned entry = entry_for(&own);
+  if (entry == PI_SIGNAL_ENTRIES)
+    return;
+  action->sa_handler = pi_signal_entry(entry);
+  action->sa_flags |= SA_SIGINFO;
+  if (is_default || (number == SIGSEGV && !pi_under_valgrind()))
+    action->sa_flags |= SA_ONSTACK;
+  if (is_default) {
+    action->sa_flags &= (int)~SA_RESETHAND;
+    sigfillset(&action->sa_mask);
+  }
+}
+
+static void restore_flags(struct sigaction *action, const struct pi_action *own) {
+  action->sa_flags = (int)(((unsigned)action->sa_flags & ~CHANGED_FLAGS) | own->flags);
+  if (!(own->flags & HAS_RESTORER))
+    action->sa_restorer = NULL;
+}
+
+static void reveal(struct sigaction *action) {
+  unsigned entry = pi_signal_entry_index(action->sa_handler);
+  if (entry == PI_SIGNAL_ENTRIES)
+    return;
+  const struct pi_action *own = pi_action_of_entry(entry);
+  action->sa_handler = own->handler;
+  restore_flags(action, own);
+  if (own->handler == SIG_DFL)
+    memcpy(&action->sa_mask, &own->mask, sizeof own->mask);
+}
+
+int pi_action_exchange(int number, const struct sigaction *action, struct sigaction *old) {
+  struct sigaction given;
+  if (action) {
+    given = *action;
+#if defined(__x86_64__)
+    given.sa_flags |= HAS_RESTORER;
+#endif
+    disguise(number, &given, pi_actions_watched());
+  }
+  int result = libc_sigaction(number, action ? &given : NULL, old);
+  if (result == 0 && old)
+    reveal(old);
+  return result;
+}
+
+static bool exchange_for_runtime(int number, const struct sigaction *action,
+                                 struct sigaction *old) {
+  return pi_seccomp_allows(PI_SYSTEM_CALL(SYS_rt_sigaction, number, (long)action, (long)old,
+                                          PI_SIGNAL_SET_SIZE)) &&
+         libc_sigaction(number, action, old) == 0;
+}
+
+/* Installs the signal's action anew. One that another thread sets meanwhile is put back. */
+static void renew(int number, enum pi_watch watch, const struct pi_action *just_reset) {
+  struct sigaction found, displaced;
+  if (!exchange_for_runtime(number, NULL, &found))
+    return;
+  struct sigaction wanted = found;
+  if (just_reset && found.sa_handler == SIG_DFL)
+    restore_flags(&wanted, just_reset);
+  reveal(&wanted);
+  disguise(number, &wanted, watch);
+  if ((wanted.sa_handler != found.sa_handler || wanted.sa_flags != found.sa_flags) &&
+      exchange_for_runtime(number, &wanted, &displaced) && displaced.sa_handler != found.sa_handler)
+    exchange_for_runtime(number, &displaced, NULL);
+}
+
+void pi_actions_watch(enum pi_watch watch) {
+  if (pi_process_is_ours()) /* a vfork child has actions of its own, but its parent's memory */
+    __atomic_store_n(&watched, watch, __ATOMIC_RELEASE);
+  int last = pi_under_valgrind() ? SIGRTMAX - 1 : SIGRTMAX; /* it would complain of its own */
+  for (int number = 1; number <= last; number++)
+    renew(number, watch, NULL);
+}
+
+enum pi_watch pi_actions_watched(void) {
+  return __atomic_load_n(&watched, __ATOMIC_ACQUIRE);
+}
+
+void pi_action_was_reset(int number, const struct pi_action *action) {
+  renew(number, pi_actions_watched(), action);
+}
+
+void pi_action_step_aside(int number) {
+  exchange_for_runtime(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+}
+
+bool pi_action_is_ignored(int number) {
+  struct sigaction action;
+  return exchange_for_runtime(number, NULL, &action) && action.sa_handler == SIG_IGN;
+}

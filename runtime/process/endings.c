@@ -1,0 +1,84 @@
+#include "runtime/process/endings.h"
+
+#include "runtime/base/identity.h"
+#include "runtime/base/seccomp.h"
+#include "runtime/process/actions.h"
+#include "runtime/process/needs.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+
+/* As on_exit, whose name ISO C leaves to the program. glibc passes the status here too. */
+int call_at_exit(void (*handler)(void *unused, int status), void *argument,
+                 void *module) __asm__("__cxa_atexit");
+
+bool pi_can_write_results(void) {
+  int error_number = errno;
+  bool can = pi_process_is_ours() && pi_needs_are_met(PI_TO_WRITE_RESULTS, NULL);
+  errno = error_number;
+  return can;
+}
+
+void pi_end(enum pi_occasion occasion, const char *ended) {
+  if (pi_can_write_results())
+    pi_write_results(occasion, ended);
+}
+
+static void after_exit(void *unused, int status) {
+  (void)unused;
+  char ended[sizeof "exit 255"];
+  snprintf(ended, sizeof ended, "exit %d", status & 0xff);
+  pi_end(PI_EXITING, ended);
+}
+
+static void after_quick_exit(void) {
+  pi_end(PI_EXITING, "quick_exit");
+}
+
+/* Other destructors may come after this one, and may be instrumented. All of them run from one exit
+ * handler, so a handler that is registered now runs after the last. */
+__attribute__((destructor)) static void before_exit(void) {
+  if (pi_process.id && call_at_exit(after_exit, NULL, NULL) != 0)
+    pi_end(PI_EXITING, "exit");
+}
+
+void pi_endings_start(void) {
+  at_quick_exit(after_quick_exit);
+}
+
+/* In a static program, exit comes here too. */
+void pi_end_now(const char *ended) {
+  if (!__atomic_load_n(&pi_process.finished, __ATOMIC_RELAXED))
+    pi_end(PI_EXITING, ended);
+  pi_seccomp_withdraw_borrowed(true);
+}
+
+PI_REPLACEMENT void pi_program__exit(int status) {
+  char ended[sizeof "_exit 255"];
+  snprintf(ended, sizeof ended, "_exit %d", status & 0xff);
+  pi_end_now(ended);
+  for (;;) {
+    pi_kernel(PI_SYSTEM_CALL(SYS_exit_group, status));
+    pi_kernel(PI_SYSTEM_CALL(SYS_exit, status));
+  }
+}
+
+PI_SAME_AS(pi_program__exit) void pi_program__Exit(int);
+
+int pi_wrap_daemon(int keeps_directory, int keeps_files) {
+  pi_end(PI_HANDING_OVER, "daemon");
+  return pi_real_daemon(keeps_directory, keeps_files);
+}
+
+/* An ignored SIGABRT kills all the same, and no handler of ours gets to see it. */
+static __attribute__((noinline)) void before_abort(void) {
+  if (pi_action_is_ignored(SIGABRT))
+    pi_end(PI_KILLED, "signal SIGABRT");
+}
+
+void pi_wrap_abort(void) {
+  before_abort();
+  pi_real_abort();
+}

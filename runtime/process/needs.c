@@ -1,0 +1,43 @@
+#include "runtime/process/needs.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+
+enum {
+  SOME_FD = 100,
+  SOME_ADDRESS = 1 << 20,
+  SOME_SIZE = 1 << 16,
+};
+
+/* Filters also test arguments, so these are like the real ones. */
+static const struct {
+  enum pi_purpose purpose;
+  struct pi_system_call call;
+} needs[] = {
+    {PI_TO_WRITE_RESULTS, {SYS_getpid, {0}}},
+    {PI_TO_WRITE_RESULTS,
+     {SYS_mmap, {0, SOME_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1}}},
+    {PI_TO_WRITE_RESULTS, {SYS_mkdirat, {SOME_FD, SOME_ADDRESS, 0777}}},
+    {PI_TO_WRITE_RESULTS,
+     {SYS_openat, {SOME_FD, SOME_ADDRESS, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666}}},
+    {PI_TO_WRITE_RESULTS, {SYS_write, {SOME_FD, SOME_ADDRESS, SOME_SIZE}}},
+    {PI_TO_WRITE_RESULTS, {SYS_unlinkat, {SOME_FD, SOME_ADDRESS}}},
+    {PI_TO_WRITE_RESULTS, {SYS_close, {SOME_FD}}},
+    {PI_TO_WRITE_RESULTS, {SYS_renameat, {SOME_FD, SOME_ADDRESS, SOME_FD, SOME_ADDRESS}}},
+    {PI_TO_DIE, {SYS_getpid, {0}}},
+    {PI_TO_DIE, {SYS_gettid, {0}}},
+    {PI_TO_DIE, {SYS_rt_sigaction, {SIGTERM, SOME_ADDRESS, 0, PI_SIGNAL_SET_SIZE}}},
+    {PI_TO_DIE, {SYS_rt_sigaction, {SIGSEGV, SOME_ADDRESS, 0, PI_SIGNAL_SET_SIZE}}},
+    {PI_TO_DIE, {SYS_rt_tgsigqueueinfo, {1, 1, SIGTERM, SOME_ADDRESS}}},
+    {PI_TO_DIE, {SYS_rt_sigprocmask, {SIG_UNBLOCK, SOME_ADDRESS, 0, PI_SIGNAL_SET_SIZE}}},
+};
+
+bool pi_needs_are_met(enum pi_purpose purpose, const struct pi_seccomp_filter *filter) {
+  for (size_t i = 0; i < sizeof needs / sizeof *needs; i++)
+    if (needs[i].purpose == purpose && !(filter ? pi_seccomp_filter_allows(filter, &needs[i].call)
+                                                : pi_seccomp_allows(&needs[i].call)))
+      return false;
+  return true;
+}

@@ -1,0 +1,198 @@
+/* Programs that give up rights, or live within a limit. */
+#include "testsuite/lib/scenario.h"
+
+#include <errno.h>
+#include <linux/seccomp.h>
+#include <pthread.h>
+#include <seccomp.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+
+enum {
+  NOBODY = 65534
+};
+
+static void (*work)(void);
+
+/* Besides these it may print and end. The list ends with -1. */
+static void allow_only(const int *calls, int all_threads) {
+  scmp_filter_ctx filter = seccomp_init(SCMP_ACT_KILL_PROCESS);
+  seccomp_attr_set(filter, SCMP_FLTATR_CTL_TSYNC, all_threads);
+  seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(write), 1, SCMP_A0(SCMP_CMP_EQ, STDOUT_FILENO));
+  seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(exit_group), 0);
+  for (; *calls != -1; calls++)
+    seccomp_rule_add(filter, SCMP_ACT_ALLOW, *calls, 0);
+  NEEDS(seccomp_load(filter) == 0);
+}
+
+static void forbid(const int *calls) {
+  scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+  for (; *calls != -1; calls++)
+    seccomp_rule_add(filter, SCMP_ACT_KILL_PROCESS, *calls, 0);
+  NEEDS(seccomp_load(filter) == 0);
+}
+
+static void allow_list(void) {
+  allow_only((const int[]){-1}, 0);
+  work();
+  puts("confined");
+}
+
+static void confined_crash(void) {
+  allow_list();
+  *(volatile int *)8 = 0;
+}
+
+static void confined_fork(void) {
+  allow_only((const int[]){SCMP_SYS(clone), SCMP_SYS(wait4), SCMP_SYS(set_robust_list), -1}, 0);
+  pid_t child = fork();
+  work();
+  if (child == 0)
+    _exit(2);
+  report_child(child);
+}
+
+static int turn;
+
+static void *work_in_turn(void *unused) {
+  __atomic_store_n(&turn, 1, __ATOMIC_RELEASE);
+  while (__atomic_load_n(&turn, __ATOMIC_ACQUIRE) != 2) {
+  }
+  work();
+  __atomic_store_n(&turn, 3, __ATOMIC_RELEASE);
+  for (;;)
+    work();
+  return unused;
+}
+
+/* The other thread meets its first probe under the filter. */
+static void all_threads(void) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, work_in_turn, NULL);
+  while (__atomic_load_n(&turn, __ATOMIC_ACQUIRE) != 1) {
+  }
+  allow_only((const int[]){-1}, 1);
+  __atomic_store_n(&turn, 2, __ATOMIC_RELEASE);
+  while (__atomic_load_n(&turn, __ATOMIC_ACQUIRE) != 3) {
+  }
+  for (int i = 0; i < 1000000; i++)
+    work();
+  puts("both confined");
+}
+
+static void *confine_thread(void *unused) {
+  work();
+  allow_only((const int[]){SCMP_SYS(exit), SCMP_SYS(madvise), SCMP_SYS(rt_sigprocmask), -1}, 0);
+  work();
+  return unused;
+}
+
+static void one_thread(void) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, confine_thread, NULL);
+  pthread_join(thread, NULL);
+  work();
+}
+
+static void *just_work(void *unused) {
+  work();
+  return unused;
+}
+
+static void deny_list(void) {
+  forbid((const int[]){SCMP_SYS(perf_event_open), SCMP_SYS(membarrier), SCMP_SYS(sigaltstack),
+                       SCMP_SYS(getrusage), SCMP_SYS(ioctl), SCMP_SYS(prctl), SCMP_SYS(execve),
+                       -1});
+  pthread_t thread;
+  pthread_create(&thread, NULL, just_work, NULL);
+  pthread_join(thread, NULL);
+  work();
+}
+
+static void strict_mode(void) {
+  NEEDS(prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT) == 0);
+  work();
+  puts("strict");
+  syscall(SYS_exit, 3);
+}
+
+static void vfork_child_confined(void) {
+  pid_t child = vfork(); /* NOLINT */
+  if (child == 0) {
+    allow_only((const int[]){SCMP_SYS(execve), -1}, 0); /* NOLINT */
+    execl("/no/such/file", "file", NULL);
+    _exit(errno);
+  }
+  report_child(child);
+  work();
+}
+
+static void lock_memory(void) {
+  struct rlimit limit = {6 << 20, 6 << 20};
+  NEEDS(setrlimit(RLIMIT_MEMLOCK, &limit) == 0);
+  printf("%d\n", mlockall(MCL_CURRENT | MCL_FUTURE));
+  for (size_t size = 2 << 20; size <= 8 << 20; size *= 4) {
+    void *more = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    printf("%zu more: %d\n", size, more != MAP_FAILED);
+  }
+  static char data[1 << 18];
+  void *page = data + sizeof data / 2 - (uintptr_t)data % (sizeof data / 4);
+  printf("locked: %d\n", madvise(page, 1, MADV_DONTNEED) != 0);
+  work();
+}
+
+static void lock_too_much(void) {
+  struct rlimit limit = {1 << 18, 1 << 18};
+  NEEDS(setrlimit(RLIMIT_MEMLOCK, &limit) == 0);
+  int result = mlockall(MCL_CURRENT);
+  printf("%d %s\n", result, strerror(errno));
+}
+
+static void drop_root(void) {
+  NEEDS(setgid(NOBODY) == 0 && setuid(NOBODY) == 0);
+  work();
+}
+
+static void enter_jail(void) {
+  mkdir("jail", 0755);
+  NEEDS(chroot("jail") == 0 && chdir("/") == 0);
+  work();
+}
+
+static void serve(void (*prepare)(void)) {
+  for (int worker = 1; worker <= 2; worker++) {
+    pid_t child = fork();
+    if (child == 0) {
+      prepare();
+      for (int i = 0; i < 10 * worker; i++)
+        work();
+      raise(SIGTERM);
+    }
+    report_child(child);
+  }
+}
+
+static void jail_and_drop(void) {
+  enter_jail();
+  NEEDS(setresgid(NOBODY, NOBODY, NOBODY) == 0 && setresuid(NOBODY, NOBODY, NOBODY) == 0);
+}
+
+static void workers_drop_root(void) {
+  serve(jail_and_drop);
+}
+
+static void server_drops_root(void) {
+  jail_and_drop();
+  serve(work);
+}
+
+SCENARIOS(SCENARIO(allow_list), SCENARIO(confined_crash), SCENARIO(confined_fork),
+          SCENARIO(all_threads), SCENARIO(one_thread), SCENARIO(deny_list), SCENARIO(strict_mode),
+          SCENARIO(vfork_child_confined), SCENARIO(lock_memory), SCENARIO(lock_too_much),
+          SCENARIO(drop_root), SCENARIO(enter_jail), SCENARIO(workers_drop_root),
+          SCENARIO(server_drops_root));
