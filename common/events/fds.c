@@ -55,10 +55,13 @@ static int duplicate_above_limit(int number) {
   return copy;
 }
 
+int pi_high_copy(int number) {
+  int copy = fcntl(number, F_DUPFD_CLOEXEC, pi_first_high_fd());
+  return copy < 0 ? duplicate_above_limit(number) : copy;
+}
+
 bool pi_perf_fd_stow(struct pi_perf_fd *fd) {
-  int copy = fcntl(fd->number, F_DUPFD_CLOEXEC, pi_first_high_fd());
-  if (copy < 0)
-    copy = duplicate_above_limit(fd->number);
+  int copy = pi_high_copy(fd->number);
   pi_close_fd(fd->number);
   *fd = (struct pi_perf_fd){copy, copy < 0 ? 0 : fd->id};
   return copy >= 0;

@@ -21,8 +21,11 @@ struct pi_perf_fd pi_perf_fd_of(int number);
 /* One system call. */
 bool pi_perf_fd_is_ours(const struct pi_perf_fd *fd);
 void pi_perf_fd_close(struct pi_perf_fd *fd);
-/* Moves it out of the program's way. If there is no room, closes it and returns false. It
+
+/* A copy of any fd that is out of the program's way and closed on exec; -1 if there is no room. It
  * may raise RLIMIT_NOFILE for a moment, so in the runtime it needs the lock. */
+int pi_high_copy(int number);
+/* Puts such a copy in its place. If there is no room, closes it and returns false. */
 bool pi_perf_fd_stow(struct pi_perf_fd *fd);
 
 /* The number from which ours start. */
