@@ -36,6 +36,10 @@ static const struct pi_seccomp_filter *next_binding(const struct pi_seccomp_filt
   return NULL;
 }
 
+void pi_seccomp_start_free(void) {
+  first_later_filter = 1;
+}
+
 bool pi_seccomp_binds_thread(void) {
   return next_binding(newest(), &(bool){false});
 }

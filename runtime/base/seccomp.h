@@ -31,6 +31,9 @@ PI_INLINE bool pi_confined(void) {
          pi_seccomp_binds_thread();
 }
 
+/* For a thread that one which was not confined has just started. */
+void pi_seccomp_start_free(void);
+
 bool pi_seccomp_allows(const struct pi_system_call *call);
 
 /* A copy of a filter that this thread is about to install; null if there is no memory. */

@@ -30,6 +30,7 @@ static bool is_last_thread(void) {
 
 static void *write_now_and_then(void *unused) {
   (void)unused;
+  pi_seccomp_start_free();
   for (;;) {
     for (uint64_t left = pi_options.interval_ns, step; left; left -= step) {
       step = left < LONGEST_SLEEP_NS ? left : LONGEST_SLEEP_NS;
