@@ -51,12 +51,13 @@ place place_of(location_t location) {
 }
 
 std::string_view text_up_to(location_t location) {
+  location = linemap_resolve_location(line_table, location, LRK_SPELLING_LOCATION, nullptr);
   const place at = place_of(location);
   const source_text *text = text_of(names[at.file]);
   if (!text || !at.line || at.line > text->line_starts.size())
     return "";
-  return std::string_view(text->bytes)
-      .substr(text->line_starts[at.line - 1], LOCATION_COLUMN(location));
+  const size_t end = text->line_starts[at.line - 1] + LOCATION_COLUMN(location);
+  return std::string_view(text->bytes).substr(0, end);
 }
 
 unsigned list_source(const std::string &file) {

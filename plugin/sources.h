@@ -17,7 +17,8 @@ struct place {
  * it is in the compiled file, at its own line. */
 place place_of(location_t location);
 
-/* The location's line as far as its column; empty if that cannot be read. */
+/* The file in which `location` is spelled, if need be in a macro's definition, up to and including
+ * its column. Empty if that cannot be read. */
 std::string_view text_up_to(location_t location);
 
 /* Puts the `file` of a place on the unit's list, and returns its position there. An empty

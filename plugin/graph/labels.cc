@@ -1,6 +1,6 @@
 #include "plugin/graph/labels.h"
 
-#include "plugin/sources.h"
+#include "plugin/graph/arms.h"
 
 /* The C++ front end's; it has no installed header that the plugin can use. */
 extern const char *type_as_string(tree type, int flags) __attribute__((weak));
@@ -74,56 +74,10 @@ std::vector<case_label> handlers_of(const eh_region_d &region) {
   return cases;
 }
 
-/* The value that `block` copies to a temporary, if it does nothing else. */
-tree only_value_of(basic_block block) {
-  const gimple *only = last_and_only_stmt(block);
-  return only && gimple_assign_single_p(only) && single_succ_p(block) &&
-                 VAR_P(gimple_assign_lhs(only)) && DECL_ARTIFICIAL(gimple_assign_lhs(only))
-             ? gimple_assign_rhs1(only)
-             : NULL_TREE;
-}
-
-/* These say whether something is written last in the expression at `whole`. */
-bool is_written_last(tree value, location_t whole) {
-  if (!DECL_P(value) || !DECL_NAME(value))
-    return false;
-  std::string_view text = text_up_to(get_finish(whole));
-  text = text.substr(0, text.find_last_not_of(") ") + 1);
-  return text.substr(text.find_last_of(":( \t") + 1) == IDENTIFIER_POINTER(DECL_NAME(value));
-}
-
-bool is_written_last(basic_block code, location_t whole) {
-  const auto ends_it = [&](location_t part) {
-    return get_start(part) != get_start(whole) && get_finish(part) == get_finish(whole);
-  };
-  for (gimple_stmt_iterator at = gsi_start_bb(code); !gsi_end_p(at); gsi_next(&at)) {
-    const gimple *next = gsi_stmt(at);
-    if (ends_it(gimple_location(next)) ||
-        (gimple_assign_single_p(next) && ends_it(EXPR_LOCATION(gimple_assign_rhs1(next)))))
-      return true;
-  }
-  return false;
-}
-
-/* GCC turns `c ? simple : other` into `!c ? other : simple`, where a constant is simpler than a
- * variable, and that than the rest. Only the order in the source gives it away. */
-bool is_turned_round(const gcond *test, basic_block if_true, basic_block if_false) {
-  tree simple = only_value_of(if_false);
-  if (!simple || !(DECL_P(simple) || TREE_CONSTANT(simple)))
-    return false;
-  const location_t whole = gimple_location(test);
-  if (tree other = only_value_of(if_true); other && is_written_last(other, whole))
-    return true;
-  for (edge way : *single_succ(if_false)->preds)
-    if (way->src != if_false && is_written_last(way->src, whole))
-      return true;
-  return is_written_last(if_true, whole);
-}
-
 std::vector<case_label> outcomes_of(const gcond *test) {
   edge if_true = nullptr, if_false = nullptr;
   extract_true_false_edges_from_block(gimple_bb(test), &if_true, &if_false);
-  if (!is_turned_round(test, if_true->dest, if_false->dest))
+  if (!has_swapped_arms(test, if_true->dest, if_false->dest))
     return {};
   return {{if_true->dest, "false"}, {if_false->dest, "true"}};
 }
