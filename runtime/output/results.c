@@ -117,6 +117,8 @@ static void write_all(enum pi_occasion occasion) {
   pi_snapshot_take(&results.snapshot, ending);
   if (ending) {
     report_open_regions(&results.snapshot);
+    if (!pi_process.forked)
+      pi_report_pointer_calls();
     pi_traces_publish(&results.snapshot);
   }
   results.functions = pi_rank_functions(&results.snapshot);
