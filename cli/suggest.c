@@ -4,10 +4,10 @@
 #include "cli/base/message.h"
 #include "cli/base/options.h"
 #include "cli/base/text.h"
+#include "cli/result/load.h"
 #include "cli/view/caveats.h"
 #include "cli/view/measure.h"
 #include "cli/view/selection.h"
-#include "cli/result/load.h"
 #include "cli/view/short_calls.h"
 
 #include <math.h>
@@ -155,10 +155,13 @@ static void print_saving(const struct result *result, const GArray *suggestions)
          "!(none)  # so that rules which you append add to the default, and do not replace it");
     return;
   }
-  g_autofree char *saved = text_duration(dropped_calls * result_probe_ns(result));
-  g_autofree char *all = text_duration(all_calls * result_probe_ns(result));
+  double saved_ns = dropped_calls * result_probe_ns(result);
+  double recorded_ns = result->sampled ? 0 : g_ascii_strtod(result_fact(result, "probes_ns"), NULL);
+  double all_ns = fmax(all_calls * result_probe_ns(result), recorded_ns);
+  g_autofree char *saved = text_duration(saved_ns);
+  g_autofree char *all = text_duration(all_ns);
   printf("# Dropping %u of %u functions saves %.1f%% of the overhead: about %s of %s%s.\n", dropped,
-         result->functions->len, 100 * dropped_calls / all_calls, saved, all,
+         result->functions->len, all_ns > 0 ? 100 * saved_ns / all_ns : 0, saved, all,
          result->sampled ? " without sampling" : "");
   puts("# Rebuild with these rules in your filter. PAPIINSTR_FILTER takes them too, but probes "
        "that\n"

@@ -67,7 +67,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 }
 
 static const struct argp_option options[] = {
-    {"measure", 'm', "NAME", 0, "time (the default), cpu, off_cpu, calls or an event", 0},
+    {"measure", 'm', "NAME", 0,
+     "time, cpu, off_cpu, calls or an event. Default: time without preemption", 0},
     {"inclusive", 'i', NULL, 0, "Compare figures with callees, not self figures", 0},
     {"filter", 'f', "RULE", 0, FILTER_HELP, 0},
     {"top", 'n', "N", 0, "Rows in each table; 0 is all. Default: 20", 0},
@@ -85,6 +86,16 @@ static const struct argp parser = {
            "OLD and NEW are results, or directories of results, which are summed.",
     .children = terminal_options};
 
+/* Preemption says how busy the machine was. Time on the CPU would also hide a new sleep or lock. */
+static void leave_out_preemption(struct comparison *comparison) {
+  int measures[SIDE_COUNT];
+  for (enum side side = OLD; side < SIDE_COUNT; side++)
+    measures[side] =
+        derive_measure(comparison->results[side], "unpreempted_time_ns", TIME, PREEMPTED_TIME);
+  if (measures[OLD] >= 0 && measures[NEW] >= 0)
+    memcpy(comparison->measures, measures, sizeof measures);
+}
+
 static struct comparison load(const struct request *request) {
   struct comparison comparison = {.scope = request->inclusive ? INCLUSIVE : SELF};
   for (enum side side = OLD; side < SIDE_COUNT; side++) {
@@ -98,6 +109,8 @@ static struct comparison load(const struct request *request) {
   }
   if ((comparison.measures[OLD] == MEASURE_COUNT) != (comparison.measures[NEW] == MEASURE_COUNT))
     die("only one of the results has times; compare their calls with --measure calls");
+  if (!request->measure)
+    leave_out_preemption(&comparison);
   return comparison;
 }
 

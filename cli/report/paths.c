@@ -172,7 +172,7 @@ bool view_edges(const struct result *result, const struct report_options *option
     g_ptr_array_add(items, placed);
     for (unsigned j = 0; j < graph->edges->len; j++) {
       const struct edge *edge = graph->edges->pdata[j];
-      placed[j] = (struct placed_edge){edge, places_of_node(places, edge->from)->start,
+      placed[j] = (struct placed_edge){edge, place_of_edge(places, edge),
                                        places_of_node(places, edge->to)->start};
       listing_offer(&listing, graph->function, &edge->cost, &placed[j]);
     }

@@ -8,16 +8,28 @@
 
 #define NOTABLE_WAITING 0.01
 
-static void derive(struct result *result, const char *name, const char *whole, const char *part) {
-  if (result_measure(result, whole) >= 0 && result_measure(result, part) >= 0)
-    result_add_difference(result, name, result_measure(result, whole),
-                          result_measure(result, part));
+static bool covers_timed_functions(const struct result *result, int measure) {
+  int time = result_measure(result, TIME);
+  for (unsigned i = 0; i < result->functions->len; i++) {
+    const struct cost *cost = &((struct function *)result->functions->pdata[i])->cost;
+    if (cost_value(cost, time, SELF) != MISSING && cost_value(cost, measure, SELF) == MISSING)
+      return false;
+  }
+  return measure >= 0 && measure_has_figures(result, measure);
+}
+
+int derive_measure(struct result *result, const char *name, const char *whole, const char *part) {
+  int minuend = result_measure(result, whole), subtrahend = result_measure(result, part);
+  if (minuend < 0 || subtrahend < 0)
+    return -1;
+  int measure = result_add_difference(result, name, minuend, subtrahend);
+  return covers_timed_functions(result, measure) ? measure : -1;
 }
 
 struct result *load_for_viewing(const GPtrArray *directories, unsigned parts) {
   struct result *result = result_load(directories, parts);
-  derive(result, CPU_TIME, TIME, OFF_CPU_TIME);
-  derive(result, BLOCKED_TIME, OFF_CPU_TIME, PREEMPTED_TIME);
+  derive_measure(result, CPU_TIME, TIME, OFF_CPU_TIME);
+  derive_measure(result, BLOCKED_TIME, OFF_CPU_TIME, PREEMPTED_TIME);
   return result;
 }
 
@@ -64,13 +76,8 @@ double measure_total(const struct result *result, int measure) {
 }
 
 int ranking_measure(const struct result *result) {
-  int time = option_measure(result, NULL), cpu = result_measure(result, CPU_TIME);
-  for (unsigned i = 0; i < result->functions->len; i++) {
-    const struct cost *cost = &((struct function *)result->functions->pdata[i])->cost;
-    if (cost_value(cost, time, SELF) != MISSING && cost_value(cost, cpu, SELF) == MISSING)
-      return time;
-  }
-  return time == MEASURE_COUNT ? time : cpu;
+  int cpu = result_measure(result, CPU_TIME);
+  return covers_timed_functions(result, cpu) ? cpu : option_measure(result, NULL);
 }
 
 bool measure_is_waiting(const struct result *result, int measure) {

@@ -27,6 +27,8 @@ bool measure_has_figures(const struct result *result, int measure);
 /* The sum of the functions' self figures. */
 double measure_total(const struct result *result, int measure);
 
+/* Adds the measure `whole` less `part`, and returns it if every timed function has it; else -1. */
+int derive_measure(struct result *result, const char *name, const char *whole, const char *part);
 /* What tables rank by: time on the CPU if every timed function has it, else time, else calls. */
 int ranking_measure(const struct result *result);
 /* Whether the measure is time off the CPU or a part of that. */

@@ -67,6 +67,13 @@ const struct node_places *places_of_node(GHashTable *places, int64_t number) {
   return node_in(places, number, "");
 }
 
+struct place place_of_edge(GHashTable *places, const struct edge *edge) {
+  const struct node_places *node = places_of_node(places, edge->from);
+  bool branches = *edge_label(edge) && node->covered->len > 0;
+  return branches ? g_array_index(node->covered, struct place, node->covered->len - 1)
+                  : node->start;
+}
+
 static bool is_same_place(const struct place *a, const struct place *b) {
   return a->line == b->line && strcmp(a->file, b->file) == 0;
 }

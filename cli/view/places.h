@@ -19,6 +19,8 @@ struct node_places {
 GHashTable *places_of(const struct graph *graph);
 /* Never null: a node that nothing is known of has no lines. */
 const struct node_places *places_of_node(GHashTable *places, int64_t number);
+/* Where an edge leaves: a branch from the last line of its node, which has the condition. */
+struct place place_of_edge(GHashTable *places, const struct edge *edge);
 /* An array of struct place: every line that the path runs, in order, without immediate repeats. */
 GArray *places_of_path(const struct path *path);
 

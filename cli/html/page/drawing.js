@@ -112,6 +112,7 @@ export class Drawing {
     const drawn = (/** @type {number} */ edge) => !(onlyRan && count[edge] === 0);
     from.forEach((node, edge) => this.ways[node] += Number(drawn(edge)));
     this.hasUnrouted = new Set(from.filter((_, edge) => drawn(edge) && !layout.edges[edge].length));
+    this.branching = new Set(from.filter((_, edge) => graph.edges.label[edge]));
     this.busiestEdge = largest(count);
     this.figures = graph.nodes.id.map(() => svg('text', {class: 'value'}));
     const [halfWidth, halfHeight] = layout.nodeSize.map(size => size / 2);
@@ -159,12 +160,13 @@ export class Drawing {
    * @returns {SVGElement}
    */
   drawNode(node, sources) {
-    const {id, kind, place, count} = this.graph.nodes;
+    const {id, kind, place, covered, count} = this.graph.nodes;
     const [width, height] = this.layout.nodeSize, [x, y] = this.layout.nodes[node];
+    const branches = kind[node] === 'block' && this.branching.has(node);
+    const named = (branches && covered[node].at(-1)) || place[node];
     const terminal = kind[node] === 'entry' || kind[node] === 'exit';
-    const title =
-        terminal ? kind[node] : sources.text(place[node]).trim() || `${kind[node]} ${id[node]}`;
-    const where = `${kind[node] === 'loop' ? 'loop ' : ''}${sources.label(place[node])}`;
+    const title = terminal ? kind[node] : sources.text(named).trim() || `${kind[node]} ${id[node]}`;
+    const where = `${kind[node] === 'loop' ? 'loop ' : ''}${sources.label(named)}`;
     return svg(
         'g', {
           class: `node ${count[node] === 0 ? 'cold' : ''}`,

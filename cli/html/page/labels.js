@@ -72,16 +72,17 @@ export class Labels {
           height = LINE_HEIGHT * lines.length;
     const sides = [CLEARANCE, -CLEARANCE - width];
     if (points[points.length - 2] < points[0] - 1) sides.reverse();
-    const spots =
-        (nearEnd ? [0.95, 0.8, 0.65, 0.5, 0.3] : [0.5, 0.35, 0.2, 0.1, 0.8, 0.95]).flatMap(along => {
-          const [x, y] = pointOn(points, along);
-          return [...sides, -width / 2].map(side => ({
-                                              left: x + side,
-                                              right: x + side + width,
-                                              top: y - height / 2,
-                                              bottom: y + height / 2
-                                            }));
-        });
+    const spots = (nearEnd ? [0.95, 0.8, 0.65, 0.5, 0.3] : [
+                    0.5, 0.35, 0.2, 0.1, 0.8, 0.95
+                  ]).flatMap(along => {
+      const [x, y] = pointOn(points, along);
+      return [...sides, -width / 2].map(side => ({
+                                          left: x + side,
+                                          right: x + side + width,
+                                          top: y - height / 2,
+                                          bottom: y + height / 2
+                                        }));
+    });
     const crowding = (/** @type {Box} */ box) =>
         sum(this.bandsOf(box).flat().map(other => overlap(box, other)));
     const box = spots.find(spot => !crowding(spot)) ??

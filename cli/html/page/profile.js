@@ -82,6 +82,7 @@ export const tooShort = new Set(functions.tooShort);
 export const countedOnly = new Set(functions.measures.length ? functions.countedOnly : []);
 export const sampled = new Set(functions.sampled);
 
+/** In the order of display. Events follow. */
 const MEASURE_LABELS = new Map([
   ['time_ns', 'Time'],
   ['cpu_ns', 'On the CPU'],
@@ -112,8 +113,8 @@ export function measureFormat(measure) {
  * @returns {Series[]} the ranking one first
  */
 export function rankingFirst(measures) {
-  const ranks = (/** @type {Series} */ series) => Number(series.name === profile.ranking);
-  return [...measures].sort((a, b) => ranks(b) - ranks(a));
+  const order = [profile.ranking, ...MEASURE_LABELS.keys(), ...measures.map(({name}) => name)];
+  return [...measures].sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
 }
 
 /**
@@ -123,7 +124,9 @@ export function rankingFirst(measures) {
  */
 export function distinctMeasures(measures) {
   const has = (/** @type {string} */ name) => measures.some(series => series.name === name);
-  const byCpu = profile.ranking === 'cpu_ns' && has('cpu_ns'), waits = profile.hasWaiting;
+  const byCpu = profile.ranking === 'cpu_ns' && has('cpu_ns');
+  const waits = profile.hasWaiting &&
+      measures.some(({name, total}) => name === 'off_cpu_ns' && total.some(Boolean));
   const needed = new Map([
     ['time_ns', !byCpu || waits],
     ['cpu_ns', byCpu],
