@@ -117,6 +117,8 @@ static GArray *suggest(const struct result *result, const struct request *reques
   struct short_calls scale = short_calls_of(result);
   for (unsigned i = 0; i < result->functions->len; i++) {
     struct function *function = result->functions->pdata[i];
+    if (function->cost.count == 0 && function->processes > 0)
+      continue; /* the rest of a call that was open at a fork, which goes with its function */
     double call_ns = typical_call_ns(&scale, function);
     if (!(call_ns < request->shorter_than_ns)) {
       g_ptr_array_add(wanted, function);

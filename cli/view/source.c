@@ -23,17 +23,17 @@ static bool hashes_to(const GString *text, const char *hash) {
   return *hash == 'm' && g_ascii_strcasecmp(hash + 1, digits) == 0;
 }
 
-/* A checkout or an editor may have changed the line breaks or added a byte order mark. */
+/* A checkout or an editor may have changed the line breaks or the byte order mark. */
 static bool is_same_text(const char *bytes, size_t size, const char *hash) {
   g_autoptr(GString) text = g_string_new_len(bytes, (gssize)size);
   if (hashes_to(text, hash))
     return true;
   g_auto(GStrv) pieces =
       g_regex_split_simple("\r\n?|\n", bytes + text_mark_size(bytes), G_REGEX_RAW, 0);
-  for (const char *const *separator = (const char *const[]){"\n", "\r\n", NULL}; *separator;
-       separator++) {
-    g_autofree char *joined = g_strjoinv(*separator, pieces);
-    if (hashes_to(g_string_assign(text, joined), hash))
+  for (int variant = 0; variant < 4; variant++) {
+    g_autofree char *joined = g_strjoinv(variant & 1 ? "\r\n" : "\n", pieces);
+    g_string_printf(text, "%s%s", variant & 2 ? "\xef\xbb\xbf" : "", joined);
+    if (hashes_to(text, hash))
       return true;
   }
   return false;
@@ -60,11 +60,12 @@ static bool is_newer_than_run(const char *path, const struct result *result) {
  * directory the longest trailing part of its name. */
 static GPtrArray *candidates(const struct result *result, const char *name,
                              const GPtrArray *directories) {
+  int position = is_newer_than_run(name, result) ? -1 : 0;
   GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
   for (unsigned i = 0; i < directories->len; i++)
     for (const char *part = name; part; part = strchr(part + (*part == '/'), '/'))
       g_ptr_array_add(paths, g_build_filename(directories->pdata[i], part, NULL));
-  g_ptr_array_insert(paths, is_newer_than_run(name, result) ? -1 : 0, g_strdup(name));
+  g_ptr_array_insert(paths, position, g_strdup(name));
   return paths;
 }
 
