@@ -33,11 +33,11 @@ static PI_COLD void leave_slowly(struct pi_token *token) {
 }
 
 /* A call that passes a closed gate is counted already. */
-static __attribute__((noinline)) struct pi_token *pass_closed_gate(const struct pi_slot *slot,
+static __attribute__((noinline)) struct pi_token *pass_closed_gate(struct pi_slot *slot,
                                                                    uintptr_t stack) {
   const struct pi_site *site = slot->record;
   struct pi_thread *thread = site && !site->off ? pi_claim(stack) : NULL;
-  if (thread && pi_gate_wants_check(thread, site))
+  if (thread && pi_gate_wants_check(thread, slot))
     return open_slowly(thread, site, stack, PI_TOKEN_SPECIAL);
   if (thread)
     pi_release(thread);
@@ -51,7 +51,7 @@ static PI_COLD struct pi_token *count_switched_off_slowly(void) {
   return &pi_inert_token;
 }
 
-PI_INLINE struct pi_token *enter_while_off(const struct pi_slot *slot, uintptr_t stack) {
+PI_INLINE struct pi_token *enter_while_off(struct pi_slot *slot, uintptr_t stack) {
   const struct pi_site *site = slot->record;
   if (PI_UNLIKELY(!site || !site->filtered))
     return pass_closed_gate(slot, stack);

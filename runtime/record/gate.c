@@ -13,9 +13,11 @@ enum {
    * counters makes more calls short, but never those near PI_ALWAYS_TIMED_NS. */
   SHARE_OF_CALL = 32,
   LONGEST_SHORT_NS = PI_ALWAYS_TIMED_NS * 4 / 5,
-  /* One call in this many passes a closed gate. That bounds the long calls that can go unseen, and
-   * adds 0.1 ns to each of the others. */
-  CLOSED_GATE_PERIOD = 128,
+  /* One call in a period passes a closed gate, at about 25 ns. The period bounds the long calls
+   * that can go unseen, so it doubles only after many periods of short ones. */
+  FIRST_PERIOD = 128,
+  LONGEST_PERIOD = 4096,
+  PERIODS_UNTIL_DOUBLING = 512,
   FIRST_REVIEW = 16,
   MOST_CALLS_BETWEEN_REVIEWS = 1024,
 };
@@ -45,45 +47,59 @@ static void set_gate(struct pi_site *site, bool closed) {
   struct pi_slot *slot = __atomic_load_n(&site->slot, __ATOMIC_RELAXED);
   if (!slot || site->off)
     return;
-  __atomic_store_n(&slot->skip_mask, closed ? CLOSED_GATE_PERIOD - 1 : 0, __ATOMIC_RELEASE);
+  __atomic_store_n(&slot->skip_mask, closed ? FIRST_PERIOD - 1 : 0, __ATOMIC_RELEASE);
   __atomic_store_n(&slot->hash, closed ? 0 : site->hash, __ATOMIC_RELEASE);
 }
 
+static bool is_over_budget(const struct pi_thread *thread, uint64_t run_ns) {
+  /* Under PAPIINSTR_RAW the probes' cost is not added up. */
+  int64_t spent_ns =
+      (int64_t)(pi_options.raw ? run_ns : in_ns(thread->bias[0]) - thread->overhead_wait_ns);
+  return spent_ns > (int64_t)(ALLOWANCE_NS + run_ns / SHARE_OF_RUN);
+}
+
 /* The mean is of all calls since the gate was last closed, so a slow one is outweighed as soon as
- * the others have cost a small part of what it took. */
-static void close_if_short(struct pi_thread_site *here, uint64_t run_ns) {
+ * the others have cost a small part of what it took. Closing a gate for the first time gives up the
+ * function's figures, and only that has to be worth it. */
+static void close_if_short(const struct pi_thread *thread, struct pi_thread_site *here) {
+  struct pi_site *site = (struct pi_site *)here->entry.owner;
+  bool has_figures = !__atomic_load_n(&site->has_untimed_calls, __ATOMIC_RELAXED);
+  uint64_t run_ns = in_ns(pi_time() - thread->began);
+  if (has_figures && !is_over_budget(thread, run_ns))
+    return;
   uint64_t running_ns, calls = pi_durations_total(&here->durations, &running_ns);
   running_ns -= here->preempted_ns;
   uint64_t new_calls = calls - here->calls_before;
-  if (new_calls < FEWEST_CALLS || new_calls * probe_ns() < run_ns / SITE_SHARE_OF_RUN ||
+  if (new_calls < FEWEST_CALLS ||
+      (has_figures && new_calls * probe_ns() < run_ns / SITE_SHARE_OF_RUN) ||
       (int64_t)(running_ns - here->running_ns_before) >= (int64_t)(new_calls * short_ns()))
     return;
   here->calls_before = calls;
   here->running_ns_before = running_ns;
-  set_gate((struct pi_site *)here->entry.owner, true);
+  set_gate(site, true);
 }
 
 uint64_t pi_gate_review(struct pi_thread *thread, const struct pi_callpath *callpath) {
-  if (!pi_is_gated(pi_callpath_site(callpath)) || pi_measuring.traces)
+  const struct pi_site *site = pi_callpath_site(callpath);
+  if (!pi_is_gated(site) || pi_measuring.traces)
     return UINT64_MAX - callpath->calls;
-  uint64_t run_ns = in_ns(pi_time() - thread->began);
-  uint64_t spent_ns = in_ns(thread->bias[0]) - thread->overhead_wait_ns;
-  /* Under PAPIINSTR_RAW the probes' cost is not added up. */
-  if (pi_options.raw ? run_ns > ALLOWANCE_NS
-                     : (int64_t)spent_ns > (int64_t)(ALLOWANCE_NS + run_ns / SHARE_OF_RUN))
-    close_if_short(thread_site(callpath), run_ns);
+  if (site->slot && pi_slot_site(site->slot)) /* else this is a spot check */
+    close_if_short(thread, thread_site(callpath));
   uint64_t gap = FIRST_REVIEW + callpath->calls / 4;
   return gap < MOST_CALLS_BETWEEN_REVIEWS ? gap : MOST_CALLS_BETWEEN_REVIEWS;
 }
 
 /* Calls that come faster than a long one takes are not long. */
-bool pi_gate_wants_check(struct pi_thread *thread, const struct pi_site *site) {
-  struct pi_thread_site *here = pi_table_find(&thread->sites, site, 0);
+bool pi_gate_wants_check(struct pi_thread *thread, struct pi_slot *slot) {
+  struct pi_thread_site *here = pi_table_find(&thread->sites, slot->record, 0);
   if (!here)
     return true;
-  uint64_t before = here->last_passage;
+  uint64_t before = here->last_passage, mask = __atomic_load_n(&slot->skip_mask, __ATOMIC_RELAXED);
   here->last_passage = pi_time();
-  return in_ns(here->last_passage - before) > (uint64_t)CLOSED_GATE_PERIOD * LONGEST_SHORT_NS;
+  if (++here->passages % PERIODS_UNTIL_DOUBLING == 0 && mask && mask < LONGEST_PERIOD - 1)
+    __atomic_compare_exchange_n(&slot->skip_mask, &mask, 2 * mask + 1, false, __ATOMIC_RELAXED,
+                                __ATOMIC_RELAXED);
+  return in_ns(here->last_passage - before) > (mask + 1) * LONGEST_SHORT_NS;
 }
 
 void pi_gate_saw(const struct pi_callpath *callpath, uint64_t elapsed, uint64_t preempted_ns) {

@@ -15,7 +15,7 @@ enum {
 /* Decides about the call path's site. Returns the number of calls after which to ask again. */
 uint64_t pi_gate_review(struct pi_thread *thread, const struct pi_callpath *callpath);
 /* For the few calls that pass a closed gate: whether this one should be timed, as a spot check. */
-bool pi_gate_wants_check(struct pi_thread *thread, const struct pi_site *site);
+bool pi_gate_wants_check(struct pi_thread *thread, struct pi_slot *slot);
 /* For a call that closes on the slow path, as spot checks do. */
 void pi_gate_saw(const struct pi_callpath *callpath, uint64_t elapsed, uint64_t preempted_ns);
 
