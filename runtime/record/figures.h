@@ -27,7 +27,7 @@ struct pi_thread_site {
   /* The rest is for measure=auto. */
   uint64_t preempted_ns;
   uint64_t calls_before, running_ns_before; /* the gate was last closed */
-  uint64_t passages, last_passage;          /* through the closed gate; pi_time() */
+  uint64_t last_passage;                    /* pi_time() when a call last passed it */
 };
 
 /* The calls of one site from one call path. Owner: that call path; key: the site. A thread's root

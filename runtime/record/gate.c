@@ -7,20 +7,23 @@ enum {
   ALLOWANCE_NS = 1000000,
   SHARE_OF_RUN = 64,
   /* A site is left alone until its own probes have taken this part of the time so far. */
-  SITE_SHARE_OF_RUN = 2048,
+  SITE_SHARE_OF_RUN = 4096,
   FEWEST_CALLS = 64,
   /* Calls are short if their probes add more than this part to them. A probe that reads costly
    * counters makes more calls short, but never those near PI_ALWAYS_TIMED_NS. */
   SHARE_OF_CALL = 32,
   LONGEST_SHORT_NS = PI_ALWAYS_TIMED_NS * 4 / 5,
-  /* One call in a period passes a closed gate, at about 25 ns. The period bounds the long calls
-   * that can go unseen, so it doubles only after many periods of short ones. */
-  FIRST_PERIOD = 128,
-  LONGEST_PERIOD = 4096,
-  PERIODS_UNTIL_DOUBLING = 512,
+  /* One call in a period passes a closed gate, so the period bounds the long calls that can go
+   * unseen. A passage takes 10 ns, but 60 ns where hundreds of gates keep each other out of the
+   * caches and the branch predictor. So the period grows with their number. */
+  SHORTEST_PERIOD = 64,
+  LONGEST_PERIOD = 1024,
+  PERIOD_FOR_EACH_GATE = 8,
   FIRST_REVIEW = 16,
   MOST_CALLS_BETWEEN_REVIEWS = 1024,
 };
+
+static uint64_t gates_ever_closed;
 
 static uint64_t in_ns(uint64_t time) {
   return pi_scale_to_ns(pi_bucket_scale, time);
@@ -39,15 +42,23 @@ static struct pi_thread_site *thread_site(const struct pi_callpath *callpath) {
   return (void *)((char *)callpath->durations - offsetof(struct pi_thread_site, durations));
 }
 
+static uint64_t closed_mask(void) {
+  uint64_t wanted = PERIOD_FOR_EACH_GATE * __atomic_load_n(&gates_ever_closed, __ATOMIC_RELAXED);
+  uint64_t period = SHORTEST_PERIOD;
+  while (period < wanted && period < LONGEST_PERIOD)
+    period *= 2;
+  return period - 1;
+}
+
 /* Threads may race here. Whatever the two words then say, each call is either timed or counted, and
  * the next review or spot check sets both again. */
 static void set_gate(struct pi_site *site, bool closed) {
-  if (closed)
-    __atomic_store_n(&site->has_untimed_calls, true, __ATOMIC_SEQ_CST);
+  if (closed && !__atomic_exchange_n(&site->has_untimed_calls, true, __ATOMIC_SEQ_CST))
+    __atomic_fetch_add(&gates_ever_closed, 1, __ATOMIC_RELAXED);
   struct pi_slot *slot = __atomic_load_n(&site->slot, __ATOMIC_RELAXED);
   if (!slot || site->off)
     return;
-  __atomic_store_n(&slot->skip_mask, closed ? FIRST_PERIOD - 1 : 0, __ATOMIC_RELEASE);
+  __atomic_store_n(&slot->skip_mask, closed ? closed_mask() : 0, __ATOMIC_RELEASE);
   __atomic_store_n(&slot->hash, closed ? 0 : site->hash, __ATOMIC_RELEASE);
 }
 
@@ -96,8 +107,8 @@ bool pi_gate_wants_check(struct pi_thread *thread, struct pi_slot *slot) {
     return true;
   uint64_t before = here->last_passage, mask = __atomic_load_n(&slot->skip_mask, __ATOMIC_RELAXED);
   here->last_passage = pi_time();
-  if (++here->passages % PERIODS_UNTIL_DOUBLING == 0 && mask && mask < LONGEST_PERIOD - 1)
-    __atomic_compare_exchange_n(&slot->skip_mask, &mask, 2 * mask + 1, false, __ATOMIC_RELAXED,
+  if (mask && mask < closed_mask())
+    __atomic_compare_exchange_n(&slot->skip_mask, &mask, closed_mask(), false, __ATOMIC_RELAXED,
                                 __ATOMIC_RELAXED);
   return in_ns(here->last_passage - before) > (mask + 1) * LONGEST_SHORT_NS;
 }
