@@ -18,6 +18,7 @@ static const struct {
   const char *models;
   enum pi_design design, small;
 } designs[] = {
+    {INTEL, 6, "3c-3d 3f 45-47 4f 56", PI_DESIGN_HASWELL, 0},
     {INTEL, 6, "4e 55 5e 8e 9e a5-a6", PI_DESIGN_SKYLAKE, 0},
     {INTEL, 6, "6a 6c 7d-7e 8c-8d a7", PI_DESIGN_ICE_LAKE, 0},
     {INTEL, 6, "8f 97 9a ad-ae b7 ba bf cf", PI_DESIGN_GOLDEN_COVE, PI_DESIGN_GRACEMONT},

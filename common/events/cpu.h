@@ -25,6 +25,7 @@ enum pi_design {
   PI_DESIGN_ZEN_3 = 1 << 8, /* and Zen 4 */
   PI_DESIGN_ZEN_5 = 1 << 9,
   PI_DESIGN_ARM = 1 << 10,
+  PI_DESIGN_HASWELL = 1 << 11, /* and Broadwell */
 };
 
 struct pi_core_kind {

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum {
+  HASWELL = PI_DESIGN_HASWELL,
   SKYLAKE = PI_DESIGN_SKYLAKE,
   ICE_LAKE = PI_DESIGN_ICE_LAKE,
   GOLDEN_COVE = PI_DESIGN_GOLDEN_COVE,
@@ -99,17 +100,17 @@ static const struct definition {
     {"PAPI_TLB_IM", ZEN_3 | ZEN_5, "0084+0f85"},
     {"PAPI_TLB_IM", ARM, "itlb_walk"},
 
-    {PI_LOADS_HIT_L2, P_CORES | E_CORES, "02d1"},
-    {PI_LOADS_MISSED_L2, P_CORES, "10d1"},
+    {PI_LOADS_HIT_L2, HASWELL | P_CORES | E_CORES, "02d1"},
+    {PI_LOADS_MISSED_L2, HASWELL | P_CORES, "10d1"},
     {PI_LOADS_MISSED_L2, GRACEMONT, "84d1"},
     {PI_LOADS_MISSED_L2, CRESTMONT, "80d1"},
-    {PI_LOADS_MISSED_L3, P_CORES, "20d1"},
+    {PI_LOADS_MISSED_L3, HASWELL | P_CORES, "20d1"},
     {PI_LOADS_MISSED_L3, GRACEMONT, "80d1"},
 };
 
-static const char *sum_for(const char *name, enum pi_design design) {
+static const char *sum_for(const char *name, unsigned designs) {
   for (size_t i = 0; i < sizeof definitions / sizeof *definitions; i++)
-    if (definitions[i].designs & design && strcmp(definitions[i].preset, name) == 0)
+    if (definitions[i].designs & designs && strcmp(definitions[i].preset, name) == 0)
       return definitions[i].sum;
   return NULL;
 }
@@ -145,6 +146,10 @@ unsigned pi_preset_terms(const char *name, struct pi_term terms[PI_MAX_PRESET_TE
     }
   }
   return pi_formula_compile(formula, "DERIVED_POSTFIX", postfix, count) ? count : 0;
+}
+
+bool pi_is_common_preset(const char *name) {
+  return sum_for(name, ~0U);
 }
 
 bool pi_has_preset(const char *name) {

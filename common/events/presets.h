@@ -18,6 +18,8 @@ enum {
 unsigned pi_preset_terms(const char *name, struct pi_term terms[PI_MAX_PRESET_TERMS],
                          struct pi_formula *formula);
 bool pi_has_preset(const char *name);
+/* Whether any CPU at all has it. */
+bool pi_is_common_preset(const char *name);
 
 /* The preset to count, under its own name, on a CPU that lacks this one; null if there is none. */
 const char *pi_preset_stand_in(const char *name);

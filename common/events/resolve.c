@@ -233,7 +233,7 @@ static bool resolve_in_papi(enum pi_plan_mode mode, struct pi_resolution *resolu
 }
 
 static bool resolve_preset(enum pi_plan_mode mode, struct pi_resolution *resolution, char *reason) {
-  bool surely_hardware = has_stand_in(resolution->name);
+  bool surely_hardware = pi_is_common_preset(resolution->name) || has_stand_in(resolution->name);
   return (!surely_hardware || has_pmu(reason)) && resolve_in_papi(mode, resolution, reason);
 }
 

@@ -196,7 +196,7 @@ static void enter_call(struct tracee *tracee, registers *now) {
     use_event(tracee, now);
   else if (now->orig_rax == SYS_openat)
     redirect(tracee->task.id, now, &now->rsi);
-  else if (now->orig_rax == SYS_open)
+  else if (now->orig_rax == SYS_open || now->orig_rax == SYS_access)
     redirect(tracee->task.id, now, &now->rdi);
   else if (now->orig_rax >= MOCK_PMU_ADVANCE && now->orig_rax <= MOCK_PMU_OCCUPY)
     obey(tracee, now);
