@@ -10,10 +10,16 @@ static struct pi_pfm pfm;
 static struct pi_papi papi;
 static bool pfm_ready, papi_ready, papi_kept;
 static int papi_version = PAPI_VER_CURRENT;
-static char error[256];
+static char error[384];
+
+static _Thread_local const char *forbidden;
+
+void pi_library_forbid(const char *reason) {
+  forbidden = reason;
+}
 
 const char *pi_library_error(void) {
-  return error;
+  return forbidden ? forbidden : error;
 }
 
 #ifdef PI_STATIC_RUNTIME
@@ -55,7 +61,8 @@ static locale_t (*private_uselocale)(locale_t);
 
 static void *checked(void *result) {
   if (!result)
-    snprintf(error, sizeof error, "%s", dlerror());
+    snprintf(error, sizeof error, "%s; install it, or add its directory to LD_LIBRARY_PATH",
+             dlerror());
   return result;
 }
 
@@ -105,6 +112,8 @@ void pi_library_keep(void) {
 }
 
 const struct pi_pfm *pi_pfm(void) {
+  if (forbidden)
+    return NULL;
   if (!pfm_ready && !error[0] && load_pfm()) {
     int status = pfm.initialize();
     pfm_ready = status == PFM_SUCCESS;
@@ -131,6 +140,8 @@ static bool start_papi(void) {
 }
 
 const struct pi_papi *pi_papi(void) {
+  if (forbidden)
+    return NULL;
   if (!papi_ready && !error[0] && load_papi())
     papi_ready = start_papi();
   if (!papi_ready)

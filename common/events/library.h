@@ -46,6 +46,8 @@ struct pi_papi {
 const struct pi_pfm *pi_pfm(void);
 const struct pi_papi *pi_papi(void);
 const char *pi_library_error(void);
+/* Unless `reason` is null, the calling thread gets neither from now on. */
+void pi_library_forbid(const char *reason);
 
 /* PAPI_get_event_info, whose structure grows from one version of PAPI to the next. Of
  * PAPI_component_info_t, only the fields up to `disabled` stay in their places. */

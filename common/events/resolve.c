@@ -204,10 +204,7 @@ static bool resolve_in_papi(enum pi_plan_mode mode, struct pi_resolution *resolu
   if (!papi && mode != PI_PLAN_PAPI && has_stand_in(name))
     return use_stand_in(resolution);
   if (!papi)
-    return FAIL(reason,
-                "PAPI is not available (%s); install it, or add its directory to "
-                "LD_LIBRARY_PATH",
-                pi_library_error());
+    return FAIL(reason, "PAPI is not available: %s", pi_library_error());
 
   int code = 0;
   PAPI_event_info_t info = {0};

@@ -46,11 +46,12 @@ static void copy_callpaths(struct copier *copier) {
   const struct pi_table table = copy->thread->callpaths;
   copy->callpath_count = table.newest ? ((const struct pi_callpath *)table.newest)->index + 1 : 0;
   copy->callpaths = PI_NEW(copier->arena, struct pi_callpath_copy, copy->callpath_count);
+  uint32_t lost_terms = pi_thread_lost_terms(copy->thread);
   PI_FOR_EACH(const struct pi_callpath, callpath, &table) {
     struct pi_callpath_copy *to = &copy->callpaths[callpath->index];
     to->callpath = callpath;
     to->sums.calls = callpath->calls;
-    to->sums.lost_terms = pi_thread_lost_terms(copy->thread);
+    to->sums.lost_terms = lost_terms;
     if (callpath->sample)
       to->sample = pi_arena_copy(copier->arena, callpath->sample, pi_sample_size());
     for (unsigned i = 0; i < pi_measure_count(); i++) {

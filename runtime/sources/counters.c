@@ -322,29 +322,31 @@ uint32_t pi_counters_peek(struct pi_counters *counters, uint64_t *totals) {
   return counters->counting;
 }
 
-/* The times are those of the last switch, which is when a group can start or stop. */
-static bool page_ran_throughout(const volatile struct perf_event_mmap_page *page) {
-  uint64_t enabled_ns = page->time_enabled;
-  __atomic_thread_fence(__ATOMIC_ACQUIRE);
-  uint32_t sequence = page->lock;
-  uint64_t running_ns = page->time_running;
-  /* Another CPU may be halfway through the page, with the first time written but not the second. */
-  return pi_ran_throughout(PI_SCOPE_THIS_THREAD, enabled_ns, running_ns) || sequence % 2;
+/* A page has the times of its last switch, which is when a group can start or stop. Enabled times
+ * are read first, so that a switch meanwhile can only add to the running time. */
+static bool pages_ran_throughout(const volatile struct perf_event_mmap_page *const *pages) {
+  uint64_t enabled_ns = 0, running_ns = 0;
+  for (unsigned kind = 0; kind < PI_MAX_CORE_KINDS; kind++)
+    if (pages[kind] && pages[kind]->time_enabled > enabled_ns)
+      enabled_ns = pages[kind]->time_enabled;
+  for (unsigned kind = 0; kind < PI_MAX_CORE_KINDS; kind++)
+    running_ns += pages[kind] ? pages[kind]->time_running : 0;
+  return pi_ran_throughout(PI_SCOPE_THIS_THREAD, enabled_ns, running_ns);
 }
 
 /* A group is idle while its thread is on another kind of core, and a probe sees that only if it
- * runs there. */
+ * runs there. Where the pages show a gap, the kernel has the last word: they may be half written.
+ */
 uint32_t pi_counters_unbroken(const struct pi_counters *counters) {
-  uint32_t unbroken = counters->counting;
-  for (unsigned i = 0; i < counters->pmc_count; i++)
-    if (!page_ran_throughout(counters->mapped[i].page))
-      unbroken &= ~(1U << counters->mapped[i].term);
-  uint32_t hybrid = counters->by_hybrid_pages;
-  if (!hybrid)
-    return unbroken;
+  uint32_t doubtful = 0;
+  for (unsigned term = 0; term < pi_plan.term_count; term++)
+    doubtful |= (uint32_t)!pages_ran_throughout(counters->pages.of[term]) << term;
+  doubtful &= counters->counting;
+  if (!doubtful)
+    return counters->counting;
   int saved_errno = errno;
   uint64_t totals[PI_MAX_TERMS];
-  unbroken &= ~hybrid | pi_groups_read(&counters->groups, hybrid, totals);
+  doubtful &= ~pi_groups_read(&counters->groups, doubtful, totals);
   errno = saved_errno;
-  return unbroken;
+  return counters->counting & ~doubtful;
 }

@@ -49,8 +49,7 @@ void pi_counters_close(struct pi_counters *counters);
 /* In a forked child, for each open set of the parent's: frees it and leaves the parent counting. */
 void pi_counters_abandon(struct pi_counters *counters);
 
-/* A bit for each term that has counted all the time, between the probes too. Any thread may ask;
- * on a hybrid CPU it takes system calls. */
+/* A bit for each term that has counted all the time, between the probes too. Any thread may ask. */
 uint32_t pi_counters_unbroken(const struct pi_counters *counters);
 
 /* The slow paths of pi_counters_read. */

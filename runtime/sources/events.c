@@ -8,6 +8,8 @@
 #include "runtime/base/guard.h"
 #include "runtime/base/message.h"
 #include "runtime/base/options.h"
+#include "runtime/base/seccomp.h"
+#include "runtime/base/valgrind.h"
 
 #include <string.h>
 
@@ -17,40 +19,19 @@ struct pi_event_plan pi_plan;
 static const char *const defaults[] = {"PAPI_BR_CN,PAPI_BR_INS,PAPI_TOT_INS,PAPI_TOT_CYC",
                                        "PAPI_L2_DCM,PAPI_L2_TCM,PAPI_L2_LDM,perf::CACHE-MISSES"};
 
-/* Valgrind's request 0x1001, behind rotations that leave a real CPU's registers as they were. */
-static bool under_valgrind(void) {
-  const uint64_t request[6] = {0x1001};
-#ifdef __x86_64__
-  uint64_t answer = 0;
-  __asm__ volatile("rolq $3, %%rdi; rolq $13, %%rdi; rolq $61, %%rdi; rolq $51, %%rdi;"
-                   "xchgq %%rbx, %%rbx"
-                   : "+d"(answer)
-                   : "a"(request)
-                   : "cc", "memory");
-#else
-  register uint64_t answer __asm__("x3") = 0;
-  register const uint64_t *address __asm__("x4") = request;
-  __asm__ volatile("ror x12, x12, #3; ror x12, x12, #13; ror x12, x12, #51; ror x12, x12, #61;"
-                   "orr x10, x10, x10"
-                   : "+r"(answer)
-                   : "r"(address)
-                   : "cc", "memory");
-#endif
-  return answer;
-}
-
 bool pi_may_map_rings(void) {
   return pi_options.read_method != PI_READ_SYSCALL;
 }
 
 /* Valgrind knows neither rdpmc nor arm64's counter registers, and raises SIGILL. */
 bool pi_may_read_pmcs(void) {
-  return pi_may_map_rings() && !under_valgrind();
+  return pi_may_map_rings() && !pi_under_valgrind();
 }
 
 /* PAPI_read would use rdpmc too. */
 static enum pi_plan_mode mode_for(const struct pi_options *options) {
-  return options->read_method == PI_READ_PAPI && !under_valgrind() ? PI_PLAN_PAPI : PI_PLAN_DIRECT;
+  return options->read_method == PI_READ_PAPI && !pi_under_valgrind() ? PI_PLAN_PAPI
+                                                                      : PI_PLAN_DIRECT;
 }
 
 /* Those of a list that need no PAPI, which takes milliseconds to start; all, if there are none. */
@@ -81,6 +62,10 @@ __attribute__((constructor)) static void load_libraries(void) {
 }
 #endif
 
+void pi_keep_libraries_from_filter(void) {
+  pi_library_forbid(pi_confined() ? "the program's seccomp filter might kill it" : NULL);
+}
+
 static void warn(const char *line) {
   pi_warn("%s", line);
 }
@@ -109,12 +94,13 @@ static void plan_defaults(void) {
 }
 
 const struct pi_event_plan *pi_choose_events(void) {
+  pi_keep_libraries_from_filter();
   pi_plan.mode = mode_for(&pi_options);
   if (pi_options.events)
     pi_plan_add_list(&pi_plan, pi_options.events, warn);
   else
     plan_defaults();
-  if (pi_terms_of_kind(&pi_plan, PI_TERM_HARDWARE) && under_valgrind())
+  if (pi_terms_of_kind(&pi_plan, PI_TERM_HARDWARE) && pi_under_valgrind())
     pi_warn("under Valgrind, hardware events count its work along with the program's");
   if (pi_terms_of_kind(&pi_plan, PI_TERM_PAPI))
     pi_library_keep();

@@ -12,6 +12,10 @@ PI_SHARED struct pi_event_plan pi_plan;
  * call malloc, but are loaded already. */
 const struct pi_event_plan *pi_choose_events(void);
 
+/* Before planning. PAPI and libpfm make system calls of their own, which no filter is asked about.
+ */
+void pi_keep_libraries_from_filter(void);
+
 /* Whether counters may be read without a system call: by rings, and hardware ones by the CPU. */
 bool pi_may_map_rings(void);
 bool pi_may_read_pmcs(void);

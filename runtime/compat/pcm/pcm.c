@@ -8,6 +8,7 @@
 #include "runtime/base/message.h"
 #include "runtime/compat/pcm/rows.h"
 #include "runtime/compat/pcm/scope.h"
+#include "runtime/sources/events.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -100,6 +101,7 @@ void papiinstr_pcm_init(const char *pcmcfg, const char *pcmout, int per_core, in
   pi_lock(&guard);
   pi_messages_start();
   pi_cpu();
+  pi_keep_libraries_from_filter();
   pi_unlock(&guard);
   pi_guard_begin(&guard);
   struct pi_arena arena = {0};
