@@ -34,20 +34,28 @@ static bool is_merged(const char *directory) {
   return merged;
 }
 
-static GPtrArray *results_under(const char *parent) {
+static void add_results_under(GPtrArray *found, const char *parent) {
   struct dirent **entries;
   int count = scandir(parent, &entries, NULL, versionsort);
   if (count < 0)
     die("no results in %s: %s", parent, strerror(errno));
-  GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
   for (int i = 0; i < count; i++) {
     g_autofree char *directory = g_build_filename(parent, entries[i]->d_name, NULL);
-    if (strcmp(entries[i]->d_name, ".") != 0 && strcmp(entries[i]->d_name, "..") != 0 &&
-        is_result(directory))
+    g_autofree char *children = g_build_filename(directory, PI_CHILDREN, NULL);
+    bool is_below = strcmp(entries[i]->d_name, ".") != 0 && strcmp(entries[i]->d_name, "..") != 0;
+    struct stat status;
+    if (is_below && is_result(directory))
       g_ptr_array_add(found, g_steal_pointer(&directory));
+    if (is_below && lstat(children, &status) == 0 && S_ISDIR(status.st_mode))
+      add_results_under(found, children);
     free(entries[i]);
   }
   free((void *)entries);
+}
+
+static GPtrArray *results_under(const char *parent) {
+  GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
+  add_results_under(found, parent);
   if (found->len == 0)
     die("no results in %s: neither it nor a directory in it has a run.csv", parent);
   return found;

@@ -41,21 +41,37 @@ static void start_cell(struct pi_csv *csv) {
   csv->in_row = true;
 }
 
-/* Most of the time of writing is spent here, and snprintf takes several times as long. */
+/* The eight digits of a number below 10^8, the first in the lowest byte, which is the first in
+ * memory on both platforms. Each step halves all groups of digits at once. */
+static uint64_t eight_digits(uint64_t number) {
+  uint64_t fours = number / 10000 | number % 10000 << 32;
+  uint64_t hundreds = fours * 10486 >> 20 & UINT64_C(0x7f0000007f);
+  uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+  uint64_t tens = twos * 103 >> 10 & UINT64_C(0xf000f000f000f);
+  return tens | (twos - 10 * tens) << 8;
+}
+
+static char *put_digits(char *out, uint64_t digits, unsigned skipped) {
+  digits = (digits | UINT64_C(0x3030303030303030)) >> 8 * skipped;
+  memcpy(out, &digits, sizeof digits);
+  return out + sizeof digits - skipped;
+}
+
+static char *put_leading_digits(char *out, uint64_t number) {
+  uint64_t digits = eight_digits(number);
+  return put_digits(out, digits, (unsigned)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8);
+}
+
+/* Most of the time of writing is spent here, and snprintf takes ten times as long. */
 char *pi_format_number(char *out, uint64_t number) {
-  static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                              "25262728293031323334353637383940414243444546474849"
-                              "50515253545556575859606162636465666768697071727374"
-                              "75767778798081828384858687888990919293949596979899";
-  unsigned length = 1;
-  for (uint64_t limit = 10; length < PI_NUMBER_SIZE && number >= limit; limit *= 10)
-    length++;
-  char *at = out + length;
-  for (; number >= 10; number /= 100)
-    memcpy(at -= 2, pairs + 2 * (number % 100), 2);
-  if (at > out)
-    *out = (char)('0' + number);
-  return out + length;
+  const uint64_t group = 100000000;
+  if (number < group)
+    return put_leading_digits(out, number);
+  uint64_t high = number / group;
+  out = high < group
+            ? put_leading_digits(out, high)
+            : put_digits(put_leading_digits(out, high / group), eight_digits(high % group), 0);
+  return put_digits(out, eight_digits(number % group), 0);
 }
 
 void pi_csv_number(struct pi_csv *csv, int64_t number) {

@@ -38,7 +38,7 @@ bool pi_csv_repeat(struct pi_csv *csv, struct pi_csv_span span);
 void pi_csv_end_row(struct pi_csv *csv);
 void pi_csv_flush(struct pi_csv *csv);
 
-/* Returns the end of the digits, which have no terminator. */
+/* Returns the end of the digits, which have no terminator. `out` has PI_NUMBER_SIZE bytes. */
 char *pi_format_number(char *out, uint64_t number);
 
 #endif

@@ -19,6 +19,9 @@ enum {
   PI_MOST_COLUMNS = 32, /* lines in one list */
 };
 
+/* In a process's directory: that of its children, if they cannot write beside it. */
+#define PI_CHILDREN "children"
+
 enum pi_type {
   PI_TYPE_TEXT,
   PI_TYPE_WORD,    /* one of the format's own, in lower case */
@@ -267,7 +270,7 @@ extern const struct pi_schema pi_schemas[PI_FILE_COUNT];
 extern const struct pi_column pi_facts[PI_FACT_COUNT];
 
 #define PI_FOR_EACH_COLUMN(column, file)                                                           \
-  for (const struct pi_column *column = pi_schemas[file].columns; (column)->name; (column)++)
+  for (const struct pi_column *(column) = pi_schemas[file].columns; (column)->name; (column)++)
 
 #define PI_CELL(type, row, column) (*(type *)((char *)(row) + (column)->offset))
 

@@ -12,13 +12,13 @@ bool pi_writer_has_file(const struct pi_writer *writer, enum pi_file_id file) {
 
 void pi_writer_select(struct pi_writer *writer, enum pi_file_id file) {
   const struct pi_column **next = writer->columns;
+  writer->leading = 0;
   PI_FOR_EACH_COLUMN(column, file) {
+    writer->leading += column->of_subject && next == writer->columns + writer->leading;
     if (holds(writer, column->when))
       *next++ = column;
   }
   *next = NULL;
-  for (writer->leading = 0; writer->columns[writer->leading]->of_subject;)
-    writer->leading++;
 }
 
 static void write_cost_names(struct pi_writer *writer, const struct pi_column *column) {

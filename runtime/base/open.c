@@ -7,8 +7,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-int pi_open_file(const char *path, int flags) {
-  int fd = open(path, flags | O_CLOEXEC, 0666);
+int pi_open_file_at(int directory, const char *path, int flags) {
+  const mode_t mode = 0664; /* not for all, even under a daemon's umask of 0 */
+  int fd = openat(directory, path, flags | O_CLOEXEC, mode);
   if (fd >= 0 || errno != EMFILE)
     return fd;
   /* Under the lock, or another thread would take the raised limit for the program's. */
@@ -17,12 +18,16 @@ int pi_open_file(const char *path, int flags) {
   struct rlimit limit;
   if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
-    fd = open(path, flags | O_CLOEXEC, 0666);
+    fd = openat(directory, path, flags | O_CLOEXEC, mode);
     guard.error_number = errno;
     setrlimit(RLIMIT_NOFILE, &limit);
   }
   pi_unlock(&guard);
   return fd;
+}
+
+int pi_open_file(const char *path, int flags) {
+  return pi_open_file_at(AT_FDCWD, path, flags);
 }
 
 size_t pi_read_small_file(const char *path, char *text, size_t size) {

@@ -7,6 +7,7 @@
 /* As open, closed on exec. A program that has used up its descriptors still gets its results, if
  * the hard limit allows. */
 int pi_open_file(const char *path, int flags);
+int pi_open_file_at(int directory, const char *path, int flags);
 
 /* Returns the length, 0 on failure, and adds a terminator. */
 size_t pi_read_small_file(const char *path, char *text, size_t size);

@@ -50,6 +50,10 @@ DEFINE(int, close(int fd), CALL(close, fd))
 DEFINE(off_t, lseek(int fd, off_t offset, int from), CALL(lseek, fd, offset, from))
 DEFINE(int, ftruncate(int fd, off_t size), CALL(ftruncate, fd, size))
 DEFINE(int, fchown(int fd, uid_t user, gid_t group), CALL(fchown, fd, user, group))
+DEFINE(int, fchownat(int at, const char *path, uid_t user, gid_t group, int flags),
+       CALL(fchownat, at, path, user, group, flags))
+DEFINE(int, symlinkat(const char *target, int at, const char *path),
+       CALL(symlinkat, target, at, path))
 DEFINE(int, fchmod(int fd, mode_t mode), CALL(fchmod, fd, mode))
 DEFINE(int, fstatat(int at, const char *path, struct stat *status, int flags),
        CALL(newfstatat, at, path, status, flags))

@@ -1,17 +1,20 @@
 /* The files of ODP's preload tool: profile_THREAD_CHUNK.csv. */
+#include "runtime/base/identity.h"
 #include "runtime/base/options.h"
-#include "runtime/output/measures.h"
-#include "runtime/output/files.h"
 #include "runtime/output/traces.h"
 #include "runtime/process/extension.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
-  ROWS_IN_A_CHUNK = 50000
+  ROWS_IN_A_CHUNK = 50000,
+  LABEL_SIZE = 200,
 };
 
+static struct pi_folder store;
 static int (*odp_thread_id)(void);
 
 static void connect_unit(const struct pi_unit *unit) {
@@ -25,8 +28,7 @@ static void disconnect_unit(const struct pi_unit *unit) {
 }
 
 /* ODP's inline API is `__odp_name` behind a macro. */
-static const char *api_name(const struct pi_function *function) {
-  const char *name = function->description->name;
+static const char *api_name(const char *name) {
   return strncmp(name, "__odp", strlen("__odp")) == 0 ? name + 2 : name;
 }
 
@@ -46,66 +48,62 @@ static bool needs_odp_thread(const char *name) {
 
 static void seek_thread(struct pi_trace *trace, const struct pi_function *returning) {
   int (*thread_id)(void) = __atomic_load_n(&odp_thread_id, __ATOMIC_RELAXED);
-  if (!thread_id || !needs_odp_thread(api_name(returning)))
+  if (!thread_id || !needs_odp_thread(api_name(returning->description->name)))
     return;
   trace->watch = NULL;
   int id = thread_id();
   if (id >= 0)
-    trace->second_thread = (uint64_t)id;
+    trace->label = (uint64_t)id;
 }
 
-static void write_rows(struct pi_csv *csv, const struct pi_batch *batch, size_t first, size_t end) {
-  struct pi_output output;
-  pi_output_start(&output, &batch->clock);
-  for (size_t i = first; i < end; i++) {
-    const struct pi_traced_call *call = pi_batch_call(batch, i);
-    struct cost cost = pi_cost_of_call(&output, call, batch->counting);
-    pi_csv_number(csv, (int64_t)pi_trace_wall_ns(batch, call->began));
-    pi_csv_number(csv, cost.figures[PI_REAL_CYCLES].value[INCLUSIVE]);
-    pi_csv_text(csv, api_name(call->site->function));
-    for (unsigned event = PI_TIME_MEASURES; event < cost.figure_count; event++)
-      pi_csv_number(csv, cost.figures[event].value[INCLUSIVE]);
-    pi_csv_end_row(csv);
-  }
+static void write_row(struct pi_writer *writer, const void *row) {
+  const struct pi_trace_cells *cells = row;
+  pi_csv_number(writer->csv, cells->timestamp_ns);
+  pi_csv_number(writer->csv, cells->cost.figures[PI_REAL_CYCLES].value[INCLUSIVE]);
+  pi_csv_text(writer->csv, api_name(cells->function));
+  for (unsigned event = PI_TIME_MEASURES; event < cells->cost.figure_count; event++)
+    pi_csv_number(writer->csv, cells->cost.figures[event].value[INCLUSIVE]);
+  pi_csv_end_row(writer->csv);
 }
 
-/* Gives the chunk the next number that no other run or thread has taken. */
-static bool publish_chunk(struct pi_trace *trace, const char *name) {
+static struct pi_directory open_store(void) {
+  return pi_open_folder(&store);
+}
+
+/* Until it is published, a chunk has a name that no other thread, process or host uses. */
+static void name_chunk(char *name, const struct pi_trace_file *file) {
+  int length =
+      snprintf(name, PI_FILE_NAME_SIZE, "profile-%llu-", (unsigned long long)file->trace->thread);
+  pi_process_label(name + length, LABEL_SIZE);
+}
+
+/* Gives the chunk the next number that no other run or thread has taken. A link fails if the name
+ * is taken, on network file systems too; a rename would replace it. */
+static bool publish_chunk(struct pi_trace_file *file, int directory, const char *hidden,
+                          const char *name) {
+  (void)name;
   for (;;) {
     char chunk[PI_FILE_NAME_SIZE];
-    snprintf(chunk, sizeof chunk, "profile_%llu_%llu.csv", (unsigned long long)trace->second_thread,
-             (unsigned long long)trace->second.chunk++);
-    enum pi_move moved = pi_file_publish_as(pi_options.odp_directory, name, chunk);
-    if (moved != PI_NAME_TAKEN)
-      return moved == PI_MOVED;
+    snprintf(chunk, sizeof chunk, "profile_%llu_%llu.csv", (unsigned long long)file->trace->label,
+             (unsigned long long)file->number++);
+    if (linkat(directory, hidden, directory, chunk, 0) == 0)
+      return unlinkat(directory, hidden, 0) == 0;
+    if (errno != EEXIST)
+      return false;
   }
 }
 
-static void write_chunks(struct pi_trace *trace, const struct pi_batch *batch, bool publish) {
-  struct pi_trace_file *file = &trace->second;
-  char name[PI_FILE_NAME_SIZE];
-  pi_unique_file_name(name, "profile", trace->thread);
-  for (size_t done = 0; !file->failed && (done < batch->count || (publish && file->rows));) {
-    size_t room = ROWS_IN_A_CHUNK - file->rows;
-    size_t end = batch->count - done < room ? batch->count : done + room;
-    struct pi_file out;
-    if (pi_file_open(&out, pi_options.odp_directory, name,
-                     file->rows ? PI_APPEND_HIDDEN : PI_CREATE_HIDDEN))
-      write_rows(&out.csv, batch, done, end);
-    file->rows += end - done;
-    done = end;
-    file->failed = !pi_file_close(&out, PI_KEEP_NAME);
-    if (!file->failed && (file->rows == ROWS_IN_A_CHUNK || publish)) {
-      file->failed = !publish_chunk(trace, name);
-      file->rows = 0;
-    }
-  }
-}
+static const struct pi_trace_format chunks = {.most_rows = ROWS_IN_A_CHUNK,
+                                              .open_directory = open_store,
+                                              .name = name_chunk,
+                                              .write_row = write_row,
+                                              .publish = publish_chunk};
 
 static void start(void) {
-  if (!pi_options.odp_directory)
+  if (!(store.path = pi_options.odp_directory))
     return;
-  pi_traces_start(write_chunks);
+  pi_folder_add(&store);
+  pi_traces_add(&chunks);
   pi_trace_sink.watch = seek_thread;
 }
 

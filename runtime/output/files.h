@@ -1,55 +1,47 @@
-/* Result files and their directories. A file is written under a hidden name and renamed once it is
- * whole. No descriptor stays open, so the program cannot close or reuse one of ours. */
+/* Files in a directory that another user may be able to write to. Every name is one component under
+ * a descriptor, and no link is followed. Nothing here says anything, and errors are in errno. */
 #ifndef PAPIINSTR_RUNTIME_OUTPUT_FILES_H
 #define PAPIINSTR_RUNTIME_OUTPUT_FILES_H
 
-#include "common/arena.h"
-#include "common/results/csv.h"
+#include <stdbool.h>
+#include <sys/types.h>
 
 enum {
-  PI_FILE_NAME_SIZE = 200
+  PI_FILE_NAME_SIZE = 256,
+  /* Not for all, even under a daemon's umask of 0. */
+  PI_DIRECTORY_MODE = 0775,
 };
 
-/* Makes PAPIINSTR_DIR, and says so if results cannot go there. */
-void pi_check_directories(void);
-/* This process's directory, made on first use. Null, with a message, if it cannot be. */
-const char *pi_run_directory(void);
-/* In a forked child. */
-void pi_forget_run_directory(void);
+#define PI_SAME_USER ((uid_t)-1)
 
-enum pi_opening {
-  PI_CREATE_HIDDEN,
-  PI_APPEND_HIDDEN,
-  PI_APPEND,
+/* A descriptor that stays open. The program may close it and reuse its number, so it is known by
+ * its file as well. All zeros is none. */
+struct pi_kept {
+  bool is_open;
+  int fd;
+  dev_t device;
+  ino_t inode;
 };
 
-enum pi_closing {
-  PI_KEEP_NAME,
-  PI_REPLACE, /* the hidden file takes the real name */
-};
+/* Takes over `fd`, and moves it out of the program's way. Needs the lock. */
+void pi_keep(struct pi_kept *kept, int fd);
+/* -1 unless it is still ours. One system call. */
+int pi_kept_fd(const struct pi_kept *kept);
+/* False if closing it failed. */
+bool pi_kept_close(struct pi_kept *kept);
 
-struct pi_file {
-  struct pi_csv csv;
-  const char *directory, *name;
-  enum pi_opening opening;
-  struct pi_arena arena;
-};
+/* From now on, what is made belongs to this user. */
+void pi_files_give_to(uid_t user);
 
-/* pi_file_close must follow either way. It gives false, with a message, if anything failed; the
- * file is then gone. */
-bool pi_file_open(struct pi_file *file, const char *directory, const char *name,
-                  enum pi_opening opening);
-bool pi_file_close(struct pi_file *file, enum pi_closing closing);
+int pi_open_subdirectory(int directory, const char *name);
+/* Makes it and opens it. It fails if the name is taken. */
+int pi_make_subdirectory(int directory, const char *name);
 
-enum pi_move {
-  PI_MOVED,
-  PI_NAME_TAKEN,
-  PI_NOT_MOVED, /* with a message */
-};
-
-/* Gives the hidden file of `name` the name `new_name`, unless a file has that already. */
-enum pi_move pi_file_publish_as(const char *directory, const char *name, const char *new_name);
-/* A name that no other thread, process or host uses. */
-void pi_unique_file_name(char *name, const char *prefix, uint64_t thread);
+/* A file is written under this name until it is whole. */
+const char *pi_hidden_name(char *buffer, const char *name);
+/* Opens a new file under the hidden name, in place of anything that has it. */
+int pi_create_hidden(int directory, const char *name);
+/* Opens for writing the very file that `kept` had. */
+int pi_reopen(int directory, const char *name, const struct pi_kept *kept);
 
 #endif

@@ -20,7 +20,7 @@ static char *text_room(struct text *text, size_t size) {
 /* The nodes' numbers, or with `graph` their lines. */
 static const char *number_list(struct text *text, const uint32_t *numbers, uint32_t count,
                                const struct pi_graph_sum *graph) {
-  char *end = text_room(text, count * sizeof "4294967295" + 1);
+  char *end = text_room(text, count * sizeof "4294967295" + PI_NUMBER_SIZE);
   for (uint32_t i = 0; i < count; i++) {
     if (i)
       *end++ = ' ';

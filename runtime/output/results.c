@@ -4,7 +4,7 @@
 #include "runtime/base/message.h"
 #include "runtime/base/options.h"
 #include "runtime/base/own_stack.h"
-#include "runtime/output/files.h"
+#include "runtime/output/publish.h"
 #include "runtime/output/call_tables.h"
 #include "runtime/output/graph_tables.h"
 #include "runtime/output/run_table.h"
@@ -12,7 +12,6 @@
 #include "runtime/record/claim.h"
 #include "runtime/record/hold.h"
 
-#include <errno.h>
 #include <setjmp.h>
 
 enum {
@@ -26,10 +25,9 @@ static struct results {
   struct pi_graphs graphs;
   void **functions; /* the snapshot's function rows, costliest first */
   const char *ended;
+  struct pi_directory directory;
   struct pi_output output;
 } results;
-static struct pi_file file;
-static bool file_is_open;
 static jmp_buf out_of_memory;
 
 /* Never touched. It is given up for the last results, which may come when memory has run out. */
@@ -58,14 +56,6 @@ static void write_rows(struct pi_writer *writer, void *context) {
     pi_write_run(writer, snapshot, results.ended);
   else
     pi_write_graph_rows(&results.output, id, &results.graphs, &snapshot->arena);
-}
-
-static bool write_file(enum pi_file_id id, const char *directory) {
-  file_is_open = true;
-  if (pi_file_open(&file, directory, pi_schemas[id].name, PI_CREATE_HIDDEN))
-    pi_write_file(&results.output.writer, id, write_rows, &id);
-  file_is_open = false;
-  return pi_file_close(&file, PI_REPLACE);
 }
 
 static void warn_of_lost_events(const struct pi_snapshot *snapshot) {
@@ -132,8 +122,6 @@ static void write_all(enum pi_occasion occasion) {
     pi_warn("no instrumented site was reached%s",
             pi_options.filter ? ", or PAPIINSTR_FILTER switched all of them off" : "");
   add_notes(occasion);
-  const char *directory = pi_run_directory();
-  bool whole = directory != NULL;
   struct pi_writer *writer = &results.output.writer;
   pi_output_start(&results.output, &results.snapshot.clock);
   writer->has |= pi_graph_files(&results.graphs);
@@ -141,12 +129,11 @@ static void write_all(enum pi_occasion occasion) {
     if (*((const struct pi_function *)row->entry.owner)->description->declaration)
       writer->has |= PI_WHEN_DECLARED;
   }
-  writer->csv = &file.csv;
-  for (enum pi_file_id id = 0; directory && id <= PI_FILE_RUN; id++)
-    if (pi_writer_has_file(writer, id))
-      whole &= write_file(id, directory);
+  results.directory = pi_open_run_directory();
+  bool whole =
+      results.directory.fd >= 0 && pi_publish(results.directory, ending, writer, write_rows);
   if (whole && ending && !pi_options.quiet && pi_first_time(&pi_process.said_where))
-    say_where(directory);
+    say_where(results.directory.path);
 }
 
 struct request {
@@ -157,16 +144,15 @@ struct request {
 static void write_with_care(void *argument) {
   const struct request *request = argument;
   results = (struct results){.snapshot = {.arena.exhausted = give_up, .scratch.exhausted = give_up},
-                             .ended = request->ended};
+                             .ended = request->ended,
+                             .directory.fd = -1};
   if (setjmp(out_of_memory) == 0) {
     write_all(request->occasion);
   } else {
-    file.csv.error_number = ENOMEM;
-    if (file_is_open)
-      pi_file_close(&file, PI_KEEP_NAME);
-    file_is_open = false;
-    pi_warn("out of memory while writing results; some files are missing");
+    pi_publish_abandon();
+    pi_warn("out of memory while writing results");
   }
+  pi_close_directory(results.directory);
   pi_release_threads();
   pi_arena_release(&results.snapshot.arena);
   pi_arena_release(&results.snapshot.scratch);

@@ -86,6 +86,7 @@ void pi_write_run(struct pi_writer *writer, struct pi_snapshot *snapshot, const 
   pi_write_fact(writer, PI_FACT_VERSION, "", PAPIINSTR_VERSION);
   pi_write_fact(writer, PI_FACT_COMMAND, "", pi_process.command);
   pi_write_fact(writer, PI_FACT_HOST, "", pi_process.host);
+  pi_write_fact(writer, PI_FACT_JOB, "", pi_process.job);
   pi_write_fact(writer, PI_FACT_RANK, "", pi_options.rank ? pi_options.rank : "");
   pi_write_number_fact(writer, PI_FACT_PID, "", (uint64_t)pi_process.id);
   write_cpu(writer);

@@ -1,138 +1,319 @@
 #include "runtime/output/traces.h"
 
-#include "runtime/base/lock.h"
 #include "runtime/base/identity.h"
-#include "runtime/base/options.h"
+#include "runtime/base/lock.h"
 #include "runtime/base/own_stack.h"
-#include "runtime/output/measures.h"
-#include "runtime/output/files.h"
 
 #include <errno.h>
-#include <sched.h>
-#include <stdio.h>
-#include <string.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
-static pi_trace_format *second_format;
-
-const struct pi_traced_call *pi_batch_call(const struct pi_batch *batch, size_t index) {
-  return (const void *)(batch->start + index * pi_traced_call_size());
-}
-
-/* The rate is the one fixed at the start, not the batch's better one: timestamps of different
- * batches and threads must keep their order. */
-uint64_t pi_trace_wall_ns(const struct pi_batch *batch, uint64_t time) {
-  return batch->clock.start_wall_ns +
-         pi_scale_to_ns(pi_bucket_scale, time - batch->clock.start_time);
-}
-
-static void write_rows(struct pi_csv *csv, struct pi_trace *trace, const struct pi_batch *batch) {
-  struct pi_output output;
-  pi_output_start(&output, &batch->clock);
-  output.writer.csv = csv;
-  pi_writer_select(&output.writer, PI_FILE_TRACE);
-  if (!trace->own.rows && batch->count)
-    pi_write_header(&output.writer);
-  for (size_t i = 0; i < batch->count; i++) {
-    const struct pi_traced_call *call = pi_batch_call(batch, i);
-    pi_write_row(&output.writer, &(struct pi_trace_cells){
-                                     .timestamp_ns = (int64_t)pi_trace_wall_ns(batch, call->began),
-                                     .function = call->site->function->description->name,
-                                     .depth = (int64_t)call->depth,
-                                     .cost = pi_cost_of_call(&output, call, batch->counting),
-                                     .return_ns = (int64_t)pi_trace_wall_ns(batch, call->ended)});
-  }
-  trace->own.rows += batch->count;
-}
-
-static void append_rows(struct pi_csv *csv, struct pi_trace *trace, const struct pi_batch *batch) {
-  struct pi_trace_file *file = &trace->own;
-  if (!trace->adding_open_calls && file->rows != file->settled_rows) {
-    if (ftruncate(csv->fd, file->settled_size) != 0)
-      csv->error_number = errno;
-    file->rows = file->settled_rows;
-  }
-  write_rows(csv, trace, batch);
-  if (trace->adding_open_calls)
-    return;
-  pi_csv_flush(csv);
-  file->settled_rows = file->rows;
-  file->settled_size = lseek(csv->fd, 0, SEEK_END);
-}
-
-static void write_own(struct pi_trace *trace, const struct pi_batch *batch, const char *directory,
-                      bool publish) {
-  struct pi_trace_file *file = &trace->own;
-  if (file->failed || !(file->rows + batch->count))
-    return;
-  char name[PI_FILE_NAME_SIZE];
-  snprintf(name, sizeof name, "trace-%llu.csv", (unsigned long long)trace->thread);
-  struct pi_file out;
-  enum pi_opening opening = file->published ? PI_APPEND
-                            : file->rows    ? PI_APPEND_HIDDEN
-                                            : PI_CREATE_HIDDEN;
-  if (pi_file_open(&out, directory, name, opening))
-    append_rows(&out.csv, trace, batch);
-  file->failed = !pi_file_close(&out, publish ? PI_REPLACE : PI_KEEP_NAME);
-  file->published |= publish;
-}
-
-struct flush {
-  struct pi_thread *thread;
-  bool publish;
+enum {
+  MOST_FORMATS = 2,
+  BUFFER_SIZE = 256 << 10,
+  /* A long ring lasts several milliseconds of nothing but calls, which is as long as a busy machine
+   * may keep our thread waiting. Only so many threads at a time get one. */
+  LONG_RING = 16,
+  SHORT_RING = 2,
+  MOST_LONG_RINGS = 16,
+  PATIENCE_NS = 10000000,
+  MOST_EXEC_WAITS = 100,
+  SMALLEST_PAGE = 4096,
 };
 
-static void write_buffer(void *argument) {
-  const struct flush *flush = argument;
-  struct pi_trace *trace = flush->thread->trace;
-  /* An exec would cut the file off. If it fails, its thread is back at once. */
-  while (!pi_holds_lock() && __atomic_load_n(&pi_process.handing_over, __ATOMIC_ACQUIRE))
-    sched_yield();
-  /* This may wait for the writer, which flushes this trace; so it comes before all else. */
-  const char *directory = pi_run_directory();
-  struct pi_batch batch = {
-      .start = trace->start,
-      .count = (size_t)(trace->next - trace->start) / pi_traced_call_size(),
-      .clock = pi_clock_now(PI_QUICK_BASELINE_NS),
-      .counting = flush->thread->counters.counting,
-  };
-  trace->next = trace->start;
-  /* Other threads run on for a moment after the last results, and would be cut off in mid-row. */
-  if (__atomic_load_n(&pi_process.finished, __ATOMIC_RELAXED))
-    return;
-  if (directory && pi_options.trace)
-    write_own(trace, &batch, directory, flush->publish);
-  /* Its rows cannot be taken back, so it gets open calls once only. */
-  if (directory && second_format && !(trace->adding_open_calls && trace->has_open_calls))
-    second_format(trace, &batch, flush->publish);
+struct pi_ring {
+  char *memory; /* the buffers, then one for text */
+  unsigned size;
+  struct pi_batch batches[LONG_RING];
+  unsigned filled, drained; /* buffers, since the start */
+  /* Odd while some thread is writing; that one alone touches `drained` and the files. It may be
+   * taken with the lock held, but not the other way round. */
+  unsigned turn;
+  bool needs_care; /* the files have to be prepared, which the traced thread does */
+  struct pi_trace_file files[MOST_FORMATS];
+};
+
+static const struct pi_trace_format *formats[MOST_FORMATS];
+static unsigned format_count, long_rings;
+
+/* The runtime's own thread sleeps on `news`. It attends to one ring, to none yet, or is away. */
+static const struct pi_ring away;
+static const struct pi_ring *attended = &away;
+static unsigned news;
+static bool is_interrupted;
+
+#define LOAD(word) __atomic_load_n(&(word), __ATOMIC_ACQUIRE)
+#define STORE(word, value) __atomic_store_n(&(word), value, __ATOMIC_RELEASE)
+
+/* Returns 0 if the word has changed or may have, else an error number. */
+static int wait_on(unsigned *word, unsigned seen, uint64_t ns) {
+  struct timespec time = {(time_t)(ns / 1000000000), (long)(ns % 1000000000)};
+  bool woken = syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, seen, &time) == 0;
+  return woken || errno == EAGAIN || errno == EINTR ? 0 : errno;
 }
 
-static void drain(struct pi_thread *thread, bool publish) {
+static void wake(unsigned *word) {
+  syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX);
+}
+
+static bool try_turn(struct pi_ring *ring) {
+  return !(__atomic_fetch_or(&ring->turn, 1, __ATOMIC_ACQUIRE) & 1);
+}
+
+static void take_turn(struct pi_ring *ring) {
+  while (!try_turn(ring))
+    wait_on(&ring->turn, LOAD(ring->turn) | 1, PATIENCE_NS);
+}
+
+/* The ring may be freed before the wake, which does no harm. */
+static void end_turn(struct pi_ring *ring) {
+  __atomic_fetch_add(&ring->turn, 1, __ATOMIC_RELEASE);
+  wake(&ring->turn);
+}
+
+static size_t memory_size(const struct pi_ring *ring) {
+  return (size_t)ring->size * BUFFER_SIZE + PI_CSV_BUFFER_SIZE;
+}
+
+static char *text_buffer(const struct pi_ring *ring) {
+  return ring->memory + (size_t)ring->size * BUFFER_SIZE;
+}
+
+static unsigned waiting(struct pi_ring *ring) {
+  return LOAD(ring->filled) - LOAD(ring->drained);
+}
+
+/* False if the files need care first. */
+static bool write_batch(struct pi_ring *ring, const struct pi_batch *batch) {
+  for (unsigned i = 0; i < format_count; i++)
+    if (!pi_trace_file_write(&ring->files[i], batch, text_buffer(ring)))
+      return false;
+  for (unsigned i = 0; i < format_count; i++)
+    ring->files[i].done = 0;
+  return true;
+}
+
+/* Ends the turn. */
+static void write_oldest(void *argument) {
+  struct pi_ring *ring = argument;
+  if (waiting(ring) && !LOAD(ring->needs_care)) {
+    if (write_batch(ring, &ring->batches[ring->drained % ring->size]))
+      STORE(ring->drained, ring->drained + 1);
+    else
+      STORE(ring->needs_care, true);
+  }
+  end_turn(ring);
+}
+
+static void prepare_files(struct pi_ring *ring) {
+  for (unsigned i = 0; i < format_count; i++) {
+    /* Other threads run on for a moment after the last results, and would be cut off in mid-row. */
+    ring->files[i].has_failed |= pi_process.finished;
+    pi_trace_file_prepare(&ring->files[i]);
+  }
+}
+
+static void take_care(void *argument) {
+  struct pi_ring *ring = argument;
+  struct pi_guard guard;
+  pi_lock(&guard);
+  /* An exec would cut the file off. If it fails, its thread is back at once. */
+  for (int waits = 0; pi_process.handing_over && waits < MOST_EXEC_WAITS; waits++) {
+    pi_unlock(&guard);
+    nanosleep(&(struct timespec){.tv_nsec = PATIENCE_NS}, NULL);
+    pi_lock(&guard);
+  }
+  take_turn(ring);
+  if (waiting(ring)) {
+    prepare_files(ring);
+    STORE(ring->needs_care, false);
+  }
+  end_turn(ring);
+  pi_unlock(&guard);
+}
+
+/* Its pages are touched now, or their faults would be some function's. */
+static void start_buffer(struct pi_trace *trace) {
+  struct pi_ring *ring = trace->ring;
+  char *start = ring->memory + (size_t)(ring->filled % ring->size) * BUFFER_SIZE;
+  for (size_t at = 0; ring->filled < ring->size && at < BUFFER_SIZE; at += SMALLEST_PAGE)
+    ((volatile char *)start)[at] = 0;
+  pi_trace_use(trace, start, BUFFER_SIZE);
+}
+
+static struct pi_batch take_calls(struct pi_thread *thread) {
+  struct pi_trace *trace = thread->trace;
+  struct pi_batch batch = {trace->start,
+                           (size_t)(trace->next - trace->start) / pi_traced_call_size(),
+                           thread->counters.counting};
+  if (batch.count)
+    trace->next = trace->start;
+  return batch;
+}
+
+/* Waking a thread takes microseconds, so ours is left asleep until the ring is half full. */
+static void make_room(struct pi_ring *ring) {
+  for (bool is_patient = true;;) {
+    unsigned turn = LOAD(ring->turn);
+    if (LOAD(ring->needs_care) && waiting(ring))
+      pi_on_own_stack(take_care, ring);
+    __atomic_fetch_add(&news, 1, __ATOMIC_RELEASE);
+    const struct pi_ring *other = LOAD(attended);
+    if (!other && 2 * waiting(ring) >= ring->size)
+      wake(&news);
+    if (waiting(ring) < ring->size)
+      return;
+    if ((!is_patient || (other && other != ring)) && try_turn(ring))
+      pi_on_own_stack(write_oldest, ring);
+    else
+      is_patient = wait_on(&ring->turn, turn, PATIENCE_NS) == 0;
+  }
+}
+
+static void hand_over(struct pi_thread *thread) {
   struct pi_guard guard;
   pi_guard_begin(&guard);
-  pi_on_own_stack(write_buffer, &(struct flush){thread, publish});
+  struct pi_ring *ring = thread->trace->ring;
+  ring->batches[ring->filled % ring->size] = take_calls(thread);
+  STORE(ring->filled, ring->filled + 1);
+  make_room(ring);
+  start_buffer(thread->trace);
   pi_guard_end(&guard);
 }
 
-void pi_traces_start(pi_trace_format *second) {
-  second_format = second;
-  pi_trace_sink.drain = drain;
+/* No child gets the buffers, so a fork does not make the next write to each page a fault. */
+static bool start(struct pi_trace *trace) {
+  struct pi_ring *ring = trace->ring = pi_alloc_touched(&trace->arena, sizeof *ring);
+  if (!ring)
+    return false;
+  ring->size = long_rings < MOST_LONG_RINGS ? LONG_RING : SHORT_RING;
+  ring->memory =
+      mmap(NULL, memory_size(ring), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (ring->memory == MAP_FAILED)
+    return false;
+  madvise(ring->memory, memory_size(ring), MADV_WIPEONFORK);
+  long_rings += ring->size == LONG_RING;
+  ring->needs_care = true;
+  for (unsigned i = 0; i < format_count; i++)
+    ring->files[i] = (struct pi_trace_file){formats[i], .trace = trace};
+  start_buffer(trace);
+  return true;
+}
+
+static void write_with_care(struct pi_ring *ring, const struct pi_batch *batch) {
+  while (!write_batch(ring, batch))
+    prepare_files(ring);
+}
+
+static void publish(struct pi_thread *thread, const char *open_calls, size_t open_call_count) {
+  struct pi_ring *ring = thread->trace->ring;
+  take_turn(ring);
+  for (; waiting(ring); STORE(ring->drained, ring->drained + 1))
+    write_with_care(ring, &ring->batches[ring->drained % ring->size]);
+  struct pi_batch batch = take_calls(thread);
+  write_with_care(ring, &batch);
+  batch.calls = open_calls;
+  batch.count = open_call_count;
+  for (unsigned i = 0; i < format_count && !pi_process.finished; i++)
+    pi_trace_file_publish(&ring->files[i], &batch, text_buffer(ring));
+  STORE(ring->needs_care, true);
+  end_turn(ring);
+}
+
+static void release_ring(struct pi_ring *ring) {
+  for (unsigned i = 0; i < format_count; i++)
+    pi_kept_close(&ring->files[i].kept);
+  long_rings -= ring->size == LONG_RING;
+}
+
+static void finish_on_own_stack(void *argument) {
+  struct pi_thread *thread = argument;
+  struct pi_ring *ring = thread->trace->ring;
+  publish(thread, NULL, 0);
+  release_ring(ring);
+  munmap(ring->memory, memory_size(ring));
+}
+
+static void finish(struct pi_thread *thread) {
+  pi_on_own_stack(finish_on_own_stack, thread);
+}
+
+void pi_traces_add(const struct pi_trace_format *format) {
+  formats[format_count++] = format;
+  pi_trace_sink.start = start;
+  pi_trace_sink.hand_over = hand_over;
+  pi_trace_sink.finish = finish;
+}
+
+bool pi_traces_are_on(void) {
+  return format_count != 0;
+}
+
+static struct pi_ring *ring_of(const struct pi_thread *thread) {
+  return thread->trace ? thread->trace->ring : NULL;
+}
+
+/* Takes the turn of the ring that is nearest to full. The lock keeps it from being freed before. */
+static struct pi_ring *take_fullest(void) {
+  struct pi_guard guard;
+  pi_lock(&guard);
+  struct pi_ring *fullest = NULL;
+  for (const struct pi_thread *thread = pi_threads; thread; thread = thread->next) {
+    struct pi_ring *ring = ring_of(thread);
+    if (ring && waiting(ring) && !LOAD(ring->needs_care) && !(LOAD(ring->turn) & 1) &&
+        (!fullest || ring->size - waiting(ring) < fullest->size - waiting(fullest)))
+      fullest = ring;
+  }
+  if (fullest && !try_turn(fullest))
+    fullest = NULL;
+  pi_unlock(&guard);
+  return fullest;
+}
+
+static uint64_t now_ns(void) {
+  struct timespec now = {0};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+bool pi_traces_serve(uint64_t ns) {
+  int error_number = 0;
+  STORE(attended, NULL);
+  for (uint64_t now = now_ns(), end = now + ns; now < end && !error_number; now = now_ns()) {
+    unsigned seen = LOAD(news);
+    if (__atomic_exchange_n(&is_interrupted, false, __ATOMIC_ACQUIRE))
+      break;
+    struct pi_ring *ring = format_count ? take_fullest() : NULL;
+    STORE(attended, ring);
+    if (ring)
+      write_oldest(ring);
+    else
+      error_number = wait_on(&news, seen, end - now);
+  }
+  STORE(attended, &away);
+  return !error_number || error_number == ETIMEDOUT;
+}
+
+void pi_traces_interrupt(void) {
+  STORE(is_interrupted, true);
+  __atomic_fetch_add(&news, 1, __ATOMIC_RELEASE);
+  wake(&news);
 }
 
 void pi_traces_publish(const struct pi_snapshot *snapshot) {
-  for (const struct pi_thread_copy *copy = snapshot->threads; copy; copy = copy->next) {
-    struct pi_trace *trace = copy->thread->trace;
-    if (!trace)
-      continue;
-    drain(copy->thread, false);
-    trace->adding_open_calls = true;
-    for (size_t i = 0; i < copy->open_call_count; i++) {
-      trace->next = mempcpy(trace->next, pi_open_call(copy, i), pi_traced_call_size());
-      if (trace->next >= trace->end)
-        drain(copy->thread, false);
-    }
-    drain(copy->thread, true);
-    trace->adding_open_calls = false;
-    trace->has_open_calls = true;
-  }
+  for (const struct pi_thread_copy *copy = snapshot->threads; copy; copy = copy->next)
+    if (ring_of(copy->thread))
+      publish(copy->thread, copy->open_calls, copy->open_call_count);
+}
+
+void pi_traces_forget(void) {
+  for (const struct pi_thread *thread = pi_threads; thread; thread = thread->next)
+    if (ring_of(thread))
+      release_ring(ring_of(thread));
+  attended = &away;
+  long_rings = 0;
 }

@@ -1,28 +1,26 @@
-/* trace-THREAD.csv. */
+/* Gets traced calls from the probes to the files, off the traced thread.
+ *
+ * A thread fills a ring of buffers and hands each over as it is full; the runtime's own thread
+ * formats and writes them. Only when its ring is full does a thread wait, or write a buffer itself
+ * if ours has other work. So no call is lost, and memory is bounded. */
 #ifndef PAPIINSTR_RUNTIME_OUTPUT_TRACES_H
 #define PAPIINSTR_RUNTIME_OUTPUT_TRACES_H
 
-#include "runtime/record/trace.h"
+#include "runtime/output/trace_file.h"
 #include "runtime/snapshot/snapshot.h"
 
-/* The calls that a buffer held, on their way to a file. */
-struct pi_batch {
-  const char *start;
-  size_t count;
-  struct pi_clock clock;
-  uint32_t counting; /* as in pi_counters */
-};
+/* Turns traces on, before measuring starts. There is room for two formats. */
+void pi_traces_add(const struct pi_trace_format *format);
+bool pi_traces_are_on(void);
 
-typedef void pi_trace_format(struct pi_trace *trace, const struct pi_batch *batch, bool publish);
+/* For the runtime's own thread: writes and sleeps for about this long, or until it is interrupted.
+ * False if it may not sleep. */
+bool pi_traces_serve(uint64_t ns);
+void pi_traces_interrupt(void);
 
-/* Turns traces on. `second` may be null; it gets every call as well. */
-void pi_traces_start(pi_trace_format *second);
 /* For a process that is about to end, with its threads held. */
 void pi_traces_publish(const struct pi_snapshot *snapshot);
-
-const struct pi_traced_call *pi_batch_call(const struct pi_batch *batch, size_t index);
-
-/* Nanoseconds since 1970. */
-uint64_t pi_trace_wall_ns(const struct pi_batch *batch, uint64_t time);
+/* In a forked child, while it still lists its parent's threads. */
+void pi_traces_forget(void);
 
 #endif

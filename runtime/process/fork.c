@@ -4,9 +4,9 @@
 #include "runtime/base/kernel.h"
 #include "runtime/base/lock.h"
 #include "runtime/base/message.h"
-#include "runtime/output/files.h"
+#include "runtime/output/traces.h"
 #include "runtime/process/actions.h"
-#include "runtime/process/interval.h"
+#include "runtime/process/own_thread.h"
 #include "runtime/process/replacement.h"
 #include "runtime/record/claim.h"
 #include "runtime/record/fibers.h"
@@ -70,12 +70,13 @@ static void restart(void) {
   if (parent_is_first != (pi_process.id == 1))
     pi_actions_watch(pi_actions_watched()); /* other signals kill process 1 than the rest */
   pi_forget_run_directory();
+  pi_traces_forget();
   pi_threads_restart();
   pi_holds_start();
   pi_sites_restart();
   pi_inline_forget_counts();
   pi_restart_measuring();
-  pi_interval_start();
+  pi_own_thread_start();
 }
 
 static void in_child(void) {

@@ -3,14 +3,13 @@
 #include "runtime/base/identity.h"
 #include "runtime/base/lock.h"
 #include "runtime/base/message.h"
-#include "runtime/output/files.h"
 #include "runtime/output/results.h"
 #include "runtime/output/traces.h"
 #include "runtime/process/endings.h"
 #include "runtime/process/extension.h"
 #include "runtime/process/fork.h"
 #include "runtime/process/interception.h"
-#include "runtime/process/interval.h"
+#include "runtime/process/own_thread.h"
 #include "runtime/process/launch.h"
 #include "runtime/process/notices.h"
 #include "runtime/process/signals.h"
@@ -43,7 +42,7 @@ static void start(void) {
   pi_launch_join();
   pi_sites_start();
   if (pi_options.trace)
-    pi_traces_start(NULL);
+    pi_traces_add(&pi_own_trace_format);
   if (pi_extension)
     pi_extension->start();
   pi_threads_start(at_thread_end);
@@ -59,14 +58,14 @@ bool pi_process_expect_results(void) {
   if (pi_process.expects_results)
     return true;
   pi_process.expects_results = true;
-  pi_check_directories();
+  pi_folders_start();
   pi_reserve_for_results();
   if (pi_intercept())
     pi_signals_start();
   else
     pi_warn("the system does not let the runtime rebind the C library's functions, so a fatal "
             "signal, _exit or exec leaves no results; PAPIINSTR_INTERVAL keeps some");
-  pi_interval_start();
+  pi_own_thread_start();
   return true;
 }
 

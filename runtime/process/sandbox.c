@@ -5,6 +5,8 @@
 #include "runtime/process/actions.h"
 #include "runtime/process/endings.h"
 #include "runtime/process/needs.h"
+#include "runtime/process/own_thread.h"
+#include "runtime/output/folder.h"
 #include "runtime/record/claim.h"
 
 #include <errno.h>
@@ -19,8 +21,6 @@ enum {
   VIEWS_OF_FILES = CLONE_NEWNS | CLONE_NEWUSER,
 };
 
-#define SAME_USER ((uid_t)-1)
-
 static bool expects_results(void) {
   return pi_process.expects_results && pi_can_write_results();
 }
@@ -30,13 +30,13 @@ static void hold_folder(uid_t next_user) {
     return;
   struct pi_own_work work;
   pi_own_work_begin(&work);
-  (void)next_user;
+  pi_folder_hold(next_user);
   pi_write_results(PI_STILL_RUNNING, "running");
   pi_own_work_end(&work);
 }
 
 static void before_user_change(uid_t user) {
-  if (user != SAME_USER && user != 0 && user != geteuid())
+  if (user != PI_SAME_USER && user != 0 && user != geteuid())
     hold_folder(user);
 }
 
@@ -80,6 +80,8 @@ static long install_filter(const struct pi_system_call *call, const struct sock_
   bool is_first = !pi_confined();
   filter->is_borrowed = pi_process.id && is_first && !pi_process_is_ours();
   filter->for_all_threads = (flags & SECCOMP_FILTER_FLAG_TSYNC) && !filter->is_borrowed;
+  /* Our thread could neither sleep nor end under such a filter, and would outlive strict mode. */
+  bool stopped = (filter->for_all_threads || !program) && pi_own_thread_stop();
   prepare_for(filter);
   /* On x86-64, strict mode also forbids reading the time-stamp counter. */
   struct pi_thread *state = program ? pi_self : pi_thread_set_aside();
@@ -95,6 +97,8 @@ static long install_filter(const struct pi_system_call *call, const struct sock_
   filter->is_borrowed = false;
   pi_seccomp_withdraw(filter);
   pi_actions_watch(watched);
+  if (stopped)
+    pi_own_thread_start();
   errno = error_number;
   return result;
 }
@@ -118,6 +122,15 @@ static long call_prctl(const struct pi_system_call *call) {
   return pi_kernel(call);
 }
 
+/* The kernel lets only a process of one thread enter some namespaces. */
+static long call_without_own_thread(const struct pi_system_call *call) {
+  bool stopped = pi_own_thread_stop();
+  long result = pi_kernel(call);
+  if (stopped)
+    pi_own_thread_start();
+  return result;
+}
+
 long pi_sandbox_call(const struct pi_system_call *call) {
   const long *arguments = call->arguments;
   switch (call->number) {
@@ -135,16 +148,16 @@ long pi_sandbox_call(const struct pi_system_call *call) {
     break;
   case SYS_unshare:
     if (arguments[0] & VIEWS_OF_FILES)
-      hold_folder(SAME_USER);
-    break;
+      hold_folder(PI_SAME_USER);
+    return call_without_own_thread(call);
   case SYS_setns:
     if (!(int)arguments[1] || (arguments[1] & VIEWS_OF_FILES))
-      hold_folder(SAME_USER);
-    break;
+      hold_folder(PI_SAME_USER);
+    return call_without_own_thread(call);
   case SYS_chroot:
   case SYS_pivot_root:
   case SYS_capset:
-    hold_folder(SAME_USER);
+    hold_folder(PI_SAME_USER);
     break;
   case LANDLOCK_RESTRICT_SELF:
     write_results_so_far("landlock", "the program restricts itself with Landlock; if that forbids "

@@ -16,7 +16,7 @@ static void choose_measures(void) {
             "may be wrong; `papiinstr selftest` shows by how much");
   pi_measuring.plan = pi_choose_events();
   pi_measuring.width = 1 + pi_measuring.plan->term_count;
-  pi_measuring.traces = pi_trace_sink.drain != NULL;
+  pi_measuring.traces = pi_trace_sink.start != NULL;
   pi_bucket_scale =
       pi_clock_now(pi_measuring.traces ? PI_TIMESTAMP_BASELINE_NS : PI_QUICK_BASELINE_NS).ns_scale;
 }

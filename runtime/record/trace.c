@@ -1,30 +1,33 @@
 #include "runtime/record/trace.h"
 
 enum {
-  /* Enough to make the cost of opening the file small, and still in the second-level cache. */
-  BUFFER_SIZE = 256 << 10,
-  CALIBRATION_BUFFER_SIZE = 16 << 10,
+  CALIBRATION_BUFFER_SIZE = 16 << 10
 };
 
 struct pi_trace_sink pi_trace_sink;
 
+/* It ends one call early, since a signal handler may jump away before it is handed over. */
+void pi_trace_use(struct pi_trace *trace, char *buffer, size_t size) {
+  trace->next = trace->start = buffer;
+  trace->end = buffer + size - 2 * pi_traced_call_size();
+}
+
 struct pi_trace *pi_trace_new(bool kept, uint64_t thread) {
   struct pi_arena arena = {0};
-  size_t size = kept ? BUFFER_SIZE : CALIBRATION_BUFFER_SIZE;
-  struct pi_trace *trace = pi_alloc_touched(&arena, sizeof *trace + size);
+  struct pi_trace *trace =
+      pi_alloc_touched(&arena, sizeof *trace + (kept ? 0 : CALIBRATION_BUFFER_SIZE));
   if (!trace)
     return NULL;
-  char *start = (char *)(trace + 1);
-  *trace = (struct pi_trace){
-      .next = start,
-      .end = start + size - pi_traced_call_size(),
-      .start = start,
-      .watch = kept ? pi_trace_sink.watch : NULL,
-      .kept = kept,
-      .thread = thread,
-      .second_thread = thread,
-      .arena = arena,
-  };
+  *trace = (struct pi_trace){.watch = kept ? pi_trace_sink.watch : NULL,
+                             .thread = thread,
+                             .label = thread,
+                             .arena = arena};
+  if (!kept) {
+    pi_trace_use(trace, (char *)(trace + 1), CALIBRATION_BUFFER_SIZE);
+  } else if (!pi_trace_sink.start(trace)) {
+    pi_trace_free(trace);
+    return NULL;
+  }
   return trace;
 }
 
@@ -33,9 +36,9 @@ void pi_trace_free(struct pi_trace *trace) {
   pi_arena_release(&arena);
 }
 
-void pi_trace_flush(struct pi_thread *thread, bool publish) {
-  if (thread->trace->kept)
-    pi_trace_sink.drain(thread, publish);
-  else
+void pi_trace_flush(struct pi_thread *thread, bool is_last) {
+  if (!thread->trace->ring)
     thread->trace->next = thread->trace->start;
+  else
+    (is_last ? pi_trace_sink.finish : pi_trace_sink.hand_over)(thread);
 }

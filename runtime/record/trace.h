@@ -1,4 +1,4 @@
-/* A row for each call. Probes fill a fixed buffer, which is drained whenever it is full. */
+/* A row for each call. Probes fill a fixed buffer, which is handed over whenever it is full. */
 #ifndef PAPIINSTR_RUNTIME_RECORD_TRACE_H
 #define PAPIINSTR_RUNTIME_RECORD_TRACE_H
 
@@ -11,41 +11,33 @@ struct pi_traced_call {
   uint64_t elapsed[];    /* for each measure, waits too */
 };
 
-/* A file that grows under a hidden name until it is published. */
-struct pi_trace_file {
-  uint64_t rows;
-  bool published, failed;
-  uint64_t chunk;        /* of a trace that is cut into several files */
-  uint64_t settled_rows; /* those of calls that are over, and their bytes */
-  off_t settled_size;
-};
-
 struct pi_trace {
-  char *next, *end, *start;
+  char *next, *end, *start; /* the buffer */
   /* If set, it is called on the traced thread as each call returns. */
   void (*watch)(struct pi_trace *trace, const struct pi_function *returning);
-  /* Open calls are written when the process is about to end. If it goes on, as after a failed exec,
-   * their rows are taken back. */
-  bool adding_open_calls, has_open_calls;
-  bool kept; /* false while calibrating */
-  uint64_t thread, second_thread;
-  struct pi_trace_file own, second;
+  uint64_t thread;
+  uint64_t label;       /* the same, unless `watch` finds that the program has its own number */
+  struct pi_ring *ring; /* the sink's; null while calibrating */
   struct pi_arena arena;
 };
 
-/* Set from above, before measuring starts. With no `drain` there are no traces. */
+/* Set from above, before measuring starts. With no `start` there are no traces. */
 struct pi_trace_sink {
-  /* Empties the thread's buffer. With `publish`, its files get their real names. */
-  void (*drain)(struct pi_thread *thread, bool publish);
+  /* These two give the trace a buffer. False if memory ran out. */
+  bool (*start)(struct pi_trace *trace);
+  void (*hand_over)(struct pi_thread *thread);
+  void (*finish)(struct pi_thread *thread);
   void (*watch)(struct pi_trace *trace, const struct pi_function *returning);
 };
 
 PI_SHARED struct pi_trace_sink pi_trace_sink;
 
+void pi_trace_use(struct pi_trace *trace, char *buffer, size_t size);
 /* Null if memory ran out. */
 struct pi_trace *pi_trace_new(bool kept, uint64_t thread);
 void pi_trace_free(struct pi_trace *trace);
-void pi_trace_flush(struct pi_thread *thread, bool publish);
+/* With `is_last` it needs the lock. */
+void pi_trace_flush(struct pi_thread *thread, bool is_last);
 
 PI_INLINE size_t pi_traced_call_size(void) {
   return sizeof(struct pi_traced_call) + pi_measure_count() * sizeof(uint64_t);

@@ -1,0 +1,19 @@
+/* Puts the files of one snapshot into the run directory, so that they change all at once.
+ *
+ * The first results, if they are also the last, are renamed into place with run.csv after the rest.
+ * Otherwise each name is a link through `.latest` to the files in `.snapshot-N`, and one rename
+ * moves that link. The last results then take the place of their own links. */
+#ifndef PAPIINSTR_RUNTIME_OUTPUT_PUBLISH_H
+#define PAPIINSTR_RUNTIME_OUTPUT_PUBLISH_H
+
+#include "common/results/writer.h"
+#include "runtime/output/folder.h"
+
+/* `write_rows` is called for each file that the writer has, with its pi_file_id as the context.
+ * False, after a message, if one could not be written. Needs the lock. */
+bool pi_publish(struct pi_directory directory, bool is_last, struct pi_writer *writer,
+                void (*write_rows)(struct pi_writer *writer, void *context));
+/* After `write_rows` has jumped out. */
+void pi_publish_abandon(void);
+
+#endif

@@ -1,0 +1,95 @@
+#include "runtime/process/own_thread.h"
+
+#include "runtime/base/guard.h"
+#include "runtime/base/identity.h"
+#include "runtime/base/message.h"
+#include "runtime/base/options.h"
+#include "runtime/base/seccomp.h"
+#include "runtime/output/results.h"
+#include "runtime/output/traces.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sched.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+  LONGEST_SLEEP_NS = 100000000,
+  STOP_NAP_NS = 200000,
+  MOST_STOP_NAPS = 10000,
+};
+
+/* A thread runs for as long as its number is the wanted one; 0 is none. */
+static uintptr_t wanted, started;
+static pid_t thread_id;
+
+/* After pthread_exit in main, the process ends with its last thread, and ours must not count. This
+ * opens nothing, which would take the descriptor that the program expects next. Without /proc,
+ * threads cannot be counted, and ours leaves with the first. */
+static bool is_last_thread(void) {
+  struct stat tasks, root;
+  if (stat("/proc/self/task", &tasks) == 0) /* it has two links, and one for each thread */
+    return tasks.st_nlink <= 4 && stat("/proc/self/root", &root) != 0 && errno == ENOENT;
+  void *robust_list;
+  size_t size;
+  return syscall(SYS_get_robust_list, getpid(), &robust_list, &size) == 0 && !robust_list;
+}
+
+static void *serve(void *number) {
+  pi_seccomp_start_free();
+  __atomic_store_n(&thread_id, (pid_t)syscall(SYS_gettid), __ATOMIC_RELEASE);
+  /* So that waking it never takes the core from a thread of the program. */
+  syscall(SYS_sched_setscheduler, 0, SCHED_BATCH, &(struct sched_param){0});
+  for (uint64_t left = pi_options.interval_ns;;) {
+    uint64_t step = left && left < LONGEST_SLEEP_NS ? left : LONGEST_SLEEP_NS;
+    if (!pi_traces_serve(step) || is_last_thread() ||
+        __atomic_load_n(&wanted, __ATOMIC_ACQUIRE) != (uintptr_t)number)
+      break;
+    if (left && !(left -= step)) {
+      pi_write_results(PI_STILL_RUNNING, "running");
+      left = pi_options.interval_ns;
+    }
+  }
+  return NULL;
+}
+
+void pi_own_thread_start(void) {
+  if (!pi_options.interval_ns && !pi_traces_are_on())
+    return;
+  struct pi_guard guard;
+  pi_guard_begin(&guard);
+  pthread_t thread;
+  __atomic_store_n(&thread_id, 0, __ATOMIC_RELAXED);
+  __atomic_store_n(&wanted, ++started, __ATOMIC_RELEASE);
+  int error_number = pi_confined() ? EPERM : pthread_create(&thread, NULL, serve, (void *)started);
+  if (error_number)
+    __atomic_store_n(&wanted, 0, __ATOMIC_RELEASE);
+  else
+    pthread_detach(thread);
+  if (error_number && pi_options.interval_ns)
+    pi_warn("PAPIINSTR_INTERVAL is ignored: cannot start a thread: %s",
+            pi_error_text(error_number));
+  else if (error_number)
+    pi_note("traced threads wrote their own traces: cannot start a thread: %s",
+            pi_error_text(error_number));
+  pi_guard_end(&guard);
+}
+
+/* A thread counts for the kernel a little longer than pthread_join would wait. */
+bool pi_own_thread_stop(void) {
+  if (!pi_process_is_ours() || !__atomic_exchange_n(&wanted, 0, __ATOMIC_ACQ_REL))
+    return false;
+  int error_number = errno;
+  pi_traces_interrupt();
+  for (int naps = 0; naps < MOST_STOP_NAPS; naps++) {
+    pid_t id = __atomic_load_n(&thread_id, __ATOMIC_ACQUIRE);
+    if (id && syscall(SYS_tgkill, pi_process.id, id, 0) != 0)
+      break;
+    nanosleep(&(struct timespec){.tv_nsec = STOP_NAP_NS}, NULL);
+  }
+  errno = error_number;
+  return true;
+}
