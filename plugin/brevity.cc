@@ -136,9 +136,12 @@ private:
         cost.steps += copy.steps;
       }
     if (cost.chain)
-      chain = std::max(chain, stored_chain) + cost.chain;
+      chain = std::max(chain, total.stored_chain);
+    if (cost.stored_chain)
+      total.stored_chain = chain + cost.stored_chain;
+    chain += cost.chain;
     if (target && is_in_memory(target))
-      stored_chain = std::max(stored_chain, may_be_address(target) ? chain : 0);
+      total.stored_chain = std::max(total.stored_chain, may_be_address(target) ? chain : 0);
     else if (target)
       chains[get_base_address(target)] = std::max(chains[get_base_address(target)], chain);
     total.chain = std::max(total.chain, chain);
@@ -149,6 +152,8 @@ private:
     if (const auto *code = dyn_cast<gasm *>(statement))
       return {0, 0, *gimple_asm_string(code) ? "has an asm statement" : nullptr};
     const auto *call = dyn_cast<gcall *>(statement);
+    if (is_a<greturn *>(statement))
+      return {};
     if (!call)
       return {static_cast<unsigned>(estimate_num_insns(statement, &eni_time_weights))};
     if (gimple_call_internal_p(call))
@@ -160,8 +165,10 @@ private:
     if (!function)
       return cost_of_library_call(call, callee);
     const call_cost &cost = others.cost_of(function);
-    return {cost.steps + 1, cost.chain,
-            cost.why_long ? "calls itself, or a function that may take long" : nullptr};
+    /* The standard library's wrappers nest ten deep, and melt away. */
+    return {cost.steps + !is_in_system_header(callee), cost.chain,
+            cost.why_long ? "calls itself, or a function that may take long" : nullptr,
+            cost.stored_chain};
   }
 
   static bool is_aggregate(tree value) {
@@ -192,7 +199,7 @@ private:
           chain = std::max(chain, found->second);
     if (is_address || !is_in_memory(value))
       return chain;
-    return std::max(chain, stored_chain) + may_be_address(value);
+    return std::max(chain, total.stored_chain) + may_be_address(value);
   }
 
   void give_up(const char *why) {
@@ -205,7 +212,6 @@ private:
   call_cost total;
   std::vector<unsigned> steps_after;         /* by the block's index */
   std::unordered_map<tree, unsigned> chains; /* by local variable */
-  unsigned stored_chain = 0;                 /* the longest of all that was stored elsewhere */
 };
 
 } // namespace

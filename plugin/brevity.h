@@ -14,6 +14,7 @@ struct call_cost {
   unsigned chain = 0; /* loads that each wait for the one before */
   /* Why a call may take long, to follow "it"; null if it cannot. */
   const char *why_long = nullptr;
+  unsigned stored_chain = 0; /* the longest whose result is left in memory */
 };
 
 class brevity {

@@ -59,7 +59,8 @@ void gates::ask(const marker &at) {
   tree field = word_at(token, offsetof(pi_token, close_first), uint64_type_node);
   gimple_seq_add_stmt(&code, gimple_build_assign(answer, field));
   rarely(at, LT_EXPR, state_of(at), code);
-  insert_before(at.statement, gimple_build_assign(gimple_assign_lhs(at.statement), answer));
+  tree output = TREE_VALUE(gimple_asm_output_op(as_a<gasm *>(at.statement), 0));
+  insert_before(at.statement, gimple_build_assign(output, answer));
 }
 
 } // namespace papiinstr

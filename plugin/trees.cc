@@ -9,8 +9,10 @@ tree word(uint64_t value) {
 }
 
 tree word_at(tree address, size_t offset, tree type) {
-  return build2(MEM_REF, type, address,
-                build_int_cstu(build_pointer_type(uint64_type_node), offset));
+  tree reference =
+      build2(MEM_REF, type, address, build_int_cstu(build_pointer_type(uint64_type_node), offset));
+  TREE_THIS_NOTRAP(reference) = 1;
+  return reference;
 }
 
 tree volatile_word_at(tree address, size_t offset) {

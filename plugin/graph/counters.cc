@@ -6,7 +6,8 @@ namespace papiinstr {
 namespace {
 
 /* No assembler takes these, so a marker cannot be left behind in silence. */
-constexpr char add_text[] = "papiinstr.add", path_text[] = "papiinstr.count_path";
+constexpr char add_text[] = "papiinstr.add", path_text[] = "papiinstr.count_path",
+               ask_text[] = "papiinstr.ask";
 constexpr char token_name[] = "papiinstr.gate";
 
 /* A uint64_t that shares no alias set with the program's data. */
@@ -34,9 +35,11 @@ bool is_token(tree variable) {
 
 std::optional<marker> marker_with_value(gasm *statement) {
   const std::string_view text = gimple_asm_string(statement);
+  const auto input = [&](unsigned i) { return TREE_VALUE(gimple_asm_input_op(statement, i)); };
+  if (text == ask_text)
+    return marker{marker::ASK, statement, NULL_TREE, input(0)};
   if (text != add_text && text != path_text)
     return std::nullopt;
-  const auto input = [&](unsigned i) { return TREE_VALUE(gimple_asm_input_op(statement, i)); };
   return marker{text == add_text ? marker::ADD : marker::PATH, statement, input(1), input(2)};
 }
 
@@ -70,8 +73,10 @@ void counters::define() {
 
 tree counters::place(unsigned index, tree type) const {
   tree aliases_as = build_pointer_type(TREE_TYPE(TREE_TYPE(array)));
-  return as_marker(build2(MEM_REF, type, build_fold_addr_expr(array),
-                          build_int_cstu(aliases_as, index * sizeof(uint64_t))));
+  tree reference = build2(MEM_REF, type, build_fold_addr_expr(array),
+                          build_int_cstu(aliases_as, index * sizeof(uint64_t)));
+  TREE_THIS_NOTRAP(reference) = 1;
+  return as_marker(reference);
 }
 
 void counters::add(gimple_seq *code, tree index, tree amount) const {
@@ -109,7 +114,9 @@ gimple_seq counters::close(unsigned index, tree token) const {
 }
 
 tree counters::ask(gimple_seq *code, tree token) {
-  return load(code, as_marker(word_at(build_fold_addr_expr(token), 0, uint64_type_node)));
+  tree answer = temporary(uint64_type_node);
+  gimple_seq_add_stmt(code, assembly(ask_text, {{"=r", answer}}, {{"X", token}}));
+  return answer;
 }
 
 /* Null unless `reference` is a counter's place. */
@@ -131,8 +138,6 @@ std::optional<marker> counters::marker_at(gimple *statement) const {
                            : marker{marker::ADD, statement, index, word(1)};
   if (tree index = index_of(right))
     return marker{is_token(left) ? marker::OPEN : marker::READ, statement, index, left};
-  if (is_token(get_base_address(right)))
-    return marker{marker::ASK, statement, NULL_TREE, get_base_address(right)};
   return std::nullopt;
 }
 

@@ -19,7 +19,7 @@ struct marker {
     PATH,  /* counts the key `value` in the path cache that starts at the counter */
     OPEN,  /* counts a call and passes the gate; `value` is the gate's token */
     CLOSE, /* ends that call */
-    ASK,   /* the token's close_first, into the statement's left side; it has no counter */
+    ASK,   /* the token's close_first, into the asm's output; it has no counter */
   } kind;
   gimple *statement;
   tree index, value;

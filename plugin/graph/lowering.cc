@@ -20,8 +20,8 @@ public:
     copy.survey(inlined);
   }
 
-  bool has_markers() const {
-    return copy.has_counters();
+  bool concerns_function() const {
+    return copy.concerns_function();
   }
 
   void sum() const {
@@ -40,14 +40,23 @@ public:
     /* Last first, so that splitting a block at each moves every statement only once. */
     for (size_t i = markers.size(); i-- > 0;) {
       expand(markers[i], bases[i], gated);
-      /* Or the scheduler could move a load that throws ahead of the count. */
-      if (cfun->can_throw_non_call_exceptions)
-        insert_before(markers[i].statement, memory_barrier());
-      remove_statement(markers[i].statement);
+      retire(markers[i].statement);
     }
   }
 
 private:
+  /* Where any load may throw, a barrier keeps the scheduler from moving one ahead of the count. It
+   * also takes over the edge to a handler that GCC gives each volatile asm then. */
+  static void retire(gimple *statement) {
+    if (cfun->can_throw_non_call_exceptions) {
+      gasm *barrier = memory_barrier();
+      gimple_stmt_iterator at = gsi_for_stmt(statement);
+      gsi_insert_before(&at, barrier, GSI_SAME_STMT);
+      maybe_duplicate_eh_stmt(barrier, statement);
+    }
+    remove_statement(statement);
+  }
+
   static bool follows_with_no_call(gimple *earlier, const gimple *later) {
     for (gimple_stmt_iterator at = gsi_for_stmt(earlier);
          !gsi_end_p(at) && !is_gimple_call(gsi_stmt(at)); gsi_next(&at))
@@ -107,7 +116,7 @@ private:
 std::optional<lowering> pending;
 
 void run_on_current_function(void (*step)()) {
-  if (!pending->has_markers())
+  if (!pending->concerns_function())
     return;
   step();
   mark_virtual_operands_for_renaming(cfun);

@@ -26,7 +26,8 @@ bool needs_counts(gimple *statement) {
 }
 
 bool is_summable(const std::optional<marker> &found) {
-  return found && found->kind == marker::ADD && found->has_fixed_index();
+  return found && !cfun->can_throw_non_call_exceptions && found->kind == marker::ADD &&
+         found->has_fixed_index();
 }
 
 class loop_summer {

@@ -92,8 +92,8 @@ std::unordered_set<unsigned> functions_that_reach_unknown_code() {
 
 /* An exception or a nonlocal goto comes in at the head of the block. */
 bool is_landed_in(basic_block block) {
-  const auto *label = dyn_cast<glabel *>(
-      gsi_end_p(gsi_start_bb(block)) ? gimple_build_nop() : gsi_stmt(gsi_start_bb(block)));
+  const gimple_stmt_iterator head = gsi_start_bb(block);
+  const auto *label = gsi_end_p(head) ? nullptr : dyn_cast<glabel *>(gsi_stmt(head));
   return bb_has_eh_pred(block) || (label && DECL_NONLOCAL(gimple_label_label(label)));
 }
 
@@ -134,8 +134,18 @@ void thread_copy::survey(bool inlined) {
   }
 }
 
-bool thread_copy::has_counters() const {
-  return counting.count(DECL_UID(cfun->decl));
+/* Not by the survey alone: GCC makes SIMD clones and parallel loops into functions after it. */
+bool thread_copy::concerns_function() const {
+  bool found = counting.count(DECL_UID(cfun->decl));
+  for_each_statement([&](gimple *statement) {
+    found = found || all.marker_at(statement) || calls_vouched_function(statement);
+  });
+  return found;
+}
+
+bool thread_copy::calls_vouched_function(const gimple *statement) const {
+  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+  return callee && vouched_for.count(DECL_UID(callee));
 }
 
 bool thread_copy::loses_copy(gimple *statement) const {
@@ -155,9 +165,7 @@ bool thread_copy::loses_copy(gimple *statement) const {
 bool thread_copy::needs_copy(gimple *statement) const {
   if (const std::optional<marker> found = all.marker_at(statement))
     return found->uses_counter();
-  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-  return callee ? vouched_for.count(DECL_UID(callee))
-                : returns_with_copy && is_a<greturn *>(statement);
+  return calls_vouched_function(statement) || (returns_with_copy && is_a<greturn *>(statement));
 }
 
 /* Whether the copy is needed at the head of `block`, given whether it is `afterwards`. Adds the

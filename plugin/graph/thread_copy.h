@@ -24,8 +24,8 @@ public:
   /* Reads the call graph. Once `inlined`, it is final, and functions can rely on each other. */
   void survey(bool inlined);
 
-  /* The rest concerns the current function. Whether it had markers when surveyed: */
-  bool has_counters() const;
+  /* The rest concerns the current function. Whether it has any use for the counters: */
+  bool concerns_function() const;
   /* Comes first, while the markers are in place. */
   void add_fetches();
   /* Appends code that gives the address. It holds until the next call. */
@@ -35,6 +35,7 @@ private:
   using function_set = std::unordered_set<unsigned>; /* DECL_UIDs */
 
   bool callers_vouch_for(cgraph_node *function) const;
+  bool calls_vouched_function(const gimple *statement) const;
   bool loses_copy(gimple *statement) const;
   bool needs_copy(gimple *statement) const;
   bool is_needed_before(basic_block block, bool afterwards,
