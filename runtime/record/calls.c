@@ -44,22 +44,22 @@ static __attribute__((noinline)) struct pi_token *pass_closed_gate(struct pi_slo
   return &pi_inert_token;
 }
 
-static PI_COLD struct pi_token *count_switched_off_slowly(void) {
-  struct pi_thread *thread = pi_thread_get();
+static PI_COLD struct pi_token *enter_while_off_slowly(const struct pi_slot *slot) {
+  struct pi_thread *thread = slot->skip_mask == PI_FILTERED_MASK ? pi_thread_get() : NULL;
   if (thread)
-    pi_count_switched_off(thread);
+    pi_count_switched_off(thread, 1);
   return &pi_inert_token;
 }
 
 PI_INLINE struct pi_token *enter_while_off(struct pi_slot *slot, uintptr_t stack) {
-  const struct pi_site *site = slot->record;
-  if (PI_UNLIKELY(!site || !site->filtered))
-    return pass_closed_gate(slot, stack);
+  uint64_t mask = __atomic_load_n(&slot->skip_mask, __ATOMIC_RELAXED);
   struct pi_thread *thread = pi_self;
+  if (PI_UNLIKELY(mask < PI_OFF_MASK))
+    return pass_closed_gate(slot, stack);
   if (PI_UNLIKELY(thread->busy))
-    return count_switched_off_slowly();
-  pi_count_switched_off(thread);
-  return &pi_inert_token;
+    return enter_while_off_slowly(slot);
+  pi_count_switched_off(thread, mask - PI_OFF_MASK);
+  return &thread->inert_token;
 }
 
 /* These two take over where the first try at a reading has failed. */

@@ -110,6 +110,9 @@ enum {
   PI_TOKEN_GRAPH = 4,   /* the frame's `graph` is in use */
 };
 
+#define PI_INERT_TOKEN                                                                             \
+  { .close_first = 1, .inert = PI_TOKEN_INERT }
+
 /* An open call. Frames are linked, not an array, so that they never move and so that a fiber can
  * take its own to another thread. They are never freed, so a stale token is safe to look at. */
 struct pi_frame {

@@ -4,22 +4,9 @@
 #include "runtime/record/probe.h"
 #include "runtime/record/unwind.h"
 
-static PI_COLD struct pi_token *enter_while_off(const struct pi_site *site) {
-  struct pi_thread *thread = site && site->filtered ? pi_thread_get() : NULL;
-  if (thread)
-    pi_count_switched_off(thread);
-  return &pi_inert_token;
-}
-
 /* Sampling passes these functions by: their counts come from the probes. */
-PI_INLINE struct pi_token *enter_graph(struct pi_slot *slot, uintptr_t stack, uint64_t node,
-                                       enum pi_reader reader) {
-  const struct pi_site *site = pi_slot_site(slot);
-  if (!site)
-    return enter_while_off(slot->record);
-  struct pi_thread *thread = pi_claim(stack);
-  if (PI_UNLIKELY(!thread))
-    return pi_count_unmeasured(site);
+PI_INLINE struct pi_token *open_graph(struct pi_thread *thread, const struct pi_site *site,
+                                      uintptr_t stack, uint64_t node, enum pi_reader reader) {
   struct pi_callpath *callpath = pi_ready_callpath(thread, site->hash, stack);
   if (PI_UNLIKELY(!callpath || !thread->top->deeper->graph) &&
       !(callpath = pi_prepare_call(thread, site, stack))) {
@@ -47,39 +34,40 @@ PI_INLINE struct pi_token *enter_graph(struct pi_slot *slot, uintptr_t stack, ui
   return pi_hand_over(thread, frame);
 }
 
-static PI_COLD struct pi_thread *claim_graph_slowly(struct pi_frame *frame) {
-  struct pi_thread *thread = pi_claim_to_close(frame);
-  if (!thread)
-    return NULL;
-  if (!pi_times_pieces(frame)) {
-    pi_release(thread);
-    return NULL;
-  }
-  pi_close_callees(thread, frame);
-  return thread;
+static PI_COLD struct pi_token *enter_slowly(const struct pi_slot *slot, uintptr_t stack,
+                                             uint64_t node) {
+  const struct pi_site *site = pi_slot_site(slot);
+  struct pi_thread *thread = site                                  ? pi_claim(stack)
+                             : slot->skip_mask == PI_FILTERED_MASK ? pi_thread_get()
+                                                                   : NULL;
+  if (site)
+    return thread ? open_graph(thread, site, stack, node, PI_READER_ANY)
+                  : pi_count_unmeasured(site);
+  if (thread)
+    pi_count_switched_off(thread, 1);
+  return &pi_inert_token;
 }
 
-/* The thread, claimed, if the token is that of an open call with timed pieces. */
-PI_INLINE struct pi_thread *claim_graph(struct pi_token *token) {
-  struct pi_frame *frame = (struct pi_frame *)token;
-  if (token->inert == PI_TOKEN_INERT)
-    return NULL;
-  pi_wait_for_earlier_work();
+PI_INLINE struct pi_token *enter(struct pi_slot *slot, uintptr_t stack, uint64_t node,
+                                 enum pi_reader reader) {
+  const struct pi_site *site = pi_slot_site(slot);
   struct pi_thread *thread = pi_self;
-  if (PI_UNLIKELY(frame != thread->top || !pi_times_pieces(frame) ||
-                  !pi_try_claim(thread, frame->stack)))
-    return claim_graph_slowly(frame);
-  return thread;
+  if (PI_UNLIKELY(!site || thread->busy || !pi_try_claim(thread, stack)))
+    return enter_slowly(slot, stack, node);
+  return open_graph(thread, site, stack, node, reader);
 }
+
+/* What a probe inside an open call does. */
+enum step {
+  START_NODE = PI_NODE,
+  END_PATH = PI_PATH,
+  LEAVE,
+};
 
 /* One reading ends a piece and starts the next, so the bookkeeping lies in the next, which is held
  * back until it is done. */
-PI_INLINE void step(struct pi_token *token, enum pi_piece_kind kind, uint64_t argument,
-                    enum pi_reader reader) {
-  struct pi_thread *thread = claim_graph(token);
-  if (!thread)
-    return;
-  struct pi_frame *frame = (struct pi_frame *)token;
+PI_INLINE void start_piece(struct pi_thread *thread, struct pi_frame *frame,
+                           enum pi_piece_kind kind, uint64_t argument, enum pi_reader reader) {
   struct pi_graph_call *graph = frame->graph;
   const struct pi_graph_cost *cost = pi_graph_cost(graph->site->timed_pieces);
   uint64_t now[PI_MAX_WIDTH];
@@ -94,42 +82,74 @@ PI_INLINE void step(struct pi_token *token, enum pi_piece_kind kind, uint64_t ar
   pi_hand_over(thread, frame);
 }
 
-PI_INLINE void leave_graph(struct pi_token *token, uint64_t key, enum pi_reader reader) {
-  struct pi_thread *thread = claim_graph(token);
+PI_INLINE void take_step(struct pi_thread *thread, struct pi_frame *frame, enum step step,
+                         uint64_t argument, enum pi_reader reader) {
+  if (step != LEAVE) {
+    start_piece(thread, frame, (enum pi_piece_kind)step, argument, reader);
+    return;
+  }
+  uint64_t now[PI_MAX_MEASURES];
+  const uint64_t *cost = pi_graph_cost(frame->graph->site->timed_pieces)->pair.inner;
+  uint64_t ended = pi_read(thread, reader, PI_ANY_MODE, PI_CLOSING_AFTER_FENCE, cost, now);
+  pi_detach_graph(thread, frame, argument, reader, now);
+  pi_close_after_reading(thread, frame, reader, PI_ANY_MODE, ended, now);
+}
+
+static PI_COLD void step_slowly(struct pi_frame *frame, enum step step, uint64_t argument) {
+  struct pi_thread *thread = pi_claim_to_close(frame);
   if (!thread)
     return;
-  struct pi_frame *frame = (struct pi_frame *)token;
-  if (PI_UNLIKELY(thread->top != frame))
+  if (!pi_times_pieces(frame)) {
+    pi_release(thread);
+    return;
+  }
+  if (step == LEAVE)
     pi_close_above(thread, frame, pi_no_cost);
-  uint64_t now[PI_MAX_MEASURES];
-  const struct pi_graph_cost *cost = pi_graph_cost(frame->graph->site->timed_pieces);
-  uint64_t ended =
-      pi_read(thread, reader, PI_ANY_MODE, PI_CLOSING_AFTER_FENCE, cost->pair.inner, now);
-  pi_detach_graph(thread, frame, key, reader, now);
-  pi_close_after_reading(thread, frame, reader, PI_ANY_MODE, ended, now);
+  else
+    pi_close_callees(thread, frame);
+  take_step(thread, frame, step, argument, PI_READER_ANY);
+}
+
+PI_INLINE void inside(struct pi_token *token, enum step step, uint64_t argument,
+                      enum pi_reader reader) {
+  struct pi_frame *frame = (struct pi_frame *)token;
+  if (token->inert == PI_TOKEN_INERT)
+    return;
+  pi_wait_for_earlier_work();
+  struct pi_thread *thread = pi_self;
+  if (PI_UNLIKELY(frame != thread->top || !pi_times_pieces(frame) ||
+                  !pi_try_claim(thread, frame->stack)))
+    step_slowly(frame, step, argument);
+  else
+    take_step(thread, frame, step, argument, reader);
 }
 
 #define PROBES(name, reader)                                                                       \
   static struct pi_token *enter_##name(struct pi_slot *slot, uintptr_t stack, uint64_t node) {     \
-    return enter_graph(slot, stack, node, reader);                                                 \
+    return enter(slot, stack, node, reader);                                                       \
   }                                                                                                \
   static void node_##name(struct pi_token *token, uint64_t node) {                                 \
-    step(token, PI_NODE, node, reader);                                                            \
+    inside(token, START_NODE, node, reader);                                                       \
   }                                                                                                \
   static void path_##name(struct pi_token *token, uint64_t key) {                                  \
-    step(token, PI_PATH, key, reader);                                                             \
+    inside(token, END_PATH, key, reader);                                                          \
   }                                                                                                \
   static void leave_##name(struct pi_token *token, uint64_t key) {                                 \
-    leave_graph(token, key, reader);                                                               \
+    inside(token, LEAVE, key, reader);                                                             \
   }
 
 PROBES(time, PI_READER_NONE)
+PROBES(ring, PI_READER_RING)
 PROBES(any, PI_READER_ANY)
 
+#define CHOSEN(probe)                                                                              \
+  (pi_measuring.reader == PI_READER_NONE   ? probe##_time                                          \
+   : pi_measuring.reader == PI_READER_RING ? probe##_ring                                          \
+                                           : probe##_any)
+
 void pi_choose_graph_probes(struct pi_hooks *hooks) {
-  bool time_only = pi_measuring.reader == PI_READER_NONE;
-  hooks->start_node = time_only ? node_time : node_any;
-  hooks->end_path = time_only ? path_time : path_any;
-  hooks->leave_graph = time_only ? leave_time : leave_any;
-  hooks->enter_graph = time_only ? enter_time : enter_any;
+  hooks->start_node = CHOSEN(node);
+  hooks->end_path = CHOSEN(path);
+  hooks->leave_graph = CHOSEN(leave);
+  hooks->enter_graph = CHOSEN(enter);
 }

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-_Thread_local struct pi_token pi_inert_token = {.close_first = 1, .inert = PI_TOKEN_INERT};
+_Thread_local struct pi_token pi_inert_token = PI_INERT_TOKEN;
 
 struct pi_token *pi_count_unmeasured(const struct pi_site *site) {
   __atomic_fetch_add(&((struct pi_site *)site)->unmeasured_calls, 1, __ATOMIC_RELAXED);

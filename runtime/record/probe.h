@@ -28,8 +28,9 @@ PI_SHARED _Thread_local struct pi_token pi_inert_token;
 struct pi_token *pi_count_unmeasured(const struct pi_site *site);
 
 /* It needs no claim. */
-PI_INLINE void pi_count_switched_off(struct pi_thread *thread) {
-  __atomic_store_n(&thread->switched_off_calls, thread->switched_off_calls + 1, __ATOMIC_RELAXED);
+PI_INLINE void pi_count_switched_off(struct pi_thread *thread, uint64_t calls) {
+  __atomic_store_n(&thread->switched_off_calls, thread->switched_off_calls + calls,
+                   __ATOMIC_RELAXED);
 }
 
 /* Null if pi_prepare_call has work to do first. */

@@ -73,10 +73,12 @@ void pi_begin_region(const char *name, uintptr_t stack) {
       pi_count_unmeasured(site);
   } else if (PI_UNLIKELY(!site || site->off)) {
     if (site)
-      pi_count_switched_off(thread);
+      pi_count_switched_off(thread, 1);
     pi_release(thread);
   } else if (pi_measuring.reader == PI_READER_NONE) {
     open_region(thread, site, stack, PI_READER_NONE);
+  } else if (thread->counters.reader == PI_READER_RING) {
+    open_region(thread, site, stack, PI_READER_RING);
   } else {
     open_region(thread, site, stack, PI_READER_ANY);
   }
@@ -131,6 +133,8 @@ void pi_end_region(const char *name, uintptr_t stack) {
     pi_release(thread);
   else if (pi_measuring.reader == PI_READER_NONE)
     close_region(thread, PI_READER_NONE);
+  else if (thread->counters.reader == PI_READER_RING)
+    close_region(thread, PI_READER_RING);
   else
     close_region(thread, PI_READER_ANY);
 }

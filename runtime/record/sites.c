@@ -93,9 +93,10 @@ static bool is_namesake(const char *symbol, const struct pi_site *caller,
          pi_defined_elsewhere(symbol, body->unit->loaded);
 }
 
-static void switch_off(struct pi_slot *slot) {
-  __atomic_store_n(&slot->skip_mask, UINT64_MAX, __ATOMIC_RELAXED);
-  __atomic_store_n(&slot->hash, 0, __ATOMIC_RELAXED);
+static void switch_off(const struct pi_site *site) {
+  __atomic_store_n(&site->slot->skip_mask, site->filtered ? PI_FILTERED_MASK : PI_OFF_MASK,
+                   __ATOMIC_RELAXED);
+  __atomic_store_n(&site->slot->hash, 0, __ATOMIC_RELAXED);
 }
 
 static bool is_overridden(const struct symbol *symbol, const struct pi_unit *unit) {
@@ -116,7 +117,7 @@ static void add_body(struct symbol *symbol, const struct pi_site *site) {
       continue;
     caller->off = true;
     if (caller->slot)
-      switch_off(caller->slot);
+      switch_off(caller);
   }
 }
 
@@ -233,7 +234,7 @@ void pi_sites_connect(struct pi_unit_record *record) {
     site->slot = &record->loaded->slots[i];
     site->slot->record = site;
     if (site->off)
-      switch_off(site->slot);
+      switch_off(site);
     else
       __atomic_store_n(&site->slot->hash, site->hash, __ATOMIC_RELEASE);
   }

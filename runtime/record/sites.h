@@ -85,6 +85,10 @@ void pi_report_pointer_calls(void);
 void pi_report_unopened_region(const struct pi_site *region);
 void pi_report_open_region(const struct pi_site *region);
 
+/* The skip_mask of a site that is off; no gate has one as large. */
+#define PI_OFF_MASK (UINT64_MAX - 1)
+#define PI_FILTERED_MASK (PI_OFF_MASK + 1)
+
 /* Whether its calls pass the gate of measure=auto. */
 PI_INLINE bool pi_is_gated(const struct pi_site *site) {
   return site->description.profile & PI_MEASURE_AUTO;

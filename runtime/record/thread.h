@@ -40,6 +40,7 @@ struct pi_thread {
   struct pi_table callpaths;
   uint64_t skipped; /* calls that sampling skipped, and whose cost is not in `bias` yet */
   uint64_t switched_off_calls;
+  struct pi_token inert_token; /* as pi_inert_token, but nearer to hand */
   struct pi_off_cpu off_cpu;
   /* What the runtime has cost so far. Readings have it taken off, so that every difference between
    * two of them is the program's own. */
