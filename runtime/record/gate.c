@@ -3,7 +3,7 @@
 #include "runtime/record/reading.h"
 
 enum {
-  /* Probes may take this long on each thread, and this part of its time on top. */
+  /* Probes may take this long on each thread, and this part of its time on the CPU besides. */
   ALLOWANCE_NS = 1000000,
   SHARE_OF_RUN = 64,
   /* A site is left alone until its own probes have taken this part of the time so far. */
@@ -76,6 +76,7 @@ static void close_if_short(const struct pi_thread *thread, struct pi_thread_site
   struct pi_site *site = (struct pi_site *)here->entry.owner;
   bool has_figures = !__atomic_load_n(&site->has_untimed_calls, __ATOMIC_RELAXED);
   uint64_t run_ns = in_ns(pi_time() - thread->began);
+  run_ns -= thread->wait_ns < run_ns ? thread->wait_ns : run_ns;
   if (has_figures && !is_over_budget(thread, run_ns))
     return;
   uint64_t running_ns, calls = pi_durations_total(&here->durations, &running_ns);

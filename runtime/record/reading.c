@@ -25,11 +25,16 @@ void pi_add_waits(struct pi_frame *frame, const uint64_t *waits, bool own) {
   }
 }
 
+static void take_waits(struct pi_thread *thread, uint64_t *waits) {
+  pi_off_cpu_take(&thread->off_cpu, waits);
+  thread->wait_ns += waits[PI_OFF_CPU];
+}
+
 PI_COLD void pi_settle_waits(struct pi_thread *thread, uint64_t *now) {
   uint64_t began = now[0], after[PI_MAX_WIDTH];
   for (unsigned tries = 0; tries < MOST_SETTLINGS; tries++) {
     uint64_t waits[PI_WAITS];
-    pi_off_cpu_take(&thread->off_cpu, waits);
+    take_waits(thread, waits);
     pi_add_waits(thread->top, waits, true);
     now[0] = pi_time();
     if (!pi_may_have_waited(&thread->off_cpu, now[0]))
@@ -67,7 +72,7 @@ void pi_overhead_end(struct pi_thread *thread, const struct pi_overhead *overhea
   uint64_t now[PI_MAX_WIDTH], waits[PI_WAITS];
   bool waited = !pi_try_reading(thread, PI_READER_ANY, PI_OPENING, now);
   for (unsigned tries = 0; waited && tries < MOST_SETTLINGS; tries++) {
-    pi_off_cpu_take(&thread->off_cpu, waits);
+    take_waits(thread, waits);
     thread->overhead_wait_ns += waits[PI_OFF_CPU];
     waited = !pi_try_reading(thread, PI_READER_ANY, PI_OPENING, now);
   }

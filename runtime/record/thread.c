@@ -51,7 +51,8 @@ void pi_thread_empty(struct pi_thread *thread) {
       thread->fibers = (struct pi_table)PI_EMPTY_TABLE;
   thread->top = thread->root = thread->spare_stacks = NULL;
   thread->spare_stack_count = thread->lost_terms = 0;
-  thread->skipped = thread->switched_off_calls = thread->overhead_wait_ns = thread->bias[0] = 0;
+  thread->skipped = thread->switched_off_calls = thread->wait_ns = thread->overhead_wait_ns =
+      thread->bias[0] = 0;
   thread->inert_token = (struct pi_token)PI_INERT_TOKEN;
   thread->trace = NULL;
   thread->arena = (struct pi_arena){0};

@@ -56,6 +56,7 @@ struct pi_thread {
   unsigned spare_stack_count;
   uint64_t random;
   uint64_t began;            /* pi_time() when it started to measure */
+  uint64_t wait_ns;          /* in which it has not been running since */
   uint64_t overhead_wait_ns; /* the part of bias[0] in which it was not running */
   struct pi_trace *trace;
   struct pi_arena arena;
