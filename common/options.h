@@ -31,8 +31,7 @@ struct pi_options {
   /* The runtime's, which follow from other things than the table. */
   const char *given_directory; /* as it was typed; null for the default */
   const char *rank;            /* null outside MPI */
-  const char *odp_directory;
-  bool needs_every_call; /* which rules out sampling */
+  bool needs_every_call;       /* which rules out sampling */
 };
 
 extern const char pi_default_directory[];

@@ -41,10 +41,6 @@ static void warn(const char *line) {
 }
 
 void pi_options_read(void) {
-  pi_options.events = pi_other_variable("ODP_INSTRUM_PAPI_EVENTS", PI_OPTION_TEXT);
-  pi_options.directory = pi_other_variable("ODP_INSTRUM_STORE_DIR", PI_OPTION_PATH);
-  pi_options.odp_directory = pi_absolute_path(pi_options.directory);
-  pi_options.needs_every_call = pi_options.directory;
   pi_options.seed = pi_ticks();
   pi_options_parse(&pi_options, &arena, warn);
   if (pi_options.directory != pi_default_directory)

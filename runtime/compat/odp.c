@@ -3,6 +3,7 @@
 #include "runtime/base/options.h"
 #include "runtime/output/traces.h"
 #include "runtime/process/extension.h"
+#include "runtime/sources/events.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -99,13 +100,31 @@ static const struct pi_trace_format chunks = {.most_rows = ROWS_IN_A_CHUNK,
                                               .write_row = write_row,
                                               .publish = publish_chunk};
 
+static const char *odp_events(void) {
+  return pi_other_variable("ODP_INSTRUM_PAPI_EVENTS", PI_OPTION_TEXT);
+}
+
+__attribute__((constructor)) static void load_libraries(void) {
+  const char *events = odp_events();
+  if (events)
+    pi_load_event_libraries(events);
+}
+
+/* PAPIINSTR_EVENTS and PAPIINSTR_DIR take precedence. */
+static void preset_options(void) {
+  pi_options.events = odp_events();
+  pi_options.directory = pi_other_variable("ODP_INSTRUM_STORE_DIR", PI_OPTION_PATH);
+  store.path = pi_absolute_path(pi_options.directory);
+  pi_options.needs_every_call = store.path != NULL;
+}
+
 static void start(void) {
-  if (!(store.path = pi_options.odp_directory))
+  if (!store.path)
     return;
   pi_folder_add(&store);
   pi_traces_add(&chunks);
   pi_trace_sink.watch = seek_thread;
 }
 
-static const struct pi_extension odp = {start, connect_unit, disconnect_unit};
+static const struct pi_extension odp = {preset_options, start, connect_unit, disconnect_unit};
 PI_EXTEND_WITH(odp);

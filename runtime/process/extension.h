@@ -7,6 +7,7 @@
 
 /* All are called with the lock. */
 struct pi_extension {
+  void (*preset_options)(void); /* before pi_options_read */
   void (*start)(void);
   void (*connect)(const struct pi_unit *unit);
   void (*disconnect)(const struct pi_unit *unit);

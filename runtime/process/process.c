@@ -38,6 +38,8 @@ static void start(void) {
   pi_process_identify();
   pi_clock_start();
   pi_messages_start();
+  if (pi_extension)
+    pi_extension->preset_options();
   pi_options_read();
   pi_launch_join();
   pi_sites_start();

@@ -43,14 +43,14 @@ static const char *cheapest_of(const char *list, char cheap[PI_EVENT_NAME_SIZE])
   return end == cheap ? list : cheap;
 }
 
-#ifndef PI_STATIC_RUNTIME
-/* Events are planned under the runtime's lock, and a thread inside dlopen may be waiting for that
- * lock, or for the thread that plans. So the libraries are loaded now, from inside the loader. */
-__attribute__((constructor)) static void load_libraries(void) {
+void pi_load_event_libraries(const char *events) {
+#ifdef PI_STATIC_RUNTIME
+  (void)events;
+#else
   struct pi_guard guard;
   pi_guard_begin(&guard);
   struct pi_arena arena = {0};
-  struct pi_options options = {0};
+  struct pi_options options = {.events = events};
   char list[PI_EVENT_NAME_SIZE];
   pi_options_parse(&options, &arena, NULL);
   if (options.events)
@@ -59,8 +59,12 @@ __attribute__((constructor)) static void load_libraries(void) {
     pi_plan_load_libraries(cheapest_of(defaults[i], list), mode_for(&options));
   pi_arena_release(&arena);
   pi_guard_end(&guard);
-}
 #endif
+}
+
+__attribute__((constructor)) static void load_libraries(void) {
+  pi_load_event_libraries(NULL);
+}
 
 void pi_keep_libraries_from_filter(void) {
   pi_library_forbid(pi_confined() ? "the program's seccomp filter might kill it" : NULL);

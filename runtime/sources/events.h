@@ -12,6 +12,11 @@ PI_SHARED struct pi_event_plan pi_plan;
  * call malloc, but are loaded already. */
 const struct pi_event_plan *pi_choose_events(void);
 
+/* For a constructor: loads what PAPIINSTR_EVENTS, else `events`, else the default will need. Events
+ * are planned under the runtime's lock, and a thread inside dlopen may be waiting for that lock or
+ * for the thread that plans. So this has to be done beforehand, from inside the loader. */
+void pi_load_event_libraries(const char *events);
+
 /* Before planning. PAPI and libpfm make system calls of their own, which no filter is asked about.
  */
 void pi_keep_libraries_from_filter(void);
