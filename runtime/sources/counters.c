@@ -38,7 +38,7 @@ static void add_mapped(struct pi_counters *counters, struct pi_mapped_term mappe
   counters->counting |= 1U << mapped.term;
 }
 
-/* The mapping keeps the event alive, so a ring needs no descriptor. */
+/* The mapping keeps the event alive, so a ring needs no fd. */
 static void open_rings(struct pi_counters *counters, uint32_t terms) {
   for (; terms; terms &= terms - 1) {
     struct pi_mapped_term ring = {.term = (uint32_t)__builtin_ctz(terms)};

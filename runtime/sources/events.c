@@ -49,6 +49,7 @@ void pi_load_event_libraries(const char *events) {
 #else
   struct pi_guard guard;
   pi_guard_begin(&guard);
+  pi_keep_libraries_from_filter();
   struct pi_arena arena = {0};
   struct pi_options options = {.events = events};
   char list[PI_EVENT_NAME_SIZE];
