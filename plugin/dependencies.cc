@@ -1,5 +1,7 @@
 #include "plugin/dependencies.h"
 
+#include "plugin/source_marks.h"
+
 namespace papiinstr {
 namespace {
 
@@ -35,10 +37,12 @@ void add_for_fortran(void * /*event*/, void *settings) {
 } // namespace
 
 void register_dependencies(const char *plugin_name, options &settings) {
-  if (&parse_in)
+  if (&parse_in) {
     register_callback(plugin_name, PLUGIN_PRAGMAS, add_for_c_family, &settings);
-  else if (gfc_cpp_add_dep)
+    register_source_marks(plugin_name);
+  } else if (gfc_cpp_add_dep) {
     register_callback(plugin_name, PLUGIN_START_UNIT, add_for_fortran, &settings);
+  }
 }
 
 } // namespace papiinstr

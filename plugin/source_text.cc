@@ -75,4 +75,8 @@ const source_text *text_of(const std::string &name) {
   return entry->second ? &*entry->second : nullptr;
 }
 
+std::string find_named_file(const std::string &named, const std::string &compiled) {
+  return text_of(named) ? named : (std::filesystem::path(compiled).parent_path() / named).string();
+}
+
 } // namespace papiinstr

@@ -29,6 +29,10 @@ struct source_text {
 /* Null unless the compiler can open `name` as a regular file. */
 const source_text *text_of(const std::string &name);
 
+/* How to open the file that a directive in `compiled` names. A generator names its input as it was
+ * given it, and may have run in the compiled file's directory. */
+std::string find_named_file(const std::string &named, const std::string &compiled);
+
 } // namespace papiinstr
 
 #endif

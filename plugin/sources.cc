@@ -22,15 +22,11 @@ place find_place(const line_map_ordinary *map, unsigned line) {
   const char *named = map->to_file, *compiled = compiled_file(map);
   if (!compiled)
     return place_in(named, line);
-  /* A generator names its input as it was given it, which may have been in another directory. */
-  const std::string beside = std::filesystem::path(compiled).parent_path() / named;
-  for (const char *name : {named, beside.c_str()}) {
-    const source_text *text = text_of(name);
-    if (text && absolute_file(name) == absolute_file(compiled))
-      break;
-    if (text && line >= 1 && line <= text->line_starts.size())
-      return place_in(name, line);
-  }
+  const std::string name = find_named_file(named, compiled);
+  const source_text *text = text_of(name);
+  if (text && line >= 1 && line <= text->line_starts.size() &&
+      absolute_file(name.c_str()) != absolute_file(compiled))
+    return place_in(name.c_str(), line);
   const unsigned real_line = compiled_line(map, line);
   return real_line ? place_in(compiled, real_line) : place_in(named, line);
 }
