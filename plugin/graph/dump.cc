@@ -42,7 +42,7 @@ void dump_plan(const std::string &function, const pi_probes &probes, unsigned fi
   if (layout.store != PI_PATHS_NOT_KEPT)
     fprintf(dump_file, "'%s' has %" PRIu64 " paths%s, %s\n", function.c_str(),
             layout.numbering.path_count, layout.numbering.segmented ? " after cuts" : "",
-            stores[layout.store]);
+            probes.settled ? "each counted where it is settled" : stores[layout.store]);
   for (uint32_t n = 0; n < graph.node_count; n++) {
     fprintf(dump_file, "  node %u, line %u%s%s:", n, graph.nodes[n].place.line,
             graph.nodes[n].is_loop ? " (a collapsed loop)" : "",

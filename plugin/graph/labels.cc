@@ -40,9 +40,9 @@ public:
 
 private:
   static std::string number(tree value) {
-    char text[WIDE_INT_PRINT_BUFFER_SIZE];
-    print_dec(wi::to_wide(value), text, TYPE_SIGN(TREE_TYPE(value)));
-    return text;
+    std::vector<char> text(TYPE_PRECISION(TREE_TYPE(value)) + sizeof "-0x");
+    print_dec(wi::to_wide(value), text.data(), TYPE_SIGN(TREE_TYPE(value)));
+    return text.data();
   }
 
   bool is_character;

@@ -69,14 +69,53 @@ static uint32_t *find_shortest_ways(struct pi_arena *arena, const struct pi_grap
   return way;
 }
 
+/* The one edge that can be taken from the node, or PI_NONE. */
+static uint32_t only_way_on(const struct pi_graph *graph, uint32_t node) {
+  uint32_t found = PI_NONE, count = 0;
+  for (uint32_t e = graph->out.first[node]; e < graph->out.first[node + 1]; e++)
+    if (!graph->edges[e].never) {
+      found = e;
+      count++;
+    }
+  return count == 1 && graph->edges[found].kind != PI_EDGE_LEAVE ? found : PI_NONE;
+}
+
+static void settle_paths_early(struct pi_arena *arena, struct pi_probes *probes) {
+  const struct pi_graph *graph = probes->graph;
+  const struct pi_numbering *numbering = &probes->layout.numbering;
+  if (probes->layout.store != PI_PATHS_IN_ARRAY || numbering->start_count > 1)
+    return;
+  bool *settled = PI_NEW(arena, bool, graph->node_count);
+  uint64_t *part = PI_NEW(arena, uint64_t, graph->node_count);
+  settled[PI_EXIT_NODE] = true;
+  for (uint32_t i = graph->node_count; i-- > 0;) {
+    uint32_t node = graph->order[i], e = only_way_on(graph, node);
+    if (node != PI_ENTRY_NODE && e != PI_NONE && settled[graph->edges[e].to]) {
+      settled[node] = true;
+      part[node] = numbering->edges[e].value + part[graph->edges[e].to];
+    }
+  }
+  for (uint32_t i = 0; i < graph->node_count; i++) {
+    uint32_t node = graph->order[i], ways_in = pi_degree(&graph->in, node);
+    if (settled[node] || !ways_in)
+      continue;
+    if (ways_in > 1)
+      return;
+    uint32_t e = pi_edge_at(&graph->in, node, 0);
+    part[node] = part[graph->edges[e].from] + numbering->edges[e].value;
+  }
+  probes->settled = settled;
+  probes->fixed_part = part;
+}
+
 struct pi_probes pi_plan_probes(struct pi_arena *arena, struct pi_graph *graph, uint32_t profile) {
   uint64_t *weights = pi_guess_weights(arena, graph);
-  struct pi_probes probes = {graph,
-                             profile,
-                             pi_lay_out_counters(arena, graph, weights, profile),
-                             PI_NEW(arena, uint32_t, graph->edge_count),
-                             NULL,
-                             find_shortest_ways(arena, graph)};
+  struct pi_probes probes = {.graph = graph,
+                             .profile = profile,
+                             .layout = pi_lay_out_counters(arena, graph, weights, profile),
+                             .edge_counter = PI_NEW(arena, uint32_t, graph->edge_count),
+                             .shortest_way = find_shortest_ways(arena, graph)};
+  settle_paths_early(arena, &probes);
   for (uint32_t e = 0, next = 0; e < graph->edge_count; e++)
     probes.edge_counter[e] = graph->edges[e].counted ? next++ : PI_NONE;
   if (profile & PI_PROFILE_PATH)
@@ -168,6 +207,13 @@ struct pi_steps pi_edge_steps(const struct pi_probes *probes, uint32_t e) {
   if (!(probes->profile & PI_PROFILE_PATH) || edge->never || edge->kind == PI_EDGE_LEAVE)
     return steps;
 
+  if (probes->settled && probes->settled[edge->to]) {
+    if (!probes->settled[edge->from])
+      add_step(&steps, PI_STEP_COUNT,
+               probes->layout.first_path_counter + probes->fixed_part[edge->from] +
+                   probes->layout.numbering.edges[e].value + probes->fixed_part[edge->to]);
+    return steps;
+  }
   uint32_t left = probes->layout.loop_of[edge->from];
   uint32_t entered = probes->layout.loop_of[edge->to];
   if (left != PI_NONE && left == entered) {

@@ -55,6 +55,10 @@ struct pi_probes {
   uint32_t *edge_counter;
   uint64_t *node_constant;
   uint32_t *shortest_way; /* for each node, the last edge of the shortest way from the entry */
+  /* Null unless the function's branches form a tree. Then each path is counted at a fixed address
+   * on the edge that settles it, and a loop that inlines the function can still be vectorized. */
+  const bool *settled;        /* for each node, whether only one way leads on from it */
+  const uint64_t *fixed_part; /* of a path's number: after a settled node, or up to any other */
 };
 
 /* `graph` comes from pi_shape_graph. This sets `counted` on its edges. */

@@ -32,7 +32,9 @@ static const struct pi_source sources[] = {{"/a.c", ""}, {"/b.y", ""}};
 static struct pi_arena arena = {.exhausted = abort};
 
 /* What the graphs happened to contain, so that the suite can tell that each case came up. */
-static struct { unsigned cached, segmented, tight, collapsed, partial, resumed, usual; } seen;
+static struct {
+  unsigned cached, segmented, tight, collapsed, partial, resumed, usual, settled;
+} seen;
 
 static uint32_t below(uint32_t bound) {
   random_state = random_state * 6364136223846793005U + 1442695040888963407U;
@@ -337,6 +339,7 @@ static void test_walks(uint32_t size, uint32_t rarity, uint32_t walks) {
   check_paths(&walker, &rows);
   check_stray_key(encoding, &walker, counters);
   seen.cached += pi_graph_path_cache(encoding).count != 0;
+  seen.settled += walker.probes.settled && rows.paths.count > 1;
   seen.segmented += rows.segmented;
 }
 
@@ -353,8 +356,8 @@ int main(int argc, char **argv) {
       test_walks(3 + below(below(8) ? 14 : 70), 2 + below(20), 20);
     pi_arena_release(&arena);
   }
-  printf("cached %u segmented %u tight %u collapsed %u partial %u resumed %u usual %u\n",
+  printf("cached %u segmented %u tight %u collapsed %u partial %u resumed %u usual %u settled %u\n",
          seen.cached, seen.segmented, seen.tight, seen.collapsed, seen.partial, seen.resumed,
-         seen.usual);
+         seen.usual, seen.settled);
   return 0;
 }
