@@ -11,7 +11,8 @@
 #endif
 
 enum {
-  PI_SIGNAL_SET_SIZE = 8 /* the kernel's; libc's has room to spare */
+  PI_SYS_FACCESSAT2 = 439, /* which older headers lack */
+  PI_SIGNAL_SET_SIZE = 8,  /* the kernel's; libc's has room to spare */
 };
 
 struct pi_system_call {

@@ -108,10 +108,7 @@ int fstat(int fd, struct stat *status) {
 
 /* Before Linux 5.8 there are no flags, and the real user's access has to do. */
 int faccessat(int at, const char *path, int mode, int flags) {
-  enum {
-    FACCESSAT2 = 439
-  };
-  if (NUMBERED_CALL(FACCESSAT2, at, path, mode, flags) == 0)
+  if (NUMBERED_CALL(PI_SYS_FACCESSAT2, at, path, mode, flags) == 0)
     return 0;
   return errno == ENOSYS || errno == EPERM ? (int)CALL(faccessat, at, path, mode) : -1;
 }

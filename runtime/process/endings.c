@@ -4,6 +4,7 @@
 #include "runtime/base/seccomp.h"
 #include "runtime/process/actions.h"
 #include "runtime/process/needs.h"
+#include "runtime/record/thread.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -24,6 +25,8 @@ bool pi_can_write_results(void) {
 void pi_end(enum pi_occasion occasion, const char *ended) {
   if (pi_can_write_results())
     pi_write_results(occasion, ended);
+  else if (pi_process.expects_results && pi_is_unmeasured_child())
+    pi_thread_get(); /* which says so, if no probe has: inline counters never ask */
 }
 
 static void after_exit(void *unused, int status) {

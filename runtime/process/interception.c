@@ -4,6 +4,7 @@
 #include "runtime/process/endings.h"
 #include "runtime/process/exec.h"
 #include "runtime/process/fork.h"
+#include "runtime/process/inherited_filter.h"
 #include "runtime/process/memory_locks.h"
 #include "runtime/process/rebind.h"
 #include "runtime/process/sandbox.h"
@@ -39,8 +40,9 @@ PI_REPLACEMENT long pi_program_syscall(long number, ...) {
 
 #ifdef PI_STATIC_RUNTIME
 
-bool pi_intercept(void) {
-  return true; /* the linker has */
+static bool take_over(void) {
+  pi_learn_inherited_filter();
+  return true; /* the linker has done the rest */
 }
 
 #else
@@ -70,16 +72,10 @@ static struct pi_replacement replacements[] = {
 };
 // clang-format on
 
-bool pi_intercept(void) {
-  static bool done, is_whole;
-  if (done)
-    return is_whole;
-  done = true;
-  int error_number = errno;
+static bool take_over(void) {
   const struct pi_module *libc = pi_libc_bind();
-  is_whole = libc && pi_rebind(libc, replacements);
-  errno = error_number;
-  return is_whole;
+  pi_learn_inherited_filter();
+  return libc && pi_rebind(libc, replacements);
 }
 
 /* Constructors run while the loader is locked or the process has one thread. Only another module's
@@ -89,3 +85,19 @@ __attribute__((constructor(101))) static void at_load(void) {
 }
 
 #endif
+
+bool pi_intercept(void) {
+  static enum {
+    NOT_BEGUN,
+    BEGUN,
+    WHOLE,
+    PARTIAL
+  } state;
+  if (__atomic_compare_exchange_n(&state, &(unsigned){NOT_BEGUN}, BEGUN, false, __ATOMIC_ACQUIRE,
+                                  __ATOMIC_ACQUIRE)) {
+    int error_number = errno;
+    __atomic_store_n(&state, take_over() ? WHOLE : PARTIAL, __ATOMIC_RELEASE);
+    errno = error_number;
+  }
+  return __atomic_load_n(&state, __ATOMIC_ACQUIRE) != PARTIAL;
+}

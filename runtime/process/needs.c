@@ -30,7 +30,7 @@ static const struct {
     {PI_TO_DIE, {SYS_gettid, {0}}},
     {PI_TO_DIE, {SYS_rt_sigaction, {SIGTERM, SOME_ADDRESS, 0, PI_SIGNAL_SET_SIZE}}},
     {PI_TO_DIE, {SYS_rt_sigaction, {SIGSEGV, SOME_ADDRESS, 0, PI_SIGNAL_SET_SIZE}}},
-    {PI_TO_DIE, {SYS_rt_tgsigqueueinfo, {1, 1, SIGTERM, SOME_ADDRESS}}},
+    {PI_TO_DIE, {SYS_tgkill, {1, 1, SIGTERM}}},
     {PI_TO_DIE, {SYS_rt_sigprocmask, {SIG_UNBLOCK, SOME_ADDRESS, 0, PI_SIGNAL_SET_SIZE}}},
 };
 

@@ -3,6 +3,7 @@
 #include "runtime/base/signal_stack.h"
 #include "runtime/process/actions.h"
 #include "runtime/process/endings.h"
+#include "runtime/process/needs.h"
 #include "runtime/process/signal_frame.h"
 #include "runtime/record/claim.h"
 
@@ -90,7 +91,7 @@ static struct pi_onward receive(const struct pi_delivery *delivery) {
 
 void pi_signals_start(void) {
   pi_signal_receiver = receive;
-  pi_actions_watch(PI_WATCH_DEATHS);
+  pi_actions_watch(pi_needs_are_met(PI_TO_DIE, NULL) ? PI_WATCH_DEATHS : PI_WATCH_HANDLERS);
   /* This thread may overflow its stack before it reaches a probe. */
   pi_signal_stacks_start();
 }

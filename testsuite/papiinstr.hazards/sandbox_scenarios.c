@@ -114,6 +114,19 @@ static void deny_list(void) {
   work();
 }
 
+static void keep_working(void) {
+  printf("%d\n", waitpid(-1, NULL, WNOHANG | __WALL));
+  work();
+  raise(SIGTERM);
+}
+
+/* As a service manager starts a service. */
+static void inherited_filter(void) {
+  forbid((const int[]){SCMP_SYS(perf_event_open), SCMP_SYS(membarrier), SCMP_SYS(memfd_create),
+                       SCMP_SYS(rt_tgsigqueueinfo), -1});
+  execl("/proc/self/exe", "program", "keep_working", NULL);
+}
+
 static void strict_mode(void) {
   NEEDS(prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT) == 0);
   work();
@@ -193,6 +206,6 @@ static void server_drops_root(void) {
 
 SCENARIOS(SCENARIO(allow_list), SCENARIO(confined_crash), SCENARIO(confined_fork),
           SCENARIO(all_threads), SCENARIO(one_thread), SCENARIO(deny_list), SCENARIO(strict_mode),
-          SCENARIO(vfork_child_confined), SCENARIO(lock_memory), SCENARIO(lock_too_much),
-          SCENARIO(drop_root), SCENARIO(enter_jail), SCENARIO(workers_drop_root),
-          SCENARIO(server_drops_root));
+          SCENARIO(keep_working), SCENARIO(inherited_filter), SCENARIO(vfork_child_confined),
+          SCENARIO(lock_memory), SCENARIO(lock_too_much), SCENARIO(drop_root), SCENARIO(enter_jail),
+          SCENARIO(workers_drop_root), SCENARIO(server_drops_root));

@@ -1,0 +1,77 @@
+#include "runtime/process/inherited_filter.h"
+
+#include "runtime/base/open.h"
+#include "runtime/base/seccomp.h"
+#include "runtime/base/signal_block.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Ours that the loader has not made already. None does anything when its arguments are all -1. */
+static const unsigned doubtful[] = {
+    SYS_perf_event_open, SYS_membarrier,      SYS_memfd_create, SYS_mincore,
+    SYS_madvise,         SYS_sigaltstack,     SYS_getrusage,    SYS_getsid,
+    SYS_uname,           SYS_getcwd,          SYS_readlinkat,   SYS_rt_tgsigqueueinfo,
+    SYS_tgkill,          SYS_rt_sigtimedwait, SYS_mkdirat,      SYS_renameat,
+    SYS_renameat2,       SYS_unlinkat,        SYS_linkat,       SYS_symlinkat,
+    SYS_faccessat,       PI_SYS_FACCESSAT2,   SYS_fchown,       SYS_fchownat,
+};
+
+enum {
+  DOUBTFUL_COUNT = sizeof doubtful / sizeof *doubtful
+};
+
+/* prctl could tell too, but may be forbidden. */
+static bool has_filter(void) {
+  char status[4096];
+  pi_read_small_file("/proc/self/status", status, sizeof status);
+  return strstr(status, "\nSeccomp:\t2");
+}
+
+/* The child has no exit signal, so the program's wait and SIGCHLD know nothing of it. It is killed
+ * by a trap too, since all signals are blocked. */
+static bool try_from(volatile unsigned *next) {
+  long child = syscall(SYS_clone, 0, 0, 0, 0, 0);
+  if (child == 0) {
+    setrlimit(RLIMIT_CORE, &(struct rlimit){1, 1}); /* 1 stops a dump to a pipe too */
+    for (; *next < DOUBTFUL_COUNT; ++*next)
+      pi_kernel(PI_SYSTEM_CALL(doubtful[*next], -1, -1, -1, -1, -1, -1));
+    pi_kernel(PI_SYSTEM_CALL(SYS_exit_group, 0));
+  }
+  return child > 0 && syscall(SYS_wait4, child, NULL, __WCLONE, NULL) == child;
+}
+
+/* Returns the length of the filter. */
+static unsigned short write_filter(struct sock_filter *code, volatile unsigned *next) {
+  unsigned short length = 0;
+  code[length++] = (struct sock_filter)BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0);
+  for (; *next < DOUBTFUL_COUNT && try_from(next) && *next < DOUBTFUL_COUNT; ++*next) {
+    code[length++] = (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ, doubtful[*next], 0, 1);
+    code[length++] = (struct sock_filter)BPF_STMT(BPF_RET, SECCOMP_RET_KILL);
+  }
+  code[length++] = (struct sock_filter)BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW);
+  return length;
+}
+
+void pi_learn_inherited_filter(void) {
+  unsigned *next = has_filter() ? mmap(NULL, sizeof *next, PROT_READ | PROT_WRITE,
+                                       MAP_SHARED | MAP_ANONYMOUS, -1, 0)
+                                : MAP_FAILED;
+  if (next == MAP_FAILED)
+    return;
+  struct pi_signal_block block;
+  pi_signals_block(&block);
+  struct sock_filter code[2 * DOUBTFUL_COUNT + 2];
+  struct sock_fprog program = {write_filter(code, next), code};
+  struct pi_seccomp_filter *filter = program.len > 2 ? pi_seccomp_copy(&program) : NULL;
+  if (filter) {
+    filter->for_all_threads = true;
+    pi_seccomp_obey(filter);
+  }
+  pi_signals_unblock(&block);
+  munmap(next, sizeof *next);
+}
