@@ -1,6 +1,7 @@
 #include "runtime/process/needs.h"
 
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -9,6 +10,7 @@ enum {
   SOME_FD = 100,
   SOME_ADDRESS = 1 << 20,
   SOME_SIZE = 1 << 16,
+  STACK_MAPPING = MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK,
 };
 
 /* Filters also test arguments, so these are like the real ones. */
@@ -26,6 +28,18 @@ static const struct {
     {PI_TO_WRITE_RESULTS, {SYS_unlinkat, {SOME_FD, SOME_ADDRESS}}},
     {PI_TO_WRITE_RESULTS, {SYS_close, {SOME_FD}}},
     {PI_TO_WRITE_RESULTS, {SYS_renameat, {SOME_FD, SOME_ADDRESS, SOME_FD, SOME_ADDRESS}}},
+    {PI_TO_RUN_THREAD, {SYS_mmap, {0, SOME_SIZE, PROT_NONE, STACK_MAPPING, -1}}},
+    {PI_TO_RUN_THREAD, {SYS_mprotect, {SOME_ADDRESS, SOME_SIZE, PROT_READ | PROT_WRITE}}},
+    {PI_TO_RUN_THREAD, {SYS_rt_sigaction, {SIGSYS + 2, SOME_ADDRESS, 0, PI_SIGNAL_SET_SIZE}}},
+    {PI_TO_RUN_THREAD, {SYS_rt_sigprocmask, {SIG_BLOCK, SOME_ADDRESS, 0, PI_SIGNAL_SET_SIZE}}},
+    {PI_TO_RUN_THREAD, {SYS_clone3, {SOME_ADDRESS}}},
+    {PI_TO_RUN_THREAD, {SYS_set_robust_list, {SOME_ADDRESS}}},
+    {PI_TO_RUN_THREAD, {SYS_rseq, {SOME_ADDRESS}}},
+    {PI_TO_RUN_THREAD, {SYS_futex, {SOME_ADDRESS, FUTEX_WAIT_PRIVATE}}},
+    {PI_TO_RUN_THREAD, {SYS_futex, {SOME_ADDRESS, FUTEX_WAKE_PRIVATE}}},
+    {PI_TO_RUN_THREAD, {SYS_newfstatat, {AT_FDCWD, SOME_ADDRESS, SOME_ADDRESS}}},
+    {PI_TO_RUN_THREAD, {SYS_madvise, {SOME_ADDRESS, SOME_SIZE, MADV_DONTNEED}}},
+    {PI_TO_RUN_THREAD, {SYS_exit, {0}}},
     {PI_TO_DIE, {SYS_getpid, {0}}},
     {PI_TO_DIE, {SYS_gettid, {0}}},
     {PI_TO_DIE, {SYS_rt_sigaction, {SIGTERM, SOME_ADDRESS, 0, PI_SIGNAL_SET_SIZE}}},

@@ -31,7 +31,11 @@ static void hold_folder(uid_t next_user) {
   struct pi_own_work work;
   pi_own_work_begin(&work);
   pi_folder_hold(next_user);
-  pi_write_results(PI_STILL_RUNNING, "running");
+  /* In case the program closes what is held. Some change their user for each request. */
+  static pid_t written_in;
+  if (written_in != pi_process.id)
+    pi_write_results(PI_STILL_RUNNING, "running");
+  written_in = pi_process.id;
   pi_own_work_end(&work);
 }
 
@@ -81,7 +85,8 @@ static long install_filter(const struct pi_system_call *call, const struct sock_
   filter->is_borrowed = pi_process.id && is_first && !pi_process_is_ours();
   filter->for_all_threads = (flags & SECCOMP_FILTER_FLAG_TSYNC) && !filter->is_borrowed;
   /* Our thread could neither sleep nor end under such a filter, and would outlive strict mode. */
-  bool stopped = (filter->for_all_threads || !program) && pi_own_thread_stop();
+  bool stopped = (filter->for_all_threads || !program) &&
+                 !pi_needs_are_met(PI_TO_RUN_THREAD, filter) && pi_own_thread_stop();
   prepare_for(filter);
   /* On x86-64, strict mode also forbids reading the time-stamp counter. */
   struct pi_thread *state = program ? pi_self : pi_thread_set_aside();
