@@ -39,8 +39,7 @@ static void show(int number) {
   if (sigaction(number, NULL, &action) != 0)
     return;
   memcpy(&mask, &action.sa_mask, sizeof mask);
-  printf("%d %s %x %lx %d\n", number, name_of(action.sa_handler), action.sa_flags, mask,
-         action.sa_restorer != NULL);
+  printf("%d %s %x %lx\n", number, name_of(action.sa_handler), action.sa_flags, mask);
 }
 
 static void set(int number, sighandler_t function, unsigned flags) {
