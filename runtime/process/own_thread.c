@@ -7,6 +7,7 @@
 #include "runtime/base/seccomp.h"
 #include "runtime/output/results.h"
 #include "runtime/output/traces.h"
+#include "runtime/process/needs.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -25,6 +26,7 @@ enum {
 /* A thread runs for as long as its number is the wanted one; 0 is none. */
 static uintptr_t wanted, started;
 static pid_t thread_id;
+static bool starter_is_confined;
 
 /* After pthread_exit in main, the process ends with its last thread, and ours must not count. This
  * opens nothing, which would take the descriptor that the program expects next. Without /proc,
@@ -39,7 +41,8 @@ static bool is_last_thread(void) {
 }
 
 static void *serve(void *number) {
-  pi_seccomp_start_free();
+  if (!starter_is_confined)
+    pi_seccomp_start_free();
   __atomic_store_n(&thread_id, (pid_t)syscall(SYS_gettid), __ATOMIC_RELEASE);
   /* So that waking it never takes the core from a thread of the program. */
   syscall(SYS_sched_setscheduler, 0, SCHED_BATCH, &(struct sched_param){0});
@@ -64,7 +67,10 @@ void pi_own_thread_start(void) {
   pthread_t thread;
   __atomic_store_n(&thread_id, 0, __ATOMIC_RELAXED);
   __atomic_store_n(&wanted, ++started, __ATOMIC_RELEASE);
-  int error_number = pi_confined() ? EPERM : pthread_create(&thread, NULL, serve, (void *)started);
+  starter_is_confined = pi_confined();
+  int error_number = pi_needs_are_met(PI_TO_RUN_THREAD, NULL)
+                         ? pthread_create(&thread, NULL, serve, (void *)started)
+                         : EPERM;
   if (error_number)
     __atomic_store_n(&wanted, 0, __ATOMIC_RELEASE);
   else
