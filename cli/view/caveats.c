@@ -47,12 +47,17 @@ static void add_probe_time(GArray *caveats, const struct result *result) {
   GString *text = g_string_new(NULL);
   g_string_printf(text, "The probes took %s in all", time);
   if (isfinite(share))
-    g_string_append_printf(text, ", %s%.1f%% of the run", most < all ? "and in one thread " : "",
+    g_string_append_printf(text,
+                           most < all ? ", and in any one thread at most %.1f%% of the run"
+                                      : ", %.1f%% of the run",
                            100 * fmin(share, 1));
   g_string_append(
       text, disturbs ? ". That is enough to change how the program behaves: rebuild with "
                        "measure=auto, or without the functions that 'papiinstr suggest' lists."
                      : ".");
+  if (disturbs && result->graphs->len > 0)
+    g_string_append(
+        text, " Nodes and paths are always timed: profile fewer functions, or use count-only.");
   add(caveats, disturbs, g_string_free(text, FALSE));
 }
 

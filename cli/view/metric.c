@@ -61,12 +61,14 @@ static void add_spread(struct builder *builder, int measure, enum scope scope) {
                           .shown = measure == builder->time &&
                                    (scope == SELF || measure == MEASURE_COUNT)};
   const char *const prefixes[] = {"rank_min_", "rank_mean_", "rank_max_"};
+  const char *self_heading =
+      builder->ranking == builder->time ? "self time of a rank" : "self wall time of a rank";
   const char *const headings[] = {"min", "mean", "max"};
   for (int i = 0; i < 3; i++) {
     metric.formula = FORMULA_RANK_MIN + i;
     struct metric *added = add(builder, prefixes[i], "", headings[i], NEED_MUCH, metric);
     added->column.group =
-        metric.shown ? (scope == SELF ? "self time of a rank" : "calls of a rank") : added->name;
+        metric.shown ? (scope == SELF ? self_heading : "calls of a rank") : added->name;
   }
 }
 

@@ -141,6 +141,17 @@ class FlowPanes {
     if (path in this.graph.paths.id) this.paths.pick(path);
   }
 
+  /**
+   * Keeps the picked node in sight.
+   * @param {number} scale
+   * @returns {void}
+   */
+  zoomTo(scale) {
+    this.viewport.zoomCentre(scale / this.viewport.scale);
+    const shape = this.drawing?.nodes[this.node];
+    if (shape?.hasChildNodes()) this.viewport.bringIntoSight(shape.getBoundingClientRect());
+  }
+
   /** @returns {void} */
   redraw() {
     const picked = this.picked();
@@ -347,7 +358,7 @@ export function flowView() {
       picked: {get: () => panes.picked().join(' '), set: text => panes.restore(numbersIn(text))},
       zoom: {
         get: () => viewport.scale.toFixed(3),
-        set: text => Number(text) > 0 && viewport.zoomCentre(Number(text) / viewport.scale)
+        set: text => Number(text) > 0 && panes.zoomTo(Number(text))
       },
     },
     show: index => {
