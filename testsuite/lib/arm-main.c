@@ -5,13 +5,12 @@
 #include "cli/measure/info.h"
 #include "cli/measure/selftest.h"
 
-#include <glib.h>
 #include <string.h>
 
 /* The guest has no demangler, and runs only C. */
 char *symbol_signature(const char *symbol) {
   (void)symbol;
-  return g_strdup("");
+  return strdup("");
 }
 
 int main(int argc, char **argv) {
