@@ -88,7 +88,7 @@ static void fold_callpaths(struct result *result, const bool *untimed, struct es
   g_autofree struct callpath **homes = rehang(result, untimed, estates);
   for (unsigned i = 0; i < rows->len; i++) {
     struct callpath *row = rows->pdata[i];
-    if (i >= count || homes[i] == row) {
+    if (i >= count || (homes[i] && homes[i] == row)) {
       row->index = kept;
       rows->pdata[kept++] = row;
     } else if (homes[i] && folds(row, untimed)) {

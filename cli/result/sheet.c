@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define GROUP_DIGITS 8 /* are read at once, so the text has room for that past its end */
 #define MOST_DIGITS 19 /* of 2^63 - 1; as many nines still fit an unsigned word */
 
 struct sheet {
@@ -20,7 +21,7 @@ struct sheet {
   size_t row_number;
   int64_t rows, bytes; /* read so far */
   int last_terminator;
-  /* The current row: its cells, each ended by a null, and where each starts. */
+  /* The current row: its cells, each ended by a null, and where each starts and the last ends. */
   char *text;
   size_t text_size, text_capacity;
   size_t *starts;
@@ -87,16 +88,34 @@ __attribute__((noreturn)) static void reject_number(const struct sheet *sheet, i
   sheet_die(sheet, "'%s' in column '%s' %s", text, sheet_column_name(sheet, column), cause);
 }
 
+/* Of one to eight bytes, all at once: a loop's end would be mispredicted in most cells. UINT64_MAX
+ * unless they are digits. */
+static uint64_t read_digits(const char *text, size_t size) {
+  const uint64_t ones = UINT64_MAX / 0xff;
+  uint64_t word;
+  memcpy(&word, text, sizeof word);
+  word = (GUINT64_FROM_LE(word) ^ ones * '0') << 8 * (sizeof word - size);
+  if ((word | (word + ones * 6)) & ones * 0xf0)
+    return UINT64_MAX;
+  word = (word * 10 + (word >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+  word = (word * 100 + (word >> 16)) & UINT64_C(0x0000ffff0000ffff);
+  return (uint32_t)(word * 10000 + (word >> 32));
+}
+
+/* Not strtoll, which takes signs and would be a third of the time of a large merge. */
 int64_t sheet_optional_number(const struct sheet *sheet, int column) {
   const char *text = sheet_text(sheet, column);
   if (!*text)
     return MISSING;
-  /* Not strtoll, which takes signs and would be a third of the time of a large merge. */
-  uint64_t number = 0;
-  const char *end = text;
-  for (uint64_t digit; (digit = (uint64_t)(unsigned char)*end - '0') <= 9; end++)
-    number = 10 * number + digit;
-  if (*end || end - text > MOST_DIGITS || number > INT64_MAX)
+  const char *end = sheet->text + sheet->starts[column + 1] - 1;
+  size_t size = (size_t)(end - text - 1) % GROUP_DIGITS + 1;
+  uint64_t number = read_digits(text, size);
+  for (const char *at = text + size; at < end && number != UINT64_MAX; at += GROUP_DIGITS) {
+    uint64_t group = read_digits(at, GROUP_DIGITS);
+    number =
+        group == UINT64_MAX || end - text > MOST_DIGITS ? UINT64_MAX : number * 100000000 + group;
+  }
+  if (number > INT64_MAX)
     reject_number(sheet, column);
   return (int64_t)number;
 }
@@ -111,7 +130,7 @@ int64_t sheet_number(const struct sheet *sheet, int column) {
 static void append_cell(struct sheet *sheet, const void *bytes, size_t size) {
   size_t start = sheet->text_size;
   sheet->starts[sheet->cell_count++] = start;
-  sheet->text_size += size + 1;
+  sheet->starts[sheet->cell_count] = sheet->text_size += size + 1;
   sheet->text[start + size] = '\0';
   memcpy(sheet->text + start, bytes, size);
 }
@@ -120,9 +139,9 @@ static void append_cell(struct sheet *sheet, const void *bytes, size_t size) {
 __attribute__((noinline)) static void grow_and_append_cell(struct sheet *sheet, const void *bytes,
                                                            size_t size) {
   sheet->text_capacity = MAX(sheet->text_capacity, 2 * (sheet->text_size + size + 1));
-  sheet->text = g_realloc(sheet->text, sheet->text_capacity);
+  sheet->text = g_realloc(sheet->text, sheet->text_capacity + GROUP_DIGITS);
   sheet->cell_capacity = MAX(sheet->cell_capacity, 2 * (sheet->cell_count + 1));
-  sheet->starts = g_renew(size_t, sheet->starts, sheet->cell_capacity);
+  sheet->starts = g_renew(size_t, sheet->starts, sheet->cell_capacity + 1);
   append_cell(sheet, bytes, size);
 }
 

@@ -92,7 +92,7 @@ static void store_keys(struct sum *sum, const struct row *row) {
 }
 
 void *sum_add(struct sum *sum, const struct row *row) {
-  if (row->file == PI_FILE_FUNCTIONS) {
+  if (row->file == PI_FILE_FUNCTIONS && row->function) {
     struct pi_function_cells cells = *(struct pi_function_cells *)row->cells;
     add_function(sum, &(struct row){row->file, row->function, NULL, &cells});
     return row->function;

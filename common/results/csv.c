@@ -43,7 +43,7 @@ static void start_cell(struct pi_csv *csv) {
 
 /* The eight digits of a number below 10^8, the first in the lowest byte, which is the first in
  * memory on both platforms. Each step halves all groups of digits at once. */
-static uint64_t eight_digits(uint64_t number) {
+static inline uint64_t eight_digits(uint64_t number) {
   uint64_t fours = number / 10000 | number % 10000 << 32;
   uint64_t hundreds = fours * 10486 >> 20 & UINT64_C(0x7f0000007f);
   uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
@@ -57,7 +57,7 @@ static char *put_digits(char *out, uint64_t digits, unsigned skipped) {
   return out + sizeof digits - skipped;
 }
 
-static char *put_leading_digits(char *out, uint64_t number) {
+static inline char *put_leading_digits(char *out, uint64_t number) {
   uint64_t digits = eight_digits(number);
   return put_digits(out, digits, (unsigned)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8);
 }
@@ -135,32 +135,41 @@ void pi_csv_joined(struct pi_csv *csv, const char *first, const char *second, co
   put(csv, "\"", quoted);
 }
 
-/* Whether any byte is a comma, a double quote, below a space or past ASCII; eight at a time. */
+typedef signed char block __attribute__((vector_size(16)));
+
+/* Whether any byte is a comma, a double quote, below a space or past ASCII. A block of letters
+ * follows the text. */
 static bool needs_care(const char *text, size_t size) {
-  const uint64_t ones = UINT64_MAX / 0xff;
-  uint64_t word = ones * 'a', signs = 0;
-  for (size_t at = 0; at < size; at += sizeof word) {
-    if (size >= sizeof word)
-      memcpy(&word, text + (at < size - sizeof word ? at : size - sizeof word), sizeof word);
-    else
-      for (size_t i = 0; i < size; i++)
-        word = word << 8 | (unsigned char)text[i];
-    signs |=
-        word | (word - ones * ' ') | ((word ^ ones * ',') - ones) | ((word ^ ones * '"') - ones);
+  block found = {0}, bytes;
+  for (size_t at = 0; at < size; at += sizeof bytes) {
+    memcpy(&bytes, text + at, sizeof bytes);
+    found |= (bytes < ' ') | (bytes == ',') | (bytes == '"');
   }
-  return signs & ones * 0x80;
+  uint64_t halves[2];
+  memcpy(halves, &found, sizeof halves);
+  return halves[0] | halves[1];
 }
 
+/* Nearly all text is plain, so it is copied first and looked at there. */
 void pi_csv_text(struct pi_csv *csv, const char *text) {
-  size_t size = strlen(text);
-  /* The first three tests cover a leading blank and all that starts a formula. */
-  if (size && (*text <= '-' || *text == '=' || *text == '@' || text[size - 1] == ' ' ||
-               needs_care(text, size))) {
-    pi_csv_joined(csv, text, "", "");
+  if (!*text) {
+    start_cell(csv);
     return;
   }
-  start_cell(csv);
-  put(csv, text, size);
+  size_t size = strlen(text);
+  /* The tests of its first byte cover a blank and all that starts a formula. */
+  if (size + sizeof(block) < room(csv) && *text > '-' && *text != '=' && *text != '@' &&
+      text[size - 1] != ' ') {
+    *csv->next = ',';
+    char *start = csv->next + csv->in_row, *end = mempcpy(start, text, size);
+    memset(end, 'a', sizeof(block));
+    if (!needs_care(start, size)) {
+      csv->next = end;
+      csv->in_row = true;
+      return;
+    }
+  }
+  pi_csv_joined(csv, text, "", "");
 }
 
 bool pi_csv_repeat(struct pi_csv *csv, struct pi_csv_span span) {

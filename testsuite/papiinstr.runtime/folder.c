@@ -1,5 +1,4 @@
 /* Calls `work` before and after each step that the arguments name. */
-#define _GNU_SOURCE
 #include <glob.h>
 #include <poll.h>
 #include <stdio.h>

@@ -1,5 +1,4 @@
 /* Ways to make many calls of `step`; the first argument picks one. It prints what it saw. */
-#define _GNU_SOURCE
 #include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
