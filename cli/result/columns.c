@@ -62,7 +62,7 @@ void columns_bind(struct columns *columns, enum pi_file_id file, const struct sh
     struct bound_column bound = {.declared = column, .index = NO_COLUMN};
     g_autofree char *name =
         g_strconcat(column->name, column->type == PI_TYPE_SPREAD ? "calls" : "", NULL);
-    if (column->type != PI_TYPE_CALL)
+    if (column->type != PI_TYPE_VALUES)
       bound.index = column->when == PI_WHEN_ALWAYS || of_sums ? sheet_column(sheet, name)
                                                               : sheet_optional_column(sheet, name);
     if (pi_is_cost(column))

@@ -13,9 +13,9 @@
 /* Each row begins with its cells, which common/results/schema.h lists. */
 
 struct function {
-  /* `processes` counts those whose functions.csv has it; if 0, it has only graphs. `least` and
-   * `most` are over processes, where one that never ran the function counts as 0, and are filled
-   * only if result->processes > 1. `mean` is only for writing. */
+  /* `processes` counts those whose functions.csv has it; if 0, it has only graphs or lines. `least`
+   * and `most` are over processes, where one that never ran the function counts as 0, and are
+   * filled only if result->processes > 1. `mean` is only for writing. */
   PI_CELLS(PI_FUNCTION_COLUMNS)
   const char *name, *symbol, *file;
   /* The name, or the signature, or with the file added, where another function has the same name.
@@ -34,6 +34,12 @@ struct site {
   PI_CELLS(PI_SITE_COLUMNS)
   struct function *function;
   struct site *next; /* of the same function */
+};
+
+/* The line's own figures are under INCLUSIVE, and it has no count. */
+struct source_line {
+  PI_CELLS(PI_LINE_COLUMNS)
+  struct function *function;
 };
 
 /* Call paths can be thousands of calls deep: walk them with callpath_next, not by recursion. */
@@ -86,6 +92,7 @@ struct result {
   GPtrArray *measures;  /* of char *: time_ns, real_cycles, events. Indexes struct cost's figures */
   GPtrArray *functions; /* of struct function, in file order */
   GPtrArray *sites;     /* of struct site */
+  GPtrArray *lines;     /* of struct source_line */
   GPtrArray *callpaths; /* of struct callpath, parents first */
   struct callpath *first_root;
   GPtrArray *graphs;  /* of struct graph */

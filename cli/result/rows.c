@@ -25,6 +25,7 @@ static void visit_functions(const struct result *result, enum pi_file_id file,
                             void (*visit)(const struct row *, void *), void *context) {
   g_autoptr(GPtrArray) functions = g_ptr_array_copy(result->functions, NULL, NULL);
   int time = result_measure(result, pi_time_measures[PI_TIME_NS]);
+  time = MAX(time, 0); /* or the first event */
   g_ptr_array_sort_with_data(functions, costliest_first, &time);
   for (unsigned i = 0; i < functions->len; i++) {
     struct function *function = functions->pdata[i];
@@ -39,9 +40,8 @@ static void visit_list(const struct result *result, enum pi_file_id file, struct
                        void (*visit)(const struct row *, void *), void *context) {
   const GPtrArray *list = store_list(result, file, graph);
   for (unsigned i = 0; i < list->len; i++) {
-    struct function *function = graph                   ? graph->function
-                                : file == PI_FILE_SITES ? ((struct site *)list->pdata[i])->function
-                                                        : NULL;
+    void *link = (char *)list->pdata[i] + pi_schemas[file].size; /* see store_row */
+    struct function *function = graph ? graph->function : *(struct function **)link;
     visit(&(struct row){file, function, graph, list->pdata[i]}, context);
   }
 }

@@ -72,6 +72,7 @@ struct result *result_new(void) {
   *result = (struct result){.measures = g_ptr_array_new(),
                             .functions = g_ptr_array_new(),
                             .sites = g_ptr_array_new(),
+                            .lines = g_ptr_array_new(),
                             .callpaths = g_ptr_array_new(),
                             .graphs = g_ptr_array_new_with_free_func(free_graph),
                             .facts = g_ptr_array_new_with_free_func(free_fact),
@@ -82,8 +83,9 @@ struct result *result_new(void) {
 }
 
 void result_free(struct result *result) {
-  GPtrArray *arrays[] = {result->measures, result->functions, result->sites, result->callpaths,
-                         result->graphs,   result->sources,   result->facts, result->notes};
+  GPtrArray *arrays[] = {result->measures, result->functions, result->sites,
+                         result->lines,    result->callpaths, result->graphs,
+                         result->sources,  result->facts,     result->notes};
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_ptr_array_unref(arrays[i]);
   struct store *store = result->store;
@@ -235,7 +237,9 @@ GPtrArray *store_list(const struct result *result, enum pi_file_id file,
            : file == PI_FILE_EDGES ? graph->edges
            : file == PI_FILE_PATHS ? graph->paths
                                    : graph->code;
-  return file == PI_FILE_SITES ? result->sites : result->sources;
+  return file == PI_FILE_SITES   ? result->sites
+         : file == PI_FILE_LINES ? result->lines
+                                 : result->sources;
 }
 
 void *store_row(struct result *result, enum pi_file_id file, struct function *function,
@@ -254,15 +258,16 @@ void *store_row(struct result *result, enum pi_file_id file, struct function *fu
   *is_new = !row;
   if (row)
     return row;
-  /* After its cells, a site has two links and a graph's row has one. */
+  /* After its cells, a row links to its graph or its function, and a site to the next. */
   size_t size = pi_schemas[file].size;
   row = add_row(result, &key, list, size + 2 * sizeof(void *));
   pi_clear_cells(file, row);
-  if (graph) {
+  if (graph)
     *(struct graph **)(row + size) = graph;
-  } else if (file == PI_FILE_SITES) {
+  else
+    *(struct function **)(row + size) = function;
+  if (file == PI_FILE_SITES) {
     struct site *site = (struct site *)row;
-    site->function = function;
     site->next = function->sites;
     function->sites = site;
   }

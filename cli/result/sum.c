@@ -8,7 +8,7 @@ static void merge_cost(struct sum *sum, const struct pi_column *column, struct c
                        const struct cost *part, bool is_new) {
   struct pi_arena *arena = store_arena(sum->result);
   if (sum->joining && column->merge == PI_MERGE_SUM) {
-    sum->different_counts += total->count != part->count;
+    sum->different_counts += column->type != PI_TYPE_VALUES && total->count != part->count;
     for (unsigned measure = part->figure_count; measure-- > sum->first_new_measure;)
       cost_take(arena, total, measure, part, (int)measure);
   } else if (column->merge == PI_MERGE_SUM) {

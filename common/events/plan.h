@@ -64,6 +64,8 @@ struct pi_event_plan {
   struct pi_event events[PI_MAX_EVENTS];
   struct pi_term terms[PI_MAX_TERMS];
   enum pi_plan_mode mode;
+  bool simulated;    /* its events come from a model, whose run time says nothing of the program */
+  const char *model; /* for run.csv, if so */
 };
 
 /* The term that counts `code`, which goes to every kind of core if it is a generic or raw one. */

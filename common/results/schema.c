@@ -11,6 +11,7 @@
 #define site_column(...) COLUMN(site, __VA_ARGS__)
 #define callpath_column(...) COLUMN(callpath, __VA_ARGS__)
 #define bucket_column(...) COLUMN(bucket, __VA_ARGS__)
+#define line_column(...) COLUMN(line, __VA_ARGS__)
 #define node_column(...) COLUMN(node, __VA_ARGS__)
 #define edge_column(...) COLUMN(edge, __VA_ARGS__)
 #define path_column(...) COLUMN(path, __VA_ARGS__)
@@ -41,7 +42,7 @@ const char *const pi_group_prefixes[PI_GROUP_COUNT] = {
 unsigned pi_measure_groups(const struct pi_column *column, bool sampled) {
   if (column->type == PI_TYPE_COST && sampled)
     return PI_GROUP_COUNT;
-  return column->type >= PI_TYPE_SPREAD ? SCOPE_COUNT : column->type == PI_TYPE_CALL;
+  return column->type >= PI_TYPE_SPREAD ? SCOPE_COUNT : column->type == PI_TYPE_VALUES;
 }
 
 void pi_clear_cells(enum pi_file_id file, void *cells) {

@@ -33,7 +33,7 @@ enum pi_type {
   PI_TYPE_DECIMAL, /* facts only */
   /* A struct cost, of which these have ever more cells; see pi_measure_groups. */
   PI_TYPE_COUNT,
-  PI_TYPE_CALL,   /* no count */
+  PI_TYPE_VALUES, /* no count, and no self figures */
   PI_TYPE_SPREAD, /* the column's name is the prefix of all its cells */
   PI_TYPE_COST,
 };
@@ -64,7 +64,8 @@ enum pi_when {
   PI_WHEN_EDGES = 1 << 6,
   PI_WHEN_PATHS = 1 << 7,
   PI_WHEN_GRAPHS = 1 << 8,
-  PI_WHEN_DECLARED = 1 << 9, /* some function's declaration says more than its name */
+  PI_WHEN_SIMULATED = 1 << 9,
+  PI_WHEN_DECLARED = 1 << 10, /* some function's declaration says more than its name */
 };
 
 struct pi_subject {
@@ -121,6 +122,12 @@ struct pi_subject {
   COLUMN("high_ns",      high_ns,      NUMBER, KEY,        ALWAYS)                                 \
   COLUMN("count",        count,        NUMBER, SUM,        ALWAYS)
 
+#define PI_LINE_COLUMNS(COLUMN, SUBJECT)                                                           \
+  PI_FUNCTION_SUBJECT(SUBJECT)                                                                     \
+  COLUMN("source_file",  source_file,  TEXT,   KEY,        ALWAYS)                                 \
+  COLUMN("line",         line,         LINE,   KEY,        ALWAYS)                                 \
+  COLUMN("",             cost,         VALUES, SUM,        ALWAYS)
+
 #define PI_NODE_COLUMNS(COLUMN, SUBJECT)                                                           \
   PI_GRAPH_SUBJECT(SUBJECT)                                                                        \
   COLUMN("node",         number,       NUMBER, KEY,        ALWAYS)                                 \
@@ -167,7 +174,7 @@ struct pi_subject {
   COLUMN("timestamp_ns", timestamp_ns, NUMBER, DERIVED,    ALWAYS)                                 \
   COLUMN("function",     function,     TEXT,   DERIVED,    ALWAYS)                                 \
   COLUMN("depth",        depth,        NUMBER, DERIVED,    ALWAYS)                                 \
-  COLUMN("",             cost,         CALL,   DERIVED,    ALWAYS)                                 \
+  COLUMN("",             cost,         VALUES, DERIVED,    ALWAYS)                                 \
   COLUMN("return_ns",    return_ns,    FIGURE, DERIVED,    WRITTEN)
 
 /* In the order of writing. Those up to run.csv are one snapshot. */
@@ -176,6 +183,7 @@ struct pi_subject {
   FILE(SITES,      "sites.csv",      site,     PI_SITE_COLUMNS,     ALWAYS)                        \
   FILE(CALLPATHS,  "callpaths.csv",  callpath, PI_CALLPATH_COLUMNS, ALWAYS)                        \
   FILE(HISTOGRAMS, "histograms.csv", bucket,   PI_BUCKET_COLUMNS,   ALWAYS)                        \
+  FILE(LINES,      "lines.csv",      line,     PI_LINE_COLUMNS,     SIMULATED)                     \
   FILE(NODES,      "nodes.csv",      node,     PI_NODE_COLUMNS,     NODES)                         \
   FILE(EDGES,      "edges.csv",      edge,     PI_EDGE_COLUMNS,     EDGES)                         \
   FILE(PATHS,      "paths.csv",      path,     PI_PATH_COLUMNS,     PATHS)                         \
@@ -200,6 +208,8 @@ struct pi_subject {
   FACT(THREADS,            "threads",            FIGURE,  MOST)                                    \
   FACT(EVENTS,             "events",             TEXT,    UNION)                                   \
   FACT(READER,             "reader:",            TEXT,    SAME)                                    \
+  FACT(MODEL,              "model",              TEXT,    SAME)                                    \
+  FACT(UNSEEN_PERCENT,     "unseen_percent",     FIGURE,  MOST)                                    \
   FACT(FILTER,             "filter",             TEXT,    SAME)                                    \
   FACT(SWITCHED_OFF_CALLS, "switched_off_calls", FIGURE,  SUM)                                     \
   FACT(PROBES_NS,          "probes_ns",          FIGURE,  SUM)                                     \
@@ -225,7 +235,7 @@ struct pi_subject {
 #define PI_MEMBER_LINE int64_t
 #define PI_MEMBER_FLAG int64_t
 #define PI_MEMBER_COUNT struct cost
-#define PI_MEMBER_CALL struct cost
+#define PI_MEMBER_VALUES struct cost
 #define PI_MEMBER_SPREAD struct cost
 #define PI_MEMBER_COST struct cost
 #define PI_MEMBER(name, member, type, merge, when) PI_MEMBER_##type member;

@@ -23,7 +23,7 @@ void pi_writer_select(struct pi_writer *writer, enum pi_file_id file) {
 
 static void write_cost_names(struct pi_writer *writer, const struct pi_column *column) {
   bool spread = column->type == PI_TYPE_SPREAD;
-  if (column->type != PI_TYPE_CALL)
+  if (column->type != PI_TYPE_VALUES)
     pi_csv_joined(writer->csv, column->name, spread ? "calls" : "", "");
   for (unsigned group = 0; group < pi_measure_groups(column, writer->has & PI_WHEN_SAMPLED);
        group++)
@@ -60,7 +60,7 @@ static int64_t group_cell(const struct cost *cost, unsigned group, unsigned meas
 
 static void write_cost(struct pi_writer *writer, const struct pi_column *column,
                        const struct cost *cost) {
-  if (column->type != PI_TYPE_CALL)
+  if (column->type != PI_TYPE_VALUES)
     pi_csv_number(writer->csv, cost->count);
   unsigned groups =
       writer->measure_count ? pi_measure_groups(column, writer->has & PI_WHEN_SAMPLED) : 0;

@@ -60,9 +60,11 @@ static void seek_thread(struct pi_trace *trace, const struct pi_function *return
 static void write_row(struct pi_writer *writer, const void *row) {
   const struct pi_trace_cells *cells = row;
   pi_csv_number(writer->csv, cells->timestamp_ns);
-  pi_csv_number(writer->csv, cells->cost.figures[PI_REAL_CYCLES].value[INCLUSIVE]);
+  unsigned times = cells->cost.figure_count - pi_measuring.plan->event_count;
+  pi_csv_number(writer->csv,
+                times ? cells->cost.figures[PI_REAL_CYCLES].value[INCLUSIVE] : MISSING);
   pi_csv_text(writer->csv, api_name(cells->function));
-  for (unsigned event = PI_TIME_MEASURES; event < cells->cost.figure_count; event++)
+  for (unsigned event = times; event < cells->cost.figure_count; event++)
     pi_csv_number(writer->csv, cells->cost.figures[event].value[INCLUSIVE]);
   pi_csv_end_row(writer->csv);
 }

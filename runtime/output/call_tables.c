@@ -3,10 +3,19 @@
 #include "common/results/percentile.h"
 #include "runtime/base/sort.h"
 
+/* The first measure that is written. */
+static pi_wide first_measure(const struct pi_sums *sums) {
+  if (!sums->figures || !pi_is_simulated() || !pi_measuring.plan->event_count)
+    return sums->figures ? sums->figures[0] : -1;
+  int64_t terms[PI_MAX_TERMS] = {0};
+  for (unsigned i = 1; i < pi_measuring.width; i++)
+    terms[i - 1] = (int64_t)sums->figures[i];
+  return pi_event_value(pi_measuring.plan, 0, terms);
+}
+
 static bool costs_more(const struct pi_sums *one, const struct pi_sums *other) {
-  pi_wide time = one->figures ? one->figures[0] : -1;
-  pi_wide other_time = other->figures ? other->figures[0] : -1;
-  return time != other_time ? time > other_time : one->calls > other->calls;
+  pi_wide cost = first_measure(one), other_cost = first_measure(other);
+  return cost != other_cost ? cost > other_cost : one->calls > other->calls;
 }
 
 static bool function_comes_first(const void *one, const void *other) {
@@ -28,7 +37,7 @@ void **pi_rank_functions(struct pi_snapshot *snapshot) {
 static struct pi_histogram histogram_of(const struct pi_output *output,
                                         const struct pi_durations *durations) {
   static struct pi_bucket_cells buckets[64 << PI_BUCKET_BITS]; /* guarded by the lock */
-  if (!durations->span)
+  if (!durations->span || pi_is_simulated())
     return (struct pi_histogram){.min_ns = MISSING, .max_ns = MISSING};
   size_t count = 0;
   for (uint64_t at = durations->buckets->first; at < durations->buckets->end; at++)
@@ -127,5 +136,18 @@ void pi_write_histograms(struct pi_output *output, struct pi_snapshot *snapshot,
     pi_writer_set_subject(&output->writer, pi_subject_of(row->entry.owner));
     for (size_t at = 0; at < histogram.count; at++)
       pi_write_row(&output->writer, &histogram.buckets[at]);
+  }
+}
+
+void pi_write_lines(struct pi_output *output, struct pi_snapshot *snapshot) {
+  void **rows = pi_sorted_entries(&snapshot->lines, &snapshot->arena, NULL);
+  for (size_t i = 0; i < snapshot->lines.count; i++) {
+    const struct pi_line_row *row = rows[i];
+    pi_writer_set_subject(&output->writer,
+                          (struct pi_subject){row->function, row->symbol, row->file, NULL});
+    pi_write_row(&output->writer,
+                 &(struct pi_line_cells){.source_file = row->source_file,
+                                         .line = row->line,
+                                         .cost = pi_cost_of_terms(output, row->terms)});
   }
 }

@@ -1,4 +1,4 @@
-/* The rows of functions.csv, sites.csv, callpaths.csv and histograms.csv. */
+/* The rows of functions.csv, sites.csv, callpaths.csv, histograms.csv and lines.csv. */
 #ifndef PAPIINSTR_RUNTIME_OUTPUT_CALL_TABLES_H
 #define PAPIINSTR_RUNTIME_OUTPUT_CALL_TABLES_H
 
@@ -12,5 +12,6 @@ void pi_write_functions(struct pi_output *output, struct pi_snapshot *snapshot, 
 void pi_write_sites(struct pi_output *output, struct pi_snapshot *snapshot);
 void pi_write_callpaths(struct pi_output *output, struct pi_snapshot *snapshot);
 void pi_write_histograms(struct pi_output *output, struct pi_snapshot *snapshot, void **ranked);
+void pi_write_lines(struct pi_output *output, struct pi_snapshot *snapshot);
 
 #endif

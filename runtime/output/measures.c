@@ -3,17 +3,32 @@
 #include "runtime/base/options.h"
 #include "runtime/snapshot/estimate.h"
 
+#include <string.h>
+
+bool pi_is_simulated(void) {
+  return pi_measuring.width && pi_measuring.plan->simulated;
+}
+
 void pi_output_start(struct pi_output *output, const struct pi_clock *clock) {
   struct pi_writer *writer = &output->writer;
-  *writer = (struct pi_writer){.measures = output->names};
   output->clock = clock;
+  output->first = pi_is_simulated() ? PI_TIME_MEASURES : 0;
+  *writer = (struct pi_writer){.measures = output->names + output->first};
   if (!pi_measuring.width)
     return;
-  writer->has = PI_WHEN_TIMED | (pi_options.sample ? PI_WHEN_SAMPLED : 0);
+  writer->has = (pi_is_simulated() ? PI_WHEN_SIMULATED : PI_WHEN_TIMED) |
+                (pi_options.sample ? PI_WHEN_SAMPLED : 0);
+  writer->measure_count = PI_TIME_MEASURES + pi_measuring.plan->event_count - output->first;
   for (unsigned i = 0; i < PI_TIME_MEASURES; i++)
-    output->names[writer->measure_count++] = pi_time_measures[i];
+    output->names[i] = pi_time_measures[i];
   for (unsigned event = 0; event < pi_measuring.plan->event_count; event++)
-    output->names[writer->measure_count++] = pi_measuring.plan->events[event].name;
+    output->names[PI_TIME_MEASURES + event] = pi_measuring.plan->events[event].name;
+}
+
+static struct cost cost_of(struct pi_output *output, uint64_t count, bool with_margins) {
+  return (struct cost){(int64_t)count, output->writer.measure_count,
+                       output->figures + output->first,
+                       with_margins ? output->margins + output->first : NULL};
 }
 
 static int64_t within(int64_t value, int64_t most) {
@@ -72,7 +87,7 @@ static void set_margins(struct pi_output *output, enum scope scope, int64_t *ter
   int64_t errors[PI_MOST_MEASURES] = {0}, biases[PI_MOST_MEASURES] = {0};
   convert_errors(output, terms, whole, errors);
   convert_errors(output, terms, bias, biases);
-  for (unsigned i = 0; i < output->writer.measure_count; i++)
+  for (unsigned i = 0; i < output->first + output->writer.measure_count; i++)
     output->margins[i][scope] = (struct margin){errors[i], .bias = within(biases[i], errors[i])};
 }
 
@@ -90,15 +105,21 @@ struct cost pi_cost_of_sums(struct pi_output *output, const struct pi_sums *sums
       set_margins(output, scope, terms, pi_sums_read(sums, side, PI_VARIANCE),
                   pi_sums_read(sums, side, PI_SLACK));
   }
-  return (struct cost){(int64_t)sums->calls, output->writer.measure_count, output->figures,
-                       pi_options.sample ? output->margins : NULL};
+  return cost_of(output, sums->calls, pi_options.sample);
 }
 
 struct cost pi_cost_of_call(struct pi_output *output, const struct pi_traced_call *call,
                             uint32_t counting) {
   set_values(output, INCLUSIVE, within((int64_t)call->elapsed[0], INT64_MAX),
              (const int64_t *)call->elapsed + 1, counting);
-  return (struct cost){1, output->writer.measure_count, output->figures, NULL};
+  return cost_of(output, 1, false);
+}
+
+struct cost pi_cost_of_terms(struct pi_output *output, const int64_t *terms) {
+  int64_t with_waits[PI_MAX_MEASURES] = {0};
+  memcpy(with_waits, terms, pi_measuring.plan->term_count * sizeof *terms);
+  set_values(output, INCLUSIVE, 0, with_waits, UINT32_MAX);
+  return cost_of(output, 0, false);
 }
 
 struct pi_subject pi_subject_of(const struct pi_function *function) {

@@ -14,6 +14,7 @@ enum {
 struct pi_output {
   struct pi_writer writer;
   const struct pi_clock *clock;
+  unsigned first; /* of those below that are written: a simulation has no times */
   const char *names[PI_MOST_MEASURES];
   struct figure figures[PI_MOST_MEASURES];
   struct margin margins[PI_MOST_MEASURES][SCOPE_COUNT];
@@ -25,7 +26,9 @@ void pi_output_start(struct pi_output *output, const struct pi_clock *clock);
 struct cost pi_cost_of_sums(struct pi_output *output, const struct pi_sums *sums);
 struct cost pi_cost_of_call(struct pi_output *output, const struct pi_traced_call *call,
                             uint32_t counting);
+struct cost pi_cost_of_terms(struct pi_output *output, const int64_t *terms);
 
+bool pi_is_simulated(void);
 struct pi_subject pi_subject_of(const struct pi_function *function);
 
 #endif

@@ -52,6 +52,8 @@ static void write_rows(struct pi_writer *writer, void *context) {
     pi_write_callpaths(&results.output, snapshot);
   else if (id == PI_FILE_HISTOGRAMS)
     pi_write_histograms(&results.output, snapshot, results.functions);
+  else if (id == PI_FILE_LINES)
+    pi_write_lines(&results.output, snapshot);
   else if (id == PI_FILE_RUN)
     pi_write_run(writer, snapshot, results.ended);
   else
@@ -81,7 +83,7 @@ static void report_open_regions(const struct pi_snapshot *snapshot) {
 static void say_where(const char *directory) {
   uint64_t run_ns = pi_clock_ns(&results.snapshot.clock, pi_time() - pi_process.start_time);
   uint64_t probes_ns = results.snapshot.most_probes_ns;
-  if (probes_ns < NEGLIGIBLE_PROBES_NS || probes_ns * 10 <= run_ns)
+  if (pi_is_simulated() || probes_ns < NEGLIGIBLE_PROBES_NS || probes_ns * 10 <= run_ns)
     pi_say("results are in %s", directory);
   else
     pi_say("results are in %s; the probes took %u%% of the run: rebuild with measure=auto, or "

@@ -68,12 +68,23 @@ static void write_probe_cost(struct pi_writer *writer, const struct pi_clock *cl
                          : 100 * pi_event_value(plan, event, (const int64_t *)cost + 1));
 }
 
-static void write_measuring(struct pi_writer *writer, const struct pi_clock *clock) {
-  pi_write_fact(writer, PI_FACT_COMPENSATED, "", pi_options.raw ? "no" : "yes");
-  write_probe_cost(writer, clock, PI_FACT_PROBE_INNER, pi_measuring.call_cost.inner);
-  write_probe_cost(writer, clock, PI_FACT_PROBE_OUTER, pi_measuring.call_cost.outer);
-  if (!pi_options.sample)
-    return;
+static void write_probes(struct pi_writer *writer, const struct pi_snapshot *snapshot) {
+  if (pi_measuring.width) {
+    pi_write_fact(writer, PI_FACT_COMPENSATED, "", pi_options.raw ? "no" : "yes");
+    write_probe_cost(writer, &snapshot->clock, PI_FACT_PROBE_INNER, pi_measuring.call_cost.inner);
+    write_probe_cost(writer, &snapshot->clock, PI_FACT_PROBE_OUTER, pi_measuring.call_cost.outer);
+  }
+  pi_write_number_fact(writer, PI_FACT_PROBES_NS, "", snapshot->probes_ns);
+  pi_write_number_fact(writer, PI_FACT_MOST_PROBES_NS, "", snapshot->most_probes_ns);
+}
+
+static void write_model(struct pi_writer *writer, const struct pi_snapshot *snapshot) {
+  pi_write_fact(writer, PI_FACT_MODEL, "", pi_measuring.plan->model);
+  if (snapshot->unseen_percent >= 0)
+    pi_write_number_fact(writer, PI_FACT_UNSEEN_PERCENT, "", (uint64_t)snapshot->unseen_percent);
+}
+
+static void write_sampling(struct pi_writer *writer) {
   if (pi_options.sample_auto)
     pi_write_fact(writer, PI_FACT_SAMPLE, "", "auto");
   else
@@ -96,10 +107,9 @@ void pi_write_run(struct pi_writer *writer, struct pi_snapshot *snapshot, const 
   pi_write_number_fact(writer, PI_FACT_TIMER_HZ, "", clock->hz);
   pi_write_number_fact(writer, PI_FACT_THREADS, "", pi_thread_count);
   write_events(writer, &snapshot->arena);
-  if (pi_measuring.width)
-    write_measuring(writer, clock);
-  pi_write_number_fact(writer, PI_FACT_PROBES_NS, "", snapshot->probes_ns);
-  pi_write_number_fact(writer, PI_FACT_MOST_PROBES_NS, "", snapshot->most_probes_ns);
+  (writer->has & PI_WHEN_SIMULATED ? write_model : write_probes)(writer, snapshot);
+  if (writer->has & PI_WHEN_SAMPLED)
+    write_sampling(writer);
   if (pi_options.filter) {
     pi_write_fact(writer, PI_FACT_FILTER, "", pi_options.filter);
     pi_write_number_fact(writer, PI_FACT_SWITCHED_OFF_CALLS, "", snapshot->switched_off_calls);

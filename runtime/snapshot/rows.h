@@ -30,17 +30,26 @@ struct pi_callpath_row {
   size_t id; /* from 1; the root, which is no row, has 0 */
 };
 
+/* A function's simulated events on one source line. */
+struct pi_line_row {
+  struct pi_entry entry;
+  const char *function, *symbol, *file, *source_file;
+  uint32_t line;
+  int64_t terms[PI_MAX_TERMS];
+};
+
 struct pi_snapshot {
   struct pi_arena arena, scratch; /* both have an `exhausted` handler */
   struct pi_clock clock;
   struct pi_thread_copy *threads;
-  struct pi_table functions, sites, callpaths, pieces;
+  struct pi_table functions, sites, callpaths, pieces, lines;
   struct pi_callpath_row root;
   struct pi_inline_sums inline_sums;
   uint64_t calls;
   uint64_t unmeasured_calls; /* that came too early, or interrupted a probe */
   uint64_t switched_off_calls;
   uint64_t probes_ns, most_probes_ns; /* on all threads, and on one */
+  int unseen_percent; /* of the time on the CPU, in code that the model cannot see; -1 if unknown */
   bool others_running;
   bool caught_in_probe; /* a thread's last call may be missing */
 };

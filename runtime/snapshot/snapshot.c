@@ -67,8 +67,9 @@ static void add_probe_time(struct pi_snapshot *snapshot, const struct pi_thread_
 
 void pi_snapshot_take(struct pi_snapshot *snapshot, bool ending) {
   PI_CHECK(pi_holds_lock());
-  snapshot->functions = snapshot->sites = snapshot->callpaths = snapshot->pieces =
+  snapshot->functions = snapshot->sites = snapshot->callpaths = snapshot->pieces = snapshot->lines =
       (struct pi_table)PI_EMPTY_TABLE;
+  snapshot->unseen_percent = -1;
   snapshot->inline_sums = (struct pi_inline_sums)PI_EMPTY_INLINE_SUMS;
   struct pi_untimed untimed = PI_NOTHING_UNTIMED;
   if (ending)
