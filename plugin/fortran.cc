@@ -56,26 +56,35 @@ tree measured_callee(tree part) {
                                                                                     : NULL_TREE;
 }
 
-/* The front end names its temporaries __var_NUMBER_PURPOSE, and gives each a block of its own. */
-bool has_temporary(tree part, std::string_view purpose) {
-  for (tree variable = TREE_CODE(part) == BIND_EXPR ? BIND_EXPR_VARS(part) : NULL_TREE; variable;
-       variable = DECL_CHAIN(variable)) {
-    const std::string_view name =
-        DECL_NAME(variable) ? IDENTIFIER_POINTER(DECL_NAME(variable)) : "";
-    if (name.rfind("__var_", 0) == 0 && name.substr(name.rfind('_') + 1) == purpose)
-      return true;
-  }
-  return false;
+/* The front end calls a temporary __var_NUMBER_PURPOSE, and declares it in a block around the
+ * statement that needs it. */
+bool is_temporary(tree variable, std::string_view purpose) {
+  const std::string_view name = DECL_NAME(variable) ? IDENTIFIER_POINTER(DECL_NAME(variable)) : "";
+  return name.rfind("__var_", 0) == 0 && name.substr(name.rfind('_') + 1) == purpose;
+}
+
+/* Intrinsic functions are merged too. One that returns an array or a string is not marked pure. */
+bool may_hold_measured_call(tree variable, tree block) {
+  tree type = TREE_TYPE(variable);
+  const bool is_number = INTEGRAL_TYPE_P(type) || FLOAT_TYPE_P(type);
+  bool found = false;
+  for_each_part(block, [&](tree part) {
+    tree callee = measured_callee(part);
+    found |= callee && (DECL_PURE_P(callee) || !is_number);
+  });
+  return found;
 }
 
 /* Loops of the front end's own are an inlined MATMUL. The program's results come before counts. */
 bool needs_second_reading() {
   bool has_merged_calls = false, has_inlined_matmul = false;
   for_each_part_of_unit([&](tree part) {
-    has_inlined_matmul |= has_temporary(part, "do");
-    if (has_temporary(part, "fcn"))
-      for_each_part(part,
-                    [&](tree inner) { has_merged_calls |= measured_callee(inner) != nullptr; });
+    if (TREE_CODE(part) != BIND_EXPR)
+      return;
+    for (tree variable = BIND_EXPR_VARS(part); variable; variable = DECL_CHAIN(variable)) {
+      has_inlined_matmul |= is_temporary(variable, "do");
+      has_merged_calls |= is_temporary(variable, "fcn") && may_hold_measured_call(variable, part);
+    }
   });
   return has_merged_calls && !has_inlined_matmul && !flag_aggressive_function_elimination;
 }

@@ -32,7 +32,7 @@ void keep_calls(void *parsed, void *settings) {
 
 void register_lambda_calls(const char *plugin_name, options &settings) {
   if (lang_GNU_CXX())
-    register_callback(plugin_name, PLUGIN_PRE_GENERICIZE, keep_calls, &settings);
+    register_callback(plugin_name, PLUGIN_FINISH_PARSE_FUNCTION, keep_calls, &settings);
 }
 
 } // namespace papiinstr

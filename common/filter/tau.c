@@ -106,6 +106,10 @@ static bool add_routine(struct pi_rules *rules, struct pi_rule rule, char *routi
                         struct pi_filter_error *error) {
   struct pi_arena *arena = rules->arena;
   cut_at(routine, " [{");
+  static const char unnamed[] = "(anonymous namespace)::";
+  char *scope = strstr(routine, unnamed);
+  if (scope && scope == strchr(routine, '('))
+    memmove(scope, scope + strlen(unnamed), strlen(scope) - strlen(unnamed) + 1);
   routine = pi_filter_trim(routine);
   size_t length = strlen(routine);
   if (length > 2 && strcmp(routine + length - 2, " C") == 0)
