@@ -24,7 +24,7 @@ std::string mapped_path(const path &real, const path &spelled) {
     if (below.empty() || *below.begin() == "..")
       continue;
     const std::string candidate = directory / below;
-    if (const std::string mapped = remap_debug_filename(candidate.c_str()); mapped != candidate)
+    if (std::string mapped = remap_debug_filename(candidate.c_str()); mapped != candidate)
       return mapped;
   }
   return real;

@@ -7,8 +7,8 @@
 
 namespace papiinstr {
 
-/* Does nothing for other languages. `settings` must last as long as the compiler runs. */
-void register_fortran_calls(const options &settings);
+/* Does nothing for other languages. `given` must last as long as the compiler runs. */
+void register_fortran_calls(const options &given);
 
 } // namespace papiinstr
 
