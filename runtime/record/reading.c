@@ -43,7 +43,7 @@ PI_COLD void pi_settle_waits(struct pi_thread *thread, uint64_t *now) {
   if (pi_scale_to_ns(pi_bucket_scale, now[0] - began) < LONGEST_SETTLING_NS)
     thread->bias[0] += now[0] - began;
   /* What takes a system call to read would cost more to read again than this adds to it. */
-  if (pi_measuring.width == 1 || thread->counters.unmapped)
+  if (pi_measuring.width == 1 || thread->counters.unmapped & ~thread->counters.by_hybrid_pages)
     return;
   pi_counters_read(&thread->counters, PI_READER_ANY, after + 1);
   for (unsigned i = 1; i < pi_measuring.width; i++) {
