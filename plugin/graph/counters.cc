@@ -116,7 +116,12 @@ gimple_seq counters::close(unsigned index, tree token) const {
 tree counters::ask(gimple_seq *code, tree token) {
   tree answer = temporary(uint64_type_node);
   gimple_seq_add_stmt(code, assembly(ask_text, {{"=r", answer}}, {{"X", token}}));
-  return answer;
+  /* A call that runs often is one that is not timed. */
+  gcall *hint = gimple_build_call_internal(IFN_BUILTIN_EXPECT, 3, answer, word(1),
+                                           build_int_cst(integer_type_node, PRED_BUILTIN_EXPECT));
+  gimple_call_set_lhs(hint, temporary(uint64_type_node));
+  gimple_seq_add_stmt(code, hint);
+  return gimple_call_lhs(hint);
 }
 
 /* Null unless `reference` is a counter's place. */
