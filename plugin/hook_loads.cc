@@ -16,15 +16,21 @@ bool loads_hook(const gimple *statement) {
   return VAR_P(base) && DECL_NAME(base) && id_equal(DECL_NAME(base), unit_variable_name);
 }
 
-/* GCC's -fgcse costs blocks times expressions, and each call of a hook adds to both. As GCC does
- * itself for larger functions, this switches it off for the current one. */
-void skip_global_cse() {
+/* Each call of a hook adds blocks and expressions. -fgcse costs their product, and the other passes
+ * over RTL slow down once the function outgrows the caches, as a generated dispatcher does. As GCC
+ * does itself for larger functions, this switches them off for the current one. */
+void limit_effort(unsigned hooks) {
+  constexpr unsigned most_for_global_cse = 500, most_for_polish = 1500;
+  if (hooks <= most_for_global_cse)
+    return;
   flag_gcse = 0;
+  if (hooks > most_for_polish)
+    flag_expensive_optimizations = flag_forward_propagate = flag_rerun_cse_after_loop = flag_ree =
+        flag_dce = flag_dse = flag_if_conversion = flag_if_conversion2 = flag_peephole2 =
+            flag_cprop_registers = flag_schedule_insns_after_reload = 0;
   optimization_current_node = build_optimization_node(&global_options, &global_options_set);
   DECL_FUNCTION_SPECIFIC_OPTIMIZATION(cfun->decl) = optimization_current_node;
 }
-
-constexpr unsigned most_hooks_for_global_cse = 500;
 
 const pass_data hook_load_pass_data = {
     GIMPLE_PASS, "*papiinstr-hooks", OPTGROUP_NONE, TV_NONE, PROP_cfg | PROP_ssa, 0, 0, 0, 0};
@@ -42,8 +48,7 @@ public:
       update_stmt(statement);
       hooks++;
     });
-    if (hooks > most_hooks_for_global_cse)
-      skip_global_cse();
+    limit_effort(hooks);
     return 0;
   }
 };

@@ -80,7 +80,7 @@ public:
       : rtl_opt_pass({RTL_PASS, "papiinstr-rare", OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0}, g) {}
 
   bool gate(function *body) override {
-    return optimize && !optimize_size && !body->calls_setjmp;
+    return optimize && flag_expensive_optimizations && !optimize_size && !body->calls_setjmp;
   }
 
   unsigned execute(function * /*body*/) override {
