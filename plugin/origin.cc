@@ -9,13 +9,6 @@ bool is_variant(tree function, const char *kind) {
   return DECL_NAME(function) && id_equal(DECL_NAME(function), kind);
 }
 
-/* `= default` outside the class is a definition of the user's, which other files call. */
-bool is_defaulted_in_class(tree function) {
-  constexpr int dw_at_defaulted = 0x8b, dw_defaulted_in_class = 1; /* DWARF 5 */
-  return lang_hooks.decls.decl_dwarf_attribute(DECL_ORIGIN(function), dw_at_defaulted) ==
-         dw_defaulted_in_class;
-}
-
 /* gfortran's `main` only starts the library and calls the program. No name in Fortran starts with
  * an underscore, as those of the helpers that copy, finalize and deallocate types do. */
 bool is_fortran_helper(tree function) {
@@ -38,7 +31,7 @@ bool is_compiler_made(tree function) {
     return true;
   if (DECL_ARTIFICIAL(function))
     return !DECL_LAMBDA_FUNCTION_P(function) && !is_entry_body(function);
-  return is_variant(function, "__dt_del ") || is_defaulted_in_class(function);
+  return is_variant(function, "__dt_del ");
 }
 
 std::string part_suffix(tree function) {
