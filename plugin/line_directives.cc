@@ -70,6 +70,16 @@ const char *compiled_file(const line_map_ordinary *map) {
   return file ? file->name : nullptr;
 }
 
+/* Goes by the directive with a macro that may have started the map, if there is just one. */
+static unsigned line_after_macro(const line_map_ordinary *map, unsigned distance) {
+  std::vector<unsigned> lines;
+  for (const line_directive &next : text_of(compiled_file(map))->directives)
+    if (next.has_macro && distance < next.length &&
+        (next.name.empty() || next.name == map->to_file))
+      lines.push_back(next.real_line + distance);
+  return lines.size() == 1 ? lines[0] : 0;
+}
+
 unsigned compiled_line(const line_map_ordinary *map, unsigned line) {
   const origin &from = all_origins.of(map);
   /* Not every directive starts a map (in Fortran), and not every map has a directive (after the
@@ -77,7 +87,7 @@ unsigned compiled_line(const line_map_ordinary *map, unsigned line) {
   const line_directive *own = nullptr, *nearest = nullptr;
   unsigned repeat = 0;
   for (const line_directive &next : text_of(compiled_file(map))->directives) {
-    const bool is_own = next.line == from.line && repeat <= from.repeat;
+    const bool is_own = !next.has_macro && next.line == from.line && repeat <= from.repeat;
     const bool is_nearer = next.covers(line) && (!nearest || next.line > nearest->line);
     if ((!is_own && !is_nearer) || next.name != map->to_file)
       continue;
@@ -86,7 +96,7 @@ unsigned compiled_line(const line_map_ordinary *map, unsigned line) {
     nearest = is_nearer ? &next : nearest;
   }
   const line_directive *found = own && (own->covers(line) || !nearest) ? own : nearest;
-  return found ? found->real_line + (line - found->line) : 0;
+  return found ? found->real_line + (line - found->line) : line_after_macro(map, line - from.line);
 }
 
 } // namespace papiinstr

@@ -22,17 +22,18 @@ bool take(const char *&text, std::string_view word) {
   return found;
 }
 
-/* `# [line] NUMBER ["NAME"]`. One that is spelled with macros is not found. */
+/* `# [line] NUMBER ["NAME"]`, where a macro may stand for NUMBER, or for both. */
 void read_directive(const char *text, source_text &file) {
   if (!take(text, "#"))
     return;
-  take(text, "line");
-  if (!take(text, "") || !ISDIGIT(*text))
+  const bool has_macro = take(text, "line") && ISBLANK(*text) && take(text, "") && ISIDST(*text);
+  if (!has_macro && (!take(text, "") || !ISDIGIT(*text)))
     return;
-  char *end = nullptr;
-  line_directive found = {file.directives.back().name, unsigned(strtoul(text, &end, 10)),
-                          unsigned(file.line_starts.size() + 1), 0};
-  if (take(text = end, "\"")) {
+  line_directive found = {has_macro ? "" : file.directives.back().name,
+                          unsigned(strtoul(text, nullptr, 10)),
+                          unsigned(file.line_starts.size() + 1), 0, has_macro};
+  text += strcspn(text, " \t\"\r\n");
+  if (take(text, "\"")) {
     found.name.clear();
     for (; !strchr("\"\r\n", *text); text++)
       found.name += *(text += text[0] == '\\' && text[1]);
@@ -50,7 +51,7 @@ std::optional<source_text> read_source(const std::string &name) {
   std::ostringstream buffer;
   buffer << stream.rdbuf();
 
-  source_text file = {buffer.str(), "", {}, {{name, 1, 1, 0}}};
+  source_text file = {buffer.str(), "", {}, {{name, 1, 1, 0, false}}};
   const std::string &bytes = file.bytes;
   file.hash = hash_of(bytes);
   const char *text = bytes.c_str();

@@ -13,9 +13,10 @@ struct line_directive {
   unsigned line;      /* the number that it gives the first of them */
   unsigned real_line; /* where that one is in the file */
   unsigned length;
+  bool has_macro; /* `line` is not known, nor perhaps `name` */
 
   bool covers(unsigned given) const {
-    return given >= line && given - line < length;
+    return !has_macro && given >= line && given - line < length;
   }
 };
 

@@ -32,21 +32,28 @@ bool has_code_after_colon(basic_block block) {
   return false;
 }
 
-/* If the block ends an arm, its first operand or its result. Else null. */
-tree value_of_arm(basic_block block) {
+/* C locates a ?: at the colon, and C++ at the question mark. */
+bool is_at_operator(location_t whole) {
+  const std::string_view text = text_up_to(whole);
+  return !text.empty() && strchr("?:", text.back());
+}
+
+/* As an argument it is located at the call, and known by the temporary for its value. */
+bool ends_arm(basic_block block) {
   const gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
   tree result = last ? gimple_get_lhs(last) : NULL_TREE;
-  if (!result || !VAR_P(result) || !DECL_NAME(result) ||
-      std::string_view(IDENTIFIER_POINTER(DECL_NAME(result))).rfind("iftmp.", 0) != 0)
-    return NULL_TREE;
-  return is_gimple_assign(last) ? gimple_assign_rhs1(last) : result;
+  return result && VAR_P(result) && DECL_NAME(result) &&
+         std::string_view(IDENTIFIER_POINTER(DECL_NAME(result))).rfind("iftmp.", 0) == 0;
+}
+
+tree first_operand(basic_block block) {
+  const gimple *first = gsi_stmt(gsi_start_nondebug_after_labels_bb(block));
+  return first && is_gimple_assign(first) ? gimple_assign_rhs1(first) : error_mark_node;
 }
 
 /* A variable has no location of its own. In an argument, `whole` is that of the call. */
-bool reads_last_word(basic_block block, location_t whole) {
-  const gimple *first = gsi_stmt(gsi_start_nondebug_after_labels_bb(block));
-  tree value = first && is_gimple_assign(first) ? gimple_assign_rhs1(first) : NULL_TREE;
-  if (!value || !DECL_P(value) || !DECL_NAME(value))
+bool is_last_word(tree value, location_t whole) {
+  if (!DECL_P(value) || !DECL_NAME(value))
     return false;
   std::string_view text = without_last(text_up_to(get_finish(whole)), ") ");
   const size_t start = text.find_last_of(":() \t") + 1;
@@ -63,10 +70,11 @@ bool has_swapped_arms(const gcond *test, basic_block if_true, basic_block if_fal
                   safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(if_true)));
        i++)
     if_true = EDGE_SUCC(if_true, EDGE_SUCC(if_true, 0)->dest == if_false)->dest;
-  tree first = value_of_arm(if_true), second = value_of_arm(if_false);
-  if (second && TREE_CONSTANT(second) && reads_last_word(if_true, gimple_location(test)))
-    return true;
-  return (first || second) && has_code_after_colon(if_true);
+  const location_t whole = gimple_location(test);
+  if (!is_at_operator(whole) && !ends_arm(if_true) && !ends_arm(if_false))
+    return false;
+  return has_code_after_colon(if_true) ||
+         (TREE_CONSTANT(first_operand(if_false)) && is_last_word(first_operand(if_true), whole));
 }
 
 } // namespace papiinstr
