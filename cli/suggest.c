@@ -188,6 +188,8 @@ int command_suggest(int argc, char **argv) {
   g_autoptr(GPtrArray) directories = result_find(argv + first_path, (size_t)(argc - first_path));
   /* One directory has its percentiles already. */
   struct result *result = result_load(directories, directories->len > 1 ? LOAD_HISTOGRAMS : 0);
+  if (*result_fact(result, "model"))
+    die("simulated results have no times, and probes add nothing to their events");
   g_autofree char *advice = switched_off_advice(result);
   if (advice) {
     g_autofree char *line = text_printable(advice);

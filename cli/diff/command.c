@@ -68,7 +68,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 
 static const struct argp_option options[] = {
     {"measure", 'm', "NAME", 0,
-     "time, cpu, off_cpu, calls or an event. Default: time without preemption", 0},
+     "time, cpu, off_cpu, calls or an event. Default: time without preemption, or else the first "
+     "event",
+     0},
     {"inclusive", 'i', NULL, 0, "Compare figures with callees, not self figures", 0},
     {"filter", 'f', "RULE", 0, FILTER_HELP, 0},
     {"top", 'n', "N", 0, "Rows in each table; 0 is all. Default: 20", 0},
@@ -96,19 +98,24 @@ static void leave_out_preemption(struct comparison *comparison) {
     memcpy(comparison->measures, measures, sizeof measures);
 }
 
+/* The old result chooses the default measure, so that the same one is compared. */
 static struct comparison load(const struct request *request) {
   struct comparison comparison = {.scope = request->inclusive ? INCLUSIVE : SELF};
   for (enum side side = OLD; side < SIDE_COUNT; side++) {
     g_autoptr(GPtrArray) directories = result_find(&request->paths[side], 1);
-    struct result *result = comparison.results[side] =
-        load_for_viewing(directories, LOAD_GRAPHS | LOAD_CALLPATHS);
-    comparison.measures[side] = option_measure(result, request->measure);
-    if (!measure_has_figures(result, comparison.measures[side]))
-      die("%s has no figures for %s", request->paths[side],
-          measure_name(result, comparison.measures[side]));
+    comparison.results[side] = load_for_viewing(directories, LOAD_GRAPHS | LOAD_CALLPATHS);
   }
-  if ((comparison.measures[OLD] == MEASURE_COUNT) != (comparison.measures[NEW] == MEASURE_COUNT))
+  const char *names[SIDE_COUNT];
+  for (enum side side = OLD; side < SIDE_COUNT; side++)
+    names[side] = measure_name(comparison.results[side],
+                               option_measure(comparison.results[side], request->measure));
+  if ((strcmp(names[OLD], TIME) == 0) != (strcmp(names[NEW], TIME) == 0))
     die("only one of the results has times; compare their calls with --measure calls");
+  for (enum side side = OLD; side < SIDE_COUNT; side++) {
+    comparison.measures[side] = option_measure(comparison.results[side], names[OLD]);
+    if (!measure_has_figures(comparison.results[side], comparison.measures[side]))
+      die("%s has no figures for %s", request->paths[side], names[OLD]);
+  }
   if (!request->measure)
     leave_out_preemption(&comparison);
   return comparison;
@@ -153,7 +160,7 @@ static void print_unlike_conditions(const struct comparison *comparison) {
                   "The old result sums %" G_GINT64_FORMAT " and the new %" G_GINT64_FORMAT
                   " processes.",
                   old->processes, new->processes);
-  const char *const keys[] = {"cpu", "compensated", "ended"};
+  const char *const keys[] = {"cpu", "model", "compensated", "ended"};
   for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
     if (strcmp(result_fact(old, keys[i]), result_fact(new, keys[i])) != 0)
       terminal_line(STYLE_BAD, "The runs differ in '%s': %s, then %s.", keys[i],

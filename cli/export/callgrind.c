@@ -2,19 +2,21 @@
 
 #include "cli/base/message.h"
 #include "cli/base/text.h"
+#include "cli/result/load.h"
 #include "cli/view/calls.h"
 #include "cli/view/counted.h"
 #include "cli/view/measure.h"
-#include "cli/result/load.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 struct writer {
   const struct result *result;
   GArray *measures; /* of int */
   bool *named;      /* for each function */
   int64_t *totals;
+  unsigned file_count; /* of those that are named for source lines */
 };
 
 static bool is_complete(const struct result *result, int measure) {
@@ -30,10 +32,10 @@ static bool is_complete(const struct result *result, int measure) {
 static GArray *choose_measures(const struct result *result) {
   GArray *measures = g_array_new(FALSE, FALSE, sizeof(int));
   for (int measure = 0; measure < (int)result->measures->len; measure++) {
-    if (!measure_has_figures(result, measure))
+    if (!measure_has_figures(result, measure) && result->lines->len == 0)
       continue;
     g_array_append_val(measures, measure);
-    if (!is_complete(result, measure))
+    if (result->lines->len == 0 && !is_complete(result, measure))
       say("some functions have no figure for %s, which this format can only show as 0",
           measure_name(result, measure));
   }
@@ -69,12 +71,12 @@ static void print_place(struct writer *writer, const char *file_key, const char 
 }
 
 static void print_figures(struct writer *writer, int64_t line, const struct cost *cost,
-                          enum scope scope) {
+                          enum scope scope, bool is_own) {
   printf("%" PRId64, line);
   for (unsigned i = 0; i < writer->measures->len; i++) {
     int64_t value = MAX(measure_value(cost, g_array_index(writer->measures, int, i), scope), 0);
     printf(" %" PRId64, value);
-    if (scope == SELF)
+    if (is_own)
       writer->totals[i] = value_sum(writer->totals[i], value);
   }
   putchar('\n');
@@ -84,26 +86,60 @@ static void print_figures(struct writer *writer, int64_t line, const struct cost
 static void print_call(struct writer *writer, const struct call *call) {
   print_place(writer, "cfi", "cfn", call->callee);
   printf("calls=%" PRId64 " %" PRId64 "\n", MAX(call->cost.count, 1), call->callee->line);
-  print_figures(writer, call->caller->line, &call->cost, INCLUSIVE);
+  print_figures(writer, call->caller->line, &call->cost, INCLUSIVE, false);
 }
 
+static void print_lines(struct writer *writer, const struct function *function,
+                        const GSList *lines) {
+  const char *file = function->file;
+  for (; lines; lines = lines->next) {
+    const struct source_line *row = lines->data;
+    if (strcmp(row->source_file, file) != 0) {
+      file = row->source_file;
+      g_autofree char *name = text_printable(*file ? file : "???");
+      printf("fi=(%u) %s\n", writer->result->functions->len + ++writer->file_count, name);
+    }
+    print_figures(writer, row->line, &row->cost, INCLUSIVE, true);
+  }
+  if (file != function->file)
+    printf("fe=(%u)\n", function->index + 1);
+}
+
+/* A list for each function, in file order. */
+static GSList **lines_by_function(const struct result *result) {
+  GSList **lists = g_new0(GSList *, result->functions->len);
+  for (unsigned i = result->lines->len; i-- > 0;) {
+    struct source_line *row = result->lines->pdata[i];
+    lists[row->function->index] = g_slist_prepend(lists[row->function->index], row);
+  }
+  return lists;
+}
+
+/* Where there are source lines, they hold every event once, counted-only functions' too, and so
+ * take the place of the self figures. */
 void export_callgrind(const GPtrArray *directories) {
-  struct result *result = load_for_viewing(directories, LOAD_CALLPATHS);
+  struct result *result = load_for_viewing(directories, LOAD_CALLPATHS | LOAD_LINES);
   g_autoptr(GArray) measures = choose_measures(result);
   g_autoptr(GArray) calls = calls_of(result);
   g_autofree bool *named = g_new0(bool, result->functions->len);
   g_autofree int64_t *totals = g_new0(int64_t, measures->len);
-  struct writer writer = {result, measures, named, totals};
+  g_autofree GSList **lines = lines_by_function(result);
+  struct writer writer = {result, measures, named, totals, 0};
   int first_measure = g_array_index(measures, int, 0);
-  say_what_is_left_out(result, first_measure);
+  bool by_lines = result->lines->len > 0;
+  if (!by_lines)
+    say_what_is_left_out(result, first_measure);
   print_header(&writer);
   for (unsigned i = 0, next = 0; i < result->functions->len; i++) {
     const struct function *function = result->functions->pdata[i];
-    if (has_no_place(function, first_measure))
+    if (!lines[i] && has_no_place(function, first_measure))
       continue;
     putchar('\n');
     print_place(&writer, "fl", "fn", function);
-    print_figures(&writer, function->line, &function->cost, SELF);
+    print_figures(&writer, function->line, by_lines ? &(struct cost){0} : &function->cost, SELF,
+                  true);
+    print_lines(&writer, function, lines[i]);
+    g_slist_free(lines[i]);
     while (next < calls->len && g_array_index(calls, struct call, next).caller == function)
       print_call(&writer, &g_array_index(calls, struct call, next++));
   }

@@ -8,9 +8,9 @@
 #include "cli/html/shell.h"
 #include "cli/html/sources.h"
 #include "cli/html/trace.h"
+#include "cli/result/load.h"
 #include "cli/view/measure.h"
 #include "cli/view/selection.h"
-#include "cli/result/load.h"
 #include "cli/view/source.h"
 
 #include <argp.h>
@@ -71,7 +71,8 @@ int command_html(int argc, char **argv) {
   int first_path;
   argp_parse(&parser, argc, argv, 0, &first_path, &options);
   g_autoptr(GPtrArray) directories = result_find(argv + first_path, (size_t)(argc - first_path));
-  struct result *result = load_for_viewing(directories, LOAD_ALL & ~LOAD_SITES);
+  struct result *result =
+      load_for_viewing(directories, LOAD_CALLPATHS | LOAD_HISTOGRAMS | LOAD_GRAPHS);
   g_autoptr(GString) page = g_string_new(NULL);
   append_opening(page);
   append_graphs(page, result); /* first, while there is little memory for its workers to copy */

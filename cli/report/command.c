@@ -5,18 +5,19 @@
 #include "cli/base/options.h"
 #include "cli/base/text.h"
 #include "cli/report/functions.h"
+#include "cli/report/lines.h"
 #include "cli/report/paths.h"
 #include "cli/report/tree.h"
 #include "cli/result/facts.h"
+#include "cli/result/load.h"
 #include "cli/view/caveats.h"
 #include "cli/view/measure.h"
 #include "cli/view/selection.h"
-#include "cli/result/load.h"
 #include "cli/view/source.h"
 
 #include <string.h>
 
-#define VIEW_NAMES "functions, waiting, threads, sites, tree, paths, nodes and edges"
+#define VIEW_NAMES "functions, lines, waiting, threads, sites, tree, paths, nodes and edges"
 
 enum view_bit {
   VIEW_FUNCTIONS = 1,
@@ -27,6 +28,7 @@ enum view_bit {
   VIEW_PATHS = 32,
   VIEW_NODES = 64,
   VIEW_EDGES = 128,
+  VIEW_LINES = 256,
 };
 
 static const struct view {
@@ -38,6 +40,7 @@ static const struct view {
 } views[] = {
     {"functions", VIEW_FUNCTIONS, 0, view_functions,
      "no function or region with profile=function ran"},
+    {"lines", VIEW_LINES, LOAD_LINES, view_lines, "lines need a build with simulate"},
     {"waiting", VIEW_WAITING, 0, view_waiting, "no function has time off the CPU"},
     {"threads", VIEW_THREADS, LOAD_SITES, view_threads, "no thread has figures"},
     {"sites", VIEW_SITES, LOAD_SITES, view_sites, "no site ran"},
@@ -79,7 +82,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
   struct request *request = state->input;
   switch (key) {
   case 'n':
-    request->options.top = option_count(state, argument);
+    request->options.top = request->options.top_lines = option_count(state, argument);
     return 0;
   case 's':
     request->options.sort = argument;
@@ -116,7 +119,7 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 }
 
 static const struct argp_option options[] = {
-    {"top", 'n', "N", 0, "Rows in each table; 0 is all. Default: 20", 0},
+    {"top", 'n', "N", 0, "Rows in each table; 0 is all. Default: 20, and 10 lines", 0},
     {"sort", 's', "COLUMN", 0, "Largest first. Default: self_cpu, the time on the CPU", 0},
     {"reverse", 'r', NULL, 0, "Sort the other way", 0},
     {"columns", 'c', "LIST", 0, "Show these columns, comma-separated", 0},
@@ -173,7 +176,7 @@ static void print_caveats(const struct result *result) {
 static unsigned chosen_views(const struct request *request) {
   if (request->views)
     return request->views;
-  return request->by_rank ? VIEW_FUNCTIONS : VIEW_FUNCTIONS | VIEW_TREE | VIEW_PATHS;
+  return request->by_rank ? VIEW_FUNCTIONS : VIEW_FUNCTIONS | VIEW_LINES | VIEW_TREE | VIEW_PATHS;
 }
 
 /* Returns whether there was any row to show. */
@@ -235,8 +238,10 @@ static bool report_each_rank(const struct request *request, const GPtrArray *dir
 
 int command_report(int argc, char **argv) {
   g_autoptr(GPtrArray) source_directories = g_ptr_array_new();
-  struct request request = {
-      .options = {.source_directories = source_directories, .top = 20, .sourced_paths = 3}};
+  struct request request = {.options = {.source_directories = source_directories,
+                                        .top = 20,
+                                        .top_lines = 10,
+                                        .sourced_paths = 3}};
   int first_path;
   argp_parse(&parser, argc, argv, 0, &first_path, &request);
   g_autoptr(GPtrArray) directories = result_find(argv + first_path, (size_t)(argc - first_path));

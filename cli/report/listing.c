@@ -53,7 +53,8 @@ void listing_offer(struct listing *listing, const struct function *function,
   struct line line = {.function = function,
                       .cost = cost,
                       .item = item,
-                      .site = listing->kind->of_sites ? item : NULL};
+                      .site = listing->kind->of_sites ? item : NULL,
+                      .has_no_callees = listing->kind->of_lines};
   g_array_append_val(listing->lines, line);
   listing->offered++;
 }
@@ -91,8 +92,9 @@ void listing_sort(struct listing *listing) {
 
 void listing_keep_top(struct listing *listing) {
   listing_sort(listing);
-  if (listing->options->top != 0 && listing->lines->len > listing->options->top)
-    g_array_set_size(listing->lines, listing->options->top);
+  unsigned top = listing->kind->of_lines ? listing->options->top_lines : listing->options->top;
+  if (top != 0 && listing->lines->len > top)
+    g_array_set_size(listing->lines, top);
 }
 
 static bool has_values(const struct listing *listing, const struct metric *metric) {
@@ -110,6 +112,8 @@ static bool shows_by_default(const struct listing *listing, const struct metric 
   if (listing->kind->of_waiting && metric->measure != MEASURE_COUNT)
     shown = measure_is_waiting(listing->result, metric->measure) && metric->scope == SELF &&
             (metric->formula == FORMULA_VALUE || metric->formula == FORMULA_ERROR);
+  if (listing->kind->of_lines)
+    shown = metric->scope == SELF && metric->formula == FORMULA_VALUE;
   return (shown || metric == listing->sort) && has_values(listing, metric);
 }
 

@@ -10,7 +10,8 @@ struct report_options {
   struct selection selection;
   const char *sort, *columns; /* null for the defaults */
   bool reverse;
-  unsigned top; /* 0 for all */
+  unsigned top;       /* 0 for all */
+  unsigned top_lines; /* the same, for the table of source lines */
   unsigned sourced_paths;
   GPtrArray *source_directories;
 };
@@ -20,6 +21,7 @@ struct listing_kind {
   const char *title;
   const char *count_heading, *each_heading; /* where a line is not about calls */
   bool inclusive;                           /* sorted by inclusive figures unless told */
+  bool of_lines;                            /* its items are source lines */
   bool of_sites;                            /* its items are sites */
   bool of_waiting;                          /* about time off the CPU, unless told */
   const char *legend;                       /* printed below; may be null */

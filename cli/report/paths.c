@@ -1,8 +1,8 @@
 #include "cli/report/paths.h"
 
 #include "cli/base/text.h"
+#include "cli/report/sources.h"
 #include "cli/view/places.h"
-#include "cli/view/source.h"
 
 #include <string.h>
 
@@ -24,42 +24,23 @@ static char *route_of(const struct line *line) {
   return path_route(line->item);
 }
 
-/* Reads each file once, and says once what is wrong with it. */
-struct source_printer {
-  const struct result *result;
-  const GPtrArray *directories;
-  GHashTable *texts; /* of struct source_text, by the file's name */
-};
-
-static const struct source_text *text_of(struct source_printer *printer, const char *file) {
-  struct source_text *text = g_hash_table_lookup(printer->texts, file);
-  if (text)
-    return text;
-  text = source_text_find(printer->result, file, printer->directories);
-  g_hash_table_insert(printer->texts, (char *)file, text);
-  if (text->problem)
-    terminal_line(STYLE_BAD, "%s", text->problem);
-  return text;
-}
-
-static void print_source_line(int64_t number, const struct source_text *text) {
+static void print_source_line(int64_t number, const char *text) {
   g_autoptr(GString) line = g_string_new(NULL);
-  g_string_printf(line, "%6" G_GINT64_FORMAT "  %s", number,
-                  number <= text->line_count ? text->lines[number - 1] : "");
+  g_string_printf(line, "%6" G_GINT64_FORMAT "  %s", number, text ? text : "");
   g_string_replace(line, "\t", "    ", 0);
   g_autofree char *printable = text_printable(line->str);
   g_autofree char *fitted = text_shorten(g_strchomp(printable), terminal_width());
   puts(fitted);
 }
 
-static void print_source(struct source_printer *printer, const struct line *line) {
+static void print_source(struct sources *sources, const struct line *line) {
   const struct path *path = line->item;
   g_autoptr(GArray) places = places_of_path(path);
   const struct place *steps = (struct place *)places->data;
   unsigned shown = MIN(places->len, SOURCE_LINE_LIMIT);
   bool has_text = false;
   for (unsigned i = 0; i < shown; i++)
-    has_text |= text_of(printer, steps[i].file)->lines != NULL;
+    has_text |= sources_line(sources, steps[i]) != NULL;
   if (!has_text)
     return;
   g_autofree char *name = path_name(line);
@@ -68,7 +49,7 @@ static void print_source(struct source_printer *printer, const struct line *line
   for (unsigned i = 0; i < shown; i++) {
     if (i > 0 && strcmp(steps[i].file, steps[i - 1].file) != 0)
       terminal_line(STYLE_BOLD, "in %s", steps[i].file);
-    print_source_line(steps[i].line, text_of(printer, steps[i].file));
+    print_source_line(steps[i].line, sources_line(sources, steps[i]));
   }
   if (shown < places->len)
     terminal_line(STYLE_FAINT, "   ... %u more lines; 'papiinstr html' shows all.",
@@ -93,11 +74,10 @@ bool view_paths(const struct result *result, const struct report_options *option
   }
   listing_keep_top(&listing);
   listing_print(&listing, "");
-  g_autoptr(GHashTable) texts =
-      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)source_text_free);
-  struct source_printer printer = {result, options->source_directories, texts};
+  struct sources sources = sources_new(result, options->source_directories);
   for (unsigned i = 0; i < MIN(listing.lines->len, options->sourced_paths); i++)
-    print_source(&printer, &g_array_index(listing.lines, struct line, i));
+    print_source(&sources, &g_array_index(listing.lines, struct line, i));
+  sources_clear(&sources);
   return listing_clear(&listing);
 }
 

@@ -8,6 +8,7 @@
 /* As in the runtime's closing line. Less time than this disturbs nothing, whatever its share. */
 #define DISTURBING_SHARE 0.1
 #define DISTURBING_NS 2e6
+#define NOTABLE_UNSEEN_PERCENT 10
 
 static void clear_caveat(gpointer caveat) {
   g_free(((struct caveat *)caveat)->text);
@@ -61,6 +62,20 @@ static void add_probe_time(GArray *caveats, const struct result *result) {
   add(caveats, disturbs, g_string_free(text, FALSE));
 }
 
+static void add_simulation(GArray *caveats, const struct result *result) {
+  const char *model = result_fact(result, "model");
+  if (strcmp(model, "mixed") == 0)
+    add(caveats, true, g_strdup("The processes were not all simulated with the same model."));
+  else if (*model)
+    add(caveats, false, g_strdup_printf("Simulated with %s, so there are no times.", model));
+  double unseen = number_fact(result, "unseen_percent");
+  if (unseen >= NOTABLE_UNSEEN_PERCENT)
+    add(caveats, true,
+        g_strdup_printf(
+            "About %.0f%% of the run's CPU time was in prebuilt code, which the model cannot see.",
+            unseen));
+}
+
 char *switched_off_advice(const struct result *result) {
   double calls = number_fact(result, "switched_off_calls");
   if (!(calls > 0))
@@ -77,6 +92,7 @@ GArray *caveats_of(const struct result *result) {
   GArray *caveats = g_array_new(FALSE, FALSE, sizeof(struct caveat));
   g_array_set_clear_func(caveats, clear_caveat);
   add(caveats, true, ending(result));
+  add_simulation(caveats, result);
   add_probe_time(caveats, result);
   add(caveats, true, switched_off_advice(result));
   if (result->sampled)
@@ -84,7 +100,7 @@ GArray *caveats_of(const struct result *result) {
         g_strdup("Sampled: calls are exact and other figures are estimates. Their errors cannot "
                  "allow for rare long calls that no sample caught."));
   const char *compensated = result_fact(result, "compensated");
-  if (*compensated && strcmp(compensated, "yes") != 0)
+  if (!*result_fact(result, "model") && *compensated && strcmp(compensated, "yes") != 0)
     add(caveats, false, g_strdup("Figures include the probes' own cost."));
   return caveats;
 }

@@ -42,10 +42,19 @@ bool measure_has_figures(const struct result *result, int measure) {
   return false;
 }
 
-int option_measure(const struct result *result, const char *name) {
+static int default_measure(const struct result *result) {
   int time = result_measure(result, TIME);
+  if (time >= 0 && measure_has_figures(result, time))
+    return time;
+  for (int measure = 0; measure < (int)result->measures->len; measure++)
+    if (measure_has_figures(result, measure))
+      return measure;
+  return MEASURE_COUNT;
+}
+
+int option_measure(const struct result *result, const char *name) {
   if (!name)
-    return measure_has_figures(result, time) ? time : MEASURE_COUNT;
+    return default_measure(result);
   if (g_ascii_strcasecmp(name, "calls") == 0 || g_ascii_strcasecmp(name, "count") == 0)
     return MEASURE_COUNT;
   g_autofree char *with_unit = g_strconcat(name, "_ns", NULL);

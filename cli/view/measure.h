@@ -17,7 +17,8 @@
 struct result *load_for_viewing(const GPtrArray *directories, unsigned parts);
 
 /* The measure that `name` stands for, or MEASURE_COUNT for calls; wrong usage if the result has no
- * such measure. Null stands for time if there is any, else for calls. */
+ * such measure. Null stands for time; without that, as under simulation, for the first event; else
+ * for calls. */
 int option_measure(const struct result *result, const char *name);
 const char *measure_name(const struct result *result, int measure);
 /* As cost_value, but MEASURE_COUNT gives the count. */
@@ -29,7 +30,7 @@ double measure_total(const struct result *result, int measure);
 
 /* Adds the measure `whole` less `part`, and returns it if every timed function has it; else -1. */
 int derive_measure(struct result *result, const char *name, const char *whole, const char *part);
-/* What tables rank by: time on the CPU if every timed function has it, else time, else calls. */
+/* What tables rank by: time on the CPU if every timed function has it, else the default measure. */
 int ranking_measure(const struct result *result);
 /* Whether the measure is time off the CPU or a part of that. */
 bool measure_is_waiting(const struct result *result, int measure);

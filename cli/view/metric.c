@@ -12,7 +12,7 @@
 struct builder {
   const struct result *result;
   GPtrArray *metrics;
-  int ranking, time; /* either is MEASURE_COUNT if there are no times */
+  int ranking, usual; /* they differ only where time on the CPU ranks in place of time */
   bool has_waiting;
 };
 
@@ -23,7 +23,7 @@ static void free_metric(gpointer metric) {
 
 static const char *group_of(const struct builder *builder, const char *measure) {
   const char *const groups[][2] = {
-      {TIME, builder->ranking == builder->time ? "time" : "wall-clock time"},
+      {TIME, builder->ranking == builder->usual ? "time" : "wall-clock time"},
       {CPU_TIME, "time on the CPU"},
       {OFF_CPU_TIME, "off the CPU"},
       {PREEMPTED_TIME, "preempted"},
@@ -52,23 +52,28 @@ static void rename_metric(struct metric *metric, const char *name) {
   metric->name = g_strdup(name);
 }
 
+static const char *spread_heading(const struct builder *builder, int measure) {
+  if (measure == MEASURE_COUNT)
+    return "calls of a rank";
+  const char *name = measure_name(builder->result, measure);
+  g_autofree char *heading = g_strdup_printf("self %s of a rank", group_of(builder, name));
+  return g_intern_string(heading);
+}
+
 static void add_spread(struct builder *builder, int measure, enum scope scope) {
   if (builder->result->processes < 2)
     return;
   struct metric metric = {.measure = measure,
                           .scope = scope,
                           .factor = (double)builder->result->processes,
-                          .shown = measure == builder->time &&
+                          .shown = measure == builder->usual &&
                                    (scope == SELF || measure == MEASURE_COUNT)};
   const char *const prefixes[] = {"rank_min_", "rank_mean_", "rank_max_"};
-  const char *self_heading =
-      builder->ranking == builder->time ? "self time of a rank" : "self wall time of a rank";
   const char *const headings[] = {"min", "mean", "max"};
   for (int i = 0; i < 3; i++) {
     metric.formula = FORMULA_RANK_MIN + i;
     struct metric *added = add(builder, prefixes[i], "", headings[i], NEED_MUCH, metric);
-    added->column.group =
-        metric.shown ? (scope == SELF ? self_heading : "calls of a rank") : added->name;
+    added->column.group = metric.shown ? spread_heading(builder, measure) : added->name;
   }
 }
 
@@ -94,7 +99,7 @@ static void add_scope(struct builder *builder, int measure, enum scope scope, bo
   share.shown = is_main && is_self;
   error.formula = FORMULA_ERROR;
   each.formula = FORMULA_EACH;
-  each.shown = shown && !is_self && (is_main || measure != builder->time);
+  each.shown = shown && !is_self && (is_main || measure != builder->usual);
   add(builder, "", "%", is_self ? "self%" : "total%", NEED_MUCH, share);
   add(builder, "", "", is_self ? "self" : "total", need, base);
   if (builder->result->sampled)
@@ -129,8 +134,9 @@ static void add_durations(struct builder *builder, int time) {
 /* `patterns` are globs split by bars. They cover PAPI's presets and the kernel's generic names. */
 #define INSTRUCTIONS "PAPI_TOT_INS|?(perf::)?(PERF_COUNT_HW_)INSTRUCTIONS"
 #define CYCLES "PAPI_TOT_CYC|?(perf::)?(PERF_COUNT_HW_)?(CPU[-_])CYCLES"
-#define BRANCHES "PAPI_BR_INS|PAPI_BR_CN|?(perf::)?(PERF_COUNT_HW_)BRANCH@(ES|[-_]INSTRUCTIONS)"
-#define BRANCH_MISSES "PAPI_BR_MSP|?(perf::)?(PERF_COUNT_HW_)BRANCH[-_]MISSES"
+#define BRANCHES                                                                                   \
+  "PAPI_BR_INS|@(PAPI_|sim::)BR_CN|?(perf::)?(PERF_COUNT_HW_)BRANCH@(ES|[-_]INSTRUCTIONS)"
+#define BRANCH_MISSES "@(PAPI_|sim::)BR_MSP|?(perf::)?(PERF_COUNT_HW_)BRANCH[-_]MISSES"
 #define MISSES "PAPI_L[123]_@([DIT]CM|LDM|STM)|PAPI_TLB_@(DM|IM|TL)|PAPI_BR_MSP|*MISS*"
 
 static bool is_event(const struct result *result, int measure, const char *patterns) {
@@ -174,7 +180,7 @@ static bool is_shown(const struct builder *builder, int measure, enum scope scop
   const char *name = measure_name(builder->result, measure);
   if (measure == builder->ranking)
     return true;
-  if (measure == builder->time)
+  if (measure == builder->usual)
     return scope == INCLUSIVE && builder->has_waiting;
   return strcmp(name, "real_cycles") != 0 && strcmp(name, CPU_TIME) != 0 &&
          !measure_is_waiting(builder->result, measure);
@@ -194,7 +200,7 @@ GPtrArray *metrics_of(const struct result *result) {
   struct builder builder = {.result = result,
                             .metrics = g_ptr_array_new_with_free_func(free_metric),
                             .ranking = ranking_measure(result),
-                            .time = option_measure(result, NULL),
+                            .usual = option_measure(result, NULL),
                             .has_waiting = result_has_waiting(result)};
   add_calls(&builder);
   add_spread(&builder, MEASURE_COUNT, INCLUSIVE);
@@ -243,7 +249,8 @@ double metric_value(const struct metric *metric, const struct line *line) {
     return value_as_real(G_STRUCT_MEMBER(int64_t, line->site, metric->site_offset));
   if (metric->formula >= FORMULA_DURATION && line->cost != &function->cost)
     return NAN;
-  double value = figure(metric, line->cost);
+  enum scope scope = line->has_no_callees ? INCLUSIVE : metric->scope;
+  double value = value_as_real(measure_value(line->cost, metric->measure, scope));
   switch (metric->formula) {
   case FORMULA_VALUE:
     return value;
@@ -255,7 +262,7 @@ double metric_value(const struct metric *metric, const struct line *line) {
     return quotient(value, (double)line->cost->count);
   case FORMULA_RATIO:
     return quotient(metric->factor * value,
-                    value_as_real(cost_value(line->cost, metric->divisor, metric->scope)));
+                    value_as_real(cost_value(line->cost, metric->divisor, scope)));
   case FORMULA_DURATION:
     return value_as_real(G_STRUCT_MEMBER(int64_t, function, metric->offset));
   case FORMULA_RANK_MIN:

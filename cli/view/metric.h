@@ -13,6 +13,7 @@ struct line {
   const struct cost *cost;
   const void *item;        /* the site, call path, node or path, if the line is one */
   const struct site *site; /* the item, if it is a site */
+  bool has_no_callees;     /* its inclusive figures stand for its self figures too */
   double key;              /* the value that lines are sorted by */
 };
 
