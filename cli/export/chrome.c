@@ -2,10 +2,10 @@
 
 #include "cli/base/message.h"
 #include "cli/result/facts.h"
-#include "cli/result/trace.h"
 #include "cli/result/load.h"
+#include "cli/result/trace.h"
+#include "common/results/csv.h"
 
-#include <inttypes.h>
 #include <json.h>
 #include <stdio.h>
 #include <string.h>
@@ -50,6 +50,18 @@ static void start_thread(struct writer *writer, const char *thread) {
   print_name(writer, "thread_name", g_strchomp(name));
 }
 
+/* With printf, formatting was half the time of an export. */
+static void put_number(const char *before, uint64_t number) {
+  char digits[PI_NUMBER_SIZE];
+  fputs_unlocked(before, stdout);
+  fwrite_unlocked(digits, 1, (size_t)(pi_format_number(digits, number) - digits), stdout);
+}
+
+static void put_microseconds(const char *before, uint64_t ns) {
+  put_number(before, ns / 1000);
+  put_number(ns % 1000 < 10 ? ".00" : ns % 1000 < 100 ? ".0" : ".", ns % 1000);
+}
+
 /* A slice spans the wall clock, so that it holds its callees. Its time_ns, which lacks the probes'
  * cost, is among its arguments. */
 static void print_call(const struct trace_call *call, void *context) {
@@ -58,17 +70,22 @@ static void print_call(const struct trace_call *call, void *context) {
     start_thread(writer, call->thread);
   int64_t start = call->timestamp_ns - writer->origin_ns;
   int64_t duration = MAX(call->return_ns - call->timestamp_ns, MAX(call->time_ns, 0));
-  printf(",\n{\"ph\":\"X\",\"name\":%s,\"pid\":%u,\"tid\":%u,\"ts\":%s%" PRId64 ".%03d,"
-         "\"dur\":%" PRId64 ".%03d,\"args\":{",
-         encode(writer, call->function), writer->process, writer->thread, start < 0 ? "-" : "",
-         ABS(start) / 1000, (int)(ABS(start) % 1000), duration / 1000, (int)(duration % 1000));
+  fputs_unlocked(",\n{\"ph\":\"X\",\"name\":", stdout);
+  fputs_unlocked(encode(writer, call->function), stdout);
+  put_number(",\"pid\":", writer->process);
+  put_number(",\"tid\":", writer->thread);
+  put_microseconds(start < 0 ? ",\"ts\":-" : ",\"ts\":", (uint64_t)ABS(start));
+  put_microseconds(",\"dur\":", (uint64_t)duration);
+  fputs_unlocked(",\"args\":{", stdout);
   const char *separator = "";
   for (unsigned i = 0; i < writer->keys->len; i++)
     if (call->values[i] != MISSING) {
-      printf("%s%s:%" PRId64, separator, (char *)writer->keys->pdata[i], call->values[i]);
+      fputs_unlocked(separator, stdout);
+      fputs_unlocked(writer->keys->pdata[i], stdout);
+      put_number(":", (uint64_t)call->values[i]);
       separator = ",";
     }
-  fputs("}}", stdout);
+  fputs_unlocked("}}", stdout);
 }
 
 static void print_process(struct writer *writer, const char *directory) {
