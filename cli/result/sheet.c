@@ -108,6 +108,9 @@ int64_t sheet_optional_number(const struct sheet *sheet, int column) {
   if (!*text)
     return MISSING;
   const char *end = sheet->text + sheet->starts[column + 1] - 1;
+  /* pandas saves a column that has empty cells as fractions. */
+  if (end - text > 2 && memcmp(end - 2, ".0", 2) == 0)
+    end -= 2;
   size_t size = (size_t)(end - text - 1) % GROUP_DIGITS + 1;
   uint64_t number = read_digits(text, size);
   for (const char *at = text + size; at < end && number != UINT64_MAX; at += GROUP_DIGITS) {
