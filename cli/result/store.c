@@ -242,6 +242,17 @@ GPtrArray *store_list(const struct result *result, enum pi_file_id file,
                                  : result->sources;
 }
 
+/* After its cells, a row links to its graph or its function, and a site to the next. */
+#define LINKS_TO(row, cells, link)                                                                 \
+  G_STATIC_ASSERT(offsetof(struct row, link) == sizeof(struct pi_##cells##_cells) &&               \
+                  sizeof(struct row) <= offsetof(struct row, link) + 2 * sizeof(void *))
+LINKS_TO(site, site, function);
+LINKS_TO(source_line, line, function);
+LINKS_TO(node, node, graph);
+LINKS_TO(edge, edge, graph);
+LINKS_TO(path, path, graph);
+LINKS_TO(code, code, graph);
+
 void *store_row(struct result *result, enum pi_file_id file, struct function *function,
                 struct graph *graph, const void *cells, bool *is_new) {
   GPtrArray *list = store_list(result, file, graph);
@@ -258,7 +269,6 @@ void *store_row(struct result *result, enum pi_file_id file, struct function *fu
   *is_new = !row;
   if (row)
     return row;
-  /* After its cells, a row links to its graph or its function, and a site to the next. */
   size_t size = pi_schemas[file].size;
   row = add_row(result, &key, list, size + 2 * sizeof(void *));
   pi_clear_cells(file, row);

@@ -111,7 +111,7 @@ static void write_all(enum pi_occasion occasion) {
     report_open_regions(&results.snapshot);
     if (!pi_process.forked)
       pi_report_pointer_calls();
-    pi_traces_publish(&results.snapshot);
+    pi_traces_publish(&results.snapshot, occasion == PI_KILLED);
   }
   results.functions = pi_rank_functions(&results.snapshot);
   results.graphs = pi_collect_graphs(&results.snapshot);

@@ -21,7 +21,7 @@ enum {
   SHORT_RING = 2,
   MOST_LONG_RINGS = 16,
   PATIENCE_NS = 10000000,
-  MOST_EXEC_WAITS = 100,
+  ENDING_NS = 1000000000, /* within which an exec or a fatal signal takes effect */
   SMALLEST_PAGE = 4096,
 };
 
@@ -39,6 +39,7 @@ struct pi_ring {
 
 static const struct pi_trace_format *formats[MOST_FORMATS];
 static unsigned format_count, long_rings;
+static uint64_t dying_until; /* guarded by the lock */
 
 /* The runtime's own thread sleeps on `news`. It attends to one ring, to none yet, or is away. */
 static const struct pi_ring away;
@@ -48,6 +49,12 @@ static bool is_interrupted;
 
 #define LOAD(word) __atomic_load_n(&(word), __ATOMIC_ACQUIRE)
 #define STORE(word, value) __atomic_store_n(&(word), value, __ATOMIC_RELEASE)
+
+static uint64_t now_ns(void) {
+  struct timespec now = {0};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
 
 /* Returns 0 if the word has changed or may have, else an error number. */
 static int wait_on(unsigned *word, unsigned seen, uint64_t ns) {
@@ -121,8 +128,10 @@ static void take_care(void *argument) {
   struct pi_ring *ring = argument;
   struct pi_guard guard;
   pi_lock(&guard);
-  /* An exec would cut the file off. If it fails, its thread is back at once. */
-  for (int waits = 0; pi_process.handing_over && waits < MOST_EXEC_WAITS; waits++) {
+  /* The end of the process would cut the file off. If an exec fails, its thread is back at once. */
+  for (int waits = 0;
+       waits < ENDING_NS / PATIENCE_NS && (pi_process.handing_over || now_ns() < dying_until);
+       waits++) {
     pi_unlock(&guard);
     nanosleep(&(struct timespec){.tv_nsec = PATIENCE_NS}, NULL);
     pi_lock(&guard);
@@ -274,12 +283,6 @@ static struct pi_ring *take_fullest(void) {
   return fullest;
 }
 
-static uint64_t now_ns(void) {
-  struct timespec now = {0};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 bool pi_traces_serve(uint64_t ns) {
   int error_number = 0;
   STORE(attended, NULL);
@@ -304,10 +307,11 @@ void pi_traces_interrupt(void) {
   wake(&news);
 }
 
-void pi_traces_publish(const struct pi_snapshot *snapshot) {
+void pi_traces_publish(const struct pi_snapshot *snapshot, bool is_dying) {
   for (const struct pi_thread_copy *copy = snapshot->threads; copy; copy = copy->next)
     if (ring_of(copy->thread))
       publish(copy->thread, copy->open_calls, copy->open_call_count);
+  dying_until = is_dying ? now_ns() + ENDING_NS : 0;
 }
 
 void pi_traces_forget(void) {
@@ -315,5 +319,5 @@ void pi_traces_forget(void) {
     if (ring_of(thread))
       release_ring(ring_of(thread));
   attended = &away;
-  long_rings = 0;
+  long_rings = dying_until = 0;
 }

@@ -18,8 +18,8 @@ bool pi_traces_are_on(void);
 bool pi_traces_serve(uint64_t ns);
 void pi_traces_interrupt(void);
 
-/* For a process that is about to end, with its threads held. */
-void pi_traces_publish(const struct pi_snapshot *snapshot);
+/* For a process that is about to end, with its threads held. `is_dying`: of a signal. */
+void pi_traces_publish(const struct pi_snapshot *snapshot, bool is_dying);
 /* In a forked child, while it still lists its parent's threads. */
 void pi_traces_forget(void);
 
