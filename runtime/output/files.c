@@ -22,15 +22,15 @@ void pi_keep(struct pi_kept *kept, int fd) {
   *kept = (struct pi_kept){true, fd, status.st_dev, status.st_ino};
 }
 
-static bool is_same_file(int fd, const struct pi_kept *kept, struct stat *status) {
-  return fstat(fd, status) == 0 && status->st_dev == kept->device && status->st_ino == kept->inode;
+bool pi_is_kept_file(const struct pi_kept *kept, int fd) {
+  struct stat status;
+  return fstat(fd, &status) == 0 && status.st_dev == kept->device && status.st_ino == kept->inode;
 }
 
 /* Under a seccomp filter that forbids asking, it has to be trusted. */
 int pi_kept_fd(const struct pi_kept *kept) {
-  struct stat status;
   errno = 0;
-  return kept->is_open && (is_same_file(kept->fd, kept, &status) || errno == EPERM) ? kept->fd : -1;
+  return kept->is_open && (pi_is_kept_file(kept, kept->fd) || errno == EPERM) ? kept->fd : -1;
 }
 
 bool pi_kept_close(struct pi_kept *kept) {
@@ -77,8 +77,7 @@ int pi_create_hidden(int directory, const char *name) {
 /* O_NONBLOCK: the name may now be a pipe's. */
 int pi_reopen(int directory, const char *name, const struct pi_kept *kept) {
   int fd = pi_open_file_at(directory, name, O_WRONLY | O_NOFOLLOW | O_NONBLOCK);
-  struct stat status;
-  if (fd < 0 || (is_same_file(fd, kept, &status) && S_ISREG(status.st_mode)))
+  if (fd < 0 || pi_is_kept_file(kept, fd))
     return fd;
   close(fd);
   errno = ESTALE;

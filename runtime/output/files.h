@@ -25,6 +25,7 @@ struct pi_kept {
 
 /* Takes over `fd`, and moves it out of the program's way. Needs the lock. */
 void pi_keep(struct pi_kept *kept, int fd);
+bool pi_is_kept_file(const struct pi_kept *kept, int fd);
 /* -1 unless it is still ours. One system call. */
 int pi_kept_fd(const struct pi_kept *kept);
 /* False if closing it failed. */

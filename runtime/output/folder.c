@@ -42,11 +42,11 @@ static bool make_directories(const char *path) {
     return true;
   if (errno != ENOENT || strlen(path) >= sizeof partial)
     return false;
-  for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+  for (const char *slash = path; (slash = strchr(slash + 1, '/')) && slash[strspn(slash, "/")];) {
     *(char *)mempcpy(partial, path, (size_t)(slash - path)) = '\0';
     mkdir(partial, PI_DIRECTORY_MODE);
   }
-  return mkdir(path, PI_DIRECTORY_MODE) == 0 || errno == EEXIST;
+  return mkdir(path, PI_DIRECTORY_MODE) == 0;
 }
 
 static void report_folder(const char *path, int error_number) {
@@ -65,6 +65,10 @@ struct pi_directory pi_open_folder(struct pi_folder *folder) {
     fd = pi_open_file(folder->path, O_PATH | O_DIRECTORY);
   if (fd < 0)
     report_folder(folder->path, errno);
+  else if (folder->kept.is_open && !pi_is_kept_file(&folder->kept, fd))
+    pi_warn("the program closed our descriptor for %s; results go to what now has that path, which "
+            "after chroot is under the new root",
+            folder->path);
   return (struct pi_directory){fd, folder->path, false};
 }
 
