@@ -58,13 +58,18 @@ private:
 
   std::deque<inclusion> files;
   std::vector<origin> open, by_map;
-} all_origins;
+};
+
+const origin &origin_of(const line_map_ordinary *map) {
+  static origins known;
+  return known.of(map);
+}
 
 } // namespace
 
 const char *compiled_file(const line_map_ordinary *map) {
   /* Line markers can claim that a file was included. */
-  const inclusion *file = all_origins.of(map).file;
+  const inclusion *file = origin_of(map).file;
   while (file && !text_of(file->name))
     file = file->includer;
   return file ? file->name : nullptr;
@@ -81,7 +86,7 @@ static unsigned line_after_macro(const line_map_ordinary *map, unsigned distance
 }
 
 unsigned compiled_line(const line_map_ordinary *map, unsigned line) {
-  const origin &from = all_origins.of(map);
+  const origin &from = origin_of(map);
   /* Not every directive starts a map (in Fortran), and not every map has a directive (after the
    * preprocessor). Then the one that names the nearest line above is the likeliest. */
   const line_directive *own = nullptr, *nearest = nullptr;

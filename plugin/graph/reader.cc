@@ -65,8 +65,11 @@ pi_shape source_graph::shape(pi_arena *arena, bool collapse_loops) const {
   for (const auto &[e, text] : cases)
     if (result.edge_of[e] != PI_NONE)
       append_case(labels[result.edge_of[e]], text);
+  for (uint32_t e = 0; e < edges.size(); e++)
+    if (result.edge_of[e] != PI_NONE && result.graph.edges[result.edge_of[e]].kind != edges[e].kind)
+      labels[result.edge_of[e]] = "several";
   for (uint32_t e = 0; e < labels.size(); e++)
-    if (!labels[e].empty() && result.graph.edges[e].kind != PI_EDGE_NEXT)
+    if (!labels[e].empty())
       result.graph.edges[e].label = pi_arena_string(arena, labels[e].c_str());
   return result;
 }

@@ -80,8 +80,6 @@ static uint32_t add_edge(struct pi_graph *graph, struct pi_edge edge, uint32_t *
     *twin = graph->edge_count++;
     edge.never = graph->nodes[edge.to].impossible;
     graph->edges[*twin] = edge;
-  } else if (graph->edges[*twin].kind != edge.kind && graph->edges[*twin].kind <= PI_EDGE_CASE) {
-    graph->edges[*twin].kind = PI_EDGE_NEXT; /* it no longer stands for one outcome */
   }
   return *twin;
 }
