@@ -18,6 +18,18 @@ tree define_thread_local(const char *name, tree value) {
   return variable;
 }
 
+/* A program with no C library has none, and a static one runs its ifunc resolvers first. Only the
+ * driver knows the flags for linking. */
+bool may_lack_thread_locals() {
+  const char *flags = getenv("COLLECT_GCC_OPTIONS");
+  for (const char *flag : {"'-ffreestanding'", "'-nostdlib'", "'-nostartfiles'", "'-nolibc'",
+                           "'-static'", "'-static-pie'"})
+    if (flags && strstr(flags, flag))
+      return true;
+  const symtab_node *start = symtab_node::get_for_asmname(get_identifier("_start"));
+  return start && start->definition;
+}
+
 unsigned machine_function(const cgraph_node *function) {
   return DECL_UID((function->inlined_to ? function->inlined_to : function)->decl);
 }
@@ -100,7 +112,7 @@ bool is_landed_in(basic_block block) {
 } // namespace
 
 thread_copy::thread_copy(const unit &owner, const counters &all) : owner(owner), all(all) {
-  if (flag_shlib || !thread_locals_follow_fibers())
+  if (flag_shlib || may_lack_thread_locals() || !thread_locals_follow_fibers())
     return;
   own_address = define_thread_local("papiinstr.own_counters", address_of(all.variable()));
   is_attached = define_thread_local("papiinstr.attached", NULL_TREE);

@@ -4,8 +4,9 @@
  * of the static array, so it can be read anywhere without a test, and ties up no register across
  * calls. To fetch the copy is then to test whether the thread has one, and else ask the runtime.
  *
- * A shared object can afford no thread-local variable, and an ifunc resolver may run before there
- * are any. They fetch the address into a local variable, as common/abi.h describes.
+ * A shared object can afford no thread-local variable, and some code runs before there are any,
+ * such as an ifunc resolver. They fetch the address into a local variable, as common/abi.h
+ * describes.
  *
  * A function fetches on entry, unless all its callers have. It fetches again after each call that
  * leads to unknown code, from which a fiber may come back on another thread. */
