@@ -8,12 +8,14 @@
 enum {
   /* A signal that comes before the last one's frame has been moved is handled here. Only what is
    * used is ever mapped in. */
-  SIGNAL_STACK_SIZE = 256 << 10
+  SIGNAL_STACK_SIZE = 256 << 10,
+  NEAR = 1 << 30,
 };
 
 static bool started;
 static _Thread_local bool is_wanted;
 static _Thread_local void *memory;
+static _Thread_local uintptr_t on_thread_stack;
 
 /* Valgrind's signal frames cannot be moved. */
 void pi_signal_stacks_start(void) {
@@ -22,6 +24,7 @@ void pi_signal_stacks_start(void) {
 }
 
 void pi_signal_stack_install(void) {
+  on_thread_stack = (uintptr_t)__builtin_frame_address(0);
   is_wanted = __atomic_load_n(&started, __ATOMIC_RELAXED);
   pi_signal_stack_reinstall();
 }
@@ -52,6 +55,10 @@ void pi_signal_stack_remove(void) {
 
 bool pi_signal_stack_is_ours(const stack_t *stack) {
   return memory && stack->ss_sp == memory;
+}
+
+bool pi_is_near_thread_stack(uintptr_t address) {
+  return address - on_thread_stack + NEAR < 2 * (uintptr_t)NEAR;
 }
 
 bool pi_on_signal_stack(void) {

@@ -5,6 +5,7 @@
 
 #include <signal.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* No thread gets one before this, which gives the caller its own. */
 void pi_signal_stacks_start(void);
@@ -16,6 +17,8 @@ void pi_signal_stack_reinstall(void);
 void pi_signal_stack_remove(void);
 
 bool pi_signal_stack_is_ours(const stack_t *stack);
+/* Whether `address` is about where the thread's usual stack is. */
+bool pi_is_near_thread_stack(uintptr_t address);
 /* Whoever's it is. */
 bool pi_on_signal_stack(void);
 

@@ -4,6 +4,7 @@
 #include "runtime/base/seccomp.h"
 #include "runtime/base/signal_block.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -32,6 +33,12 @@ static bool has_filter(void) {
   return strstr(status, "\nSeccomp:\t2");
 }
 
+/* After unshare, the first child would be a namespace's process 1, and end it. */
+static bool may_make_child(void) {
+  int fd = pi_open_file("/proc/self/ns/pid_for_children", O_RDONLY);
+  return fd >= 0 && close(fd) == 0;
+}
+
 /* The child has no exit signal, so the program's wait and SIGCHLD know nothing of it. It is killed
  * by a trap too, since all signals are blocked. */
 static bool try_from(volatile unsigned *next) {
@@ -58,9 +65,10 @@ static unsigned short write_filter(struct sock_filter *code, volatile unsigned *
 }
 
 void pi_learn_inherited_filter(void) {
-  unsigned *next = has_filter() ? mmap(NULL, sizeof *next, PROT_READ | PROT_WRITE,
-                                       MAP_SHARED | MAP_ANONYMOUS, -1, 0)
-                                : MAP_FAILED;
+  unsigned *next =
+      has_filter() && may_make_child()
+          ? mmap(NULL, sizeof *next, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0)
+          : MAP_FAILED;
   if (next == MAP_FAILED)
     return;
   struct pi_signal_block block;

@@ -56,7 +56,7 @@ void pi_job_of_process(char *job, pid_t process) {
   pi_digest(job, text);
 }
 
-/* MPICH's and Intel's launcher tells its ranks nothing, but gives one address to all its proxies.
+/* MPICH's launcher tells its ranks nothing, but gives one address to all its proxies.
  */
 static bool job_of_hydra(char *job) {
   pid_t ancestor = 0;
@@ -65,7 +65,7 @@ static bool job_of_hydra(char *job) {
     const char *end = words + read_about(ancestor, "cmdline", words, sizeof words);
     for (const char *word = words, *next; word < end; word = next) {
       next = word + strlen(word) + 1;
-      if (next < end && (!strcmp(word, "--control-port") || !strcmp(word, "--upstream-port"))) {
+      if (next < end && strcmp(word, "--control-port") == 0) {
         pi_digest(job, next);
         return true;
       }

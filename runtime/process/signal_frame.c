@@ -124,6 +124,10 @@ bool pi_signal_frame_is_switched(const struct pi_delivery *delivery) {
          !is_on(&context->uc_stack, first_free_byte(context));
 }
 
+uintptr_t pi_signal_frame_origin(const struct pi_delivery *delivery) {
+  return first_free_byte(delivery->context);
+}
+
 static char *end_of(const struct pi_delivery *delivery) {
   return (char *)delivery->context->uc_stack.ss_sp + delivery->context->uc_stack.ss_size;
 }

@@ -36,6 +36,8 @@ unsigned pi_signal_entry_index(sighandler_t handler);
 
 /* Whether the kernel switched to the thread's alternate stack for this very signal. */
 bool pi_signal_frame_is_switched(const struct pi_delivery *delivery);
+/* Where the interrupted code had its stack. */
+uintptr_t pi_signal_frame_origin(const struct pi_delivery *delivery);
 /* For such a frame: whether it would have fitted on the stack that was interrupted. */
 bool pi_signal_frame_fits(const struct pi_delivery *delivery);
 /* Copies it to where the kernel would have pushed it there, and returns the distance. */

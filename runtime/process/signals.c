@@ -61,9 +61,13 @@ static void around_abort_handler(int number, siginfo_t *info, void *context, uns
   write_results(number);
 }
 
+/* Go asks the kernel itself, finds our stack and relies on it: its own are too small for a signal.
+ * So a handler that wants an alternate stack keeps ours unless it interrupts the thread's. */
 static bool is_on_wrong_stack(const struct pi_delivery *delivery, const struct pi_action *action) {
   return pi_signal_frame_is_switched(delivery) &&
-         (!(action->flags & SA_ONSTACK) || pi_signal_stack_is_ours(&delivery->context->uc_stack));
+         (!(action->flags & SA_ONSTACK) ||
+          (pi_signal_stack_is_ours(&delivery->context->uc_stack) &&
+           pi_is_near_thread_stack(pi_signal_frame_origin(delivery))));
 }
 
 static struct pi_onward choose_way(const struct pi_delivery *delivery) {

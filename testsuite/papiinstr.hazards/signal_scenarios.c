@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <ucontext.h>
 
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
@@ -204,6 +205,41 @@ static void on_stack(void) {
   descend(-1);
 }
 
+static stack_t in_kernel;
+
+static void note_stack(int number, siginfo_t *info, void *context) {
+  (void)number, (void)info;
+  in_kernel = ((ucontext_t *)context)->uc_stack;
+}
+
+static void tell_stack(int number) {
+  printf("%d\n", (uintptr_t)&number - (uintptr_t)in_kernel.ss_sp < in_kernel.ss_size);
+}
+
+static void interrupt_self(void) {
+  raise(SIGURG);
+}
+
+/* As Go does: takes the alternate stack that the kernel has, and runs on small ones in its heap. */
+static void adopting_stack(void) {
+  sigaction(SIGURG, &(struct sigaction){.sa_sigaction = note_stack, .sa_flags = SA_SIGINFO}, NULL);
+  raise(SIGURG);
+  if (!in_kernel.ss_size) {
+    in_kernel = (stack_t){.ss_sp = own_stack, .ss_size = sizeof own_stack};
+    MUST(sigaltstack(&in_kernel, NULL) == 0);
+  }
+  set(SIGURG, tell_stack, SA_ONSTACK);
+  size_t size = 1 << 14;
+  void *small =
+      mmap((void *)(1UL << 34), size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  ucontext_t caller, fiber;
+  getcontext(&fiber);
+  fiber.uc_stack = (stack_t){.ss_sp = small, .ss_size = size};
+  fiber.uc_link = &caller;
+  makecontext(&fiber, interrupt_self, 0);
+  swapcontext(&caller, &fiber);
+}
+
 static void *guarded;
 static sigjmp_buf recovery;
 
@@ -233,4 +269,4 @@ static void mending_faults(void) {
 
 SCENARIOS(SCENARIO(asking), SCENARIO(asking_by_dlsym), SCENARIO(setting), SCENARIO(many_actions),
           SCENARIO(chaining), SCENARIO(racing), SCENARIO(vfork_child_sets), SCENARIO(on_stack),
-          SCENARIO(mending_faults));
+          SCENARIO(adopting_stack), SCENARIO(mending_faults));
