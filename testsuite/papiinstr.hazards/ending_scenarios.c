@@ -199,7 +199,31 @@ static void raw_children(void) {
   work();
 }
 
-SCENARIOS(SCENARIO(nothing), SCENARIO(worker), SCENARIO(raw_exit), SCENARIO(ignored_abort),
+static int work_much(void *unused) {
+  (void)unused;
+  for (int i = 0; i < 100000; i++)
+    work();
+  return 7;
+}
+
+static void children_in_same_memory(void) {
+  static char stack[1 << 16];
+  report_child(clone(work_much, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, NULL));
+  pid_t child = clone(work_much, stack + sizeof stack, CLONE_VM | SIGCHLD, NULL);
+  work_much(NULL);
+  report_child(child);
+}
+
+static void breakpoint(void) {
+#if defined(__x86_64__)
+  __asm__ volatile("int3");
+#else
+  __builtin_trap();
+#endif
+}
+
+SCENARIOS(SCENARIO(children_in_same_memory), SCENARIO(breakpoint), SCENARIO(abort),
+          SCENARIO(nothing), SCENARIO(worker), SCENARIO(raw_exit), SCENARIO(ignored_abort),
           SCENARIO(every_signal), SCENARIO(every_exec), SCENARIO(show_variables),
           SCENARIO(children_elsewhere), SCENARIO(daemon_elsewhere), SCENARIO(child_with_own_folder),
           SCENARIO(crash), SCENARIO(forked_process_1), SCENARIO(raw_children));

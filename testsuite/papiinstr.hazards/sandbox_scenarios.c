@@ -2,12 +2,16 @@
 #include "testsuite/lib/scenario.h"
 
 #include <errno.h>
+#include <linux/filter.h>
+#include <linux/landlock.h>
 #include <linux/seccomp.h>
 #include <pthread.h>
+#include <sched.h>
 #include <seccomp.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -114,6 +118,59 @@ static void deny_list(void) {
   work();
 }
 
+/* It kills for perf_event_open alone, by way of every kind of instruction. */
+static void handwritten_filter(void) {
+  struct sock_filter code[] = {
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+      BPF_STMT(BPF_ALU | BPF_MUL, 6),
+      BPF_STMT(BPF_ALU | BPF_ADD, 12),
+      BPF_STMT(BPF_ST, 3),
+      BPF_STMT(BPF_LD | BPF_W | BPF_LEN, 0),
+      BPF_STMT(BPF_ALU | BPF_RSH, 5),
+      BPF_STMT(BPF_ALU | BPF_OR, 1),
+      BPF_STMT(BPF_MISC | BPF_TAX, 0),
+      BPF_STMT(BPF_LD | BPF_MEM, 3),
+      BPF_STMT(BPF_ALU | BPF_DIV | BPF_X, 0),
+      BPF_STMT(BPF_ALU | BPF_SUB, 4),
+      BPF_STMT(BPF_ALU | BPF_LSH, 1),
+      BPF_STMT(BPF_ALU | BPF_XOR, 4 * SYS_perf_event_open),
+      BPF_STMT(BPF_ALU | BPF_NEG, 0),
+      BPF_JUMP(BPF_JMP | BPF_JSET, UINT32_MAX, 0, 2),
+      BPF_STMT(BPF_LD | BPF_IMM, SECCOMP_RET_ALLOW),
+      BPF_STMT(BPF_JMP | BPF_JA, 1),
+      BPF_STMT(BPF_LD | BPF_IMM, SECCOMP_RET_KILL_PROCESS),
+      BPF_STMT(BPF_RET | BPF_A, 0),
+  };
+  NEEDS(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
+              &(struct sock_fprog){sizeof code / sizeof *code, code}) == 0);
+  pthread_t thread;
+  pthread_create(&thread, NULL, just_work, NULL);
+  pthread_join(thread, NULL);
+  work();
+}
+
+static void show_default(void) {
+  printf("%d\n", signal(SIGTERM, SIG_IGN) == SIG_DFL);
+}
+
+static void nothing_made_writable(void) {
+  scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+  seccomp_rule_add(filter, SCMP_ACT_ERRNO(EACCES), SCMP_SYS(mprotect), 1,
+                   SCMP_A2(SCMP_CMP_MASKED_EQ, PROT_WRITE, PROT_WRITE));
+  NEEDS(seccomp_load(filter) == 0);
+  execl("/proc/self/exe", "program", "show_default", NULL);
+}
+
+static void landlock(void) {
+  struct landlock_ruleset_attr rules = {.handled_access_fs = LANDLOCK_ACCESS_FS_MAKE_DIR |
+                                                             LANDLOCK_ACCESS_FS_MAKE_REG};
+  long ruleset = syscall(SYS_landlock_create_ruleset, &rules, sizeof rules, 0);
+  NEEDS(ruleset >= 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+        syscall(SYS_landlock_restrict_self, ruleset, 0) == 0);
+  work();
+}
+
 static void keep_working(void) {
   printf("%d\n", waitpid(-1, NULL, WNOHANG | __WALL));
   work();
@@ -177,6 +234,12 @@ static void enter_jail(void) {
   work();
 }
 
+static void hide_folder(void) {
+  NEEDS(unshare(CLONE_NEWNS) == 0 && mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) == 0 &&
+        mount("none", ".", "tmpfs", 0, NULL) == 0);
+  work();
+}
+
 static void serve(void (*prepare)(void)) {
   for (int worker = 1; worker <= 2; worker++) {
     pid_t child = fork();
@@ -205,7 +268,9 @@ static void server_drops_root(void) {
 }
 
 SCENARIOS(SCENARIO(allow_list), SCENARIO(confined_crash), SCENARIO(confined_fork),
-          SCENARIO(all_threads), SCENARIO(one_thread), SCENARIO(deny_list), SCENARIO(strict_mode),
-          SCENARIO(keep_working), SCENARIO(inherited_filter), SCENARIO(vfork_child_confined),
-          SCENARIO(lock_memory), SCENARIO(lock_too_much), SCENARIO(drop_root), SCENARIO(enter_jail),
+          SCENARIO(all_threads), SCENARIO(one_thread), SCENARIO(deny_list),
+          SCENARIO(handwritten_filter), SCENARIO(show_default), SCENARIO(nothing_made_writable),
+          SCENARIO(landlock), SCENARIO(hide_folder), SCENARIO(strict_mode), SCENARIO(keep_working),
+          SCENARIO(inherited_filter), SCENARIO(vfork_child_confined), SCENARIO(lock_memory),
+          SCENARIO(lock_too_much), SCENARIO(drop_root), SCENARIO(enter_jail),
           SCENARIO(workers_drop_root), SCENARIO(server_drops_root));
