@@ -10,13 +10,23 @@
 #include <unistd.h>
 
 static uid_t owner = PI_SAME_USER;
+bool pi_program_goes_on;
+
+static int moved_high(int fd) {
+  int high = pi_high_copy(fd);
+  if (high < 0)
+    return fd;
+  close(fd);
+  return high;
+}
+
+static int open_at(int directory, const char *name, int flags) {
+  int fd = pi_open_file_at(directory, name, flags);
+  return fd >= 0 && pi_program_goes_on ? moved_high(fd) : fd;
+}
 
 void pi_keep(struct pi_kept *kept, int fd) {
-  int high = pi_high_copy(fd);
-  if (high >= 0) {
-    close(fd);
-    fd = high;
-  }
+  fd = moved_high(fd);
   struct stat status = {0};
   fstat(fd, &status);
   *kept = (struct pi_kept){true, fd, status.st_dev, status.st_ino};
@@ -44,20 +54,20 @@ void pi_files_give_to(uid_t user) {
 }
 
 /* Failure shows when that user cannot write. */
-static int given(int fd) {
+int pi_given(int fd) {
   if (fd >= 0 && owner != PI_SAME_USER && fchownat(fd, "", owner, (gid_t)-1, AT_EMPTY_PATH) != 0)
     errno = 0;
   return fd;
 }
 
 int pi_open_subdirectory(int directory, const char *name) {
-  return pi_open_file_at(directory, name, O_PATH | O_DIRECTORY | O_NOFOLLOW);
+  return open_at(directory, name, O_PATH | O_DIRECTORY | O_NOFOLLOW);
 }
 
 int pi_make_subdirectory(int directory, const char *name) {
   if (mkdirat(directory, name, PI_DIRECTORY_MODE) != 0)
     return -1;
-  return given(pi_open_subdirectory(directory, name));
+  return pi_given(pi_open_subdirectory(directory, name));
 }
 
 const char *pi_hidden_name(char *buffer, const char *name) {
@@ -68,10 +78,10 @@ const char *pi_hidden_name(char *buffer, const char *name) {
 int pi_create_hidden(int directory, const char *name) {
   char hidden[PI_FILE_NAME_SIZE];
   const int flags = O_WRONLY | O_CREAT | O_EXCL;
-  int fd = pi_open_file_at(directory, pi_hidden_name(hidden, name), flags);
+  int fd = open_at(directory, pi_hidden_name(hidden, name), flags);
   if (fd < 0 && errno == EEXIST && unlinkat(directory, hidden, 0) == 0)
-    fd = pi_open_file_at(directory, hidden, flags);
-  return given(fd);
+    fd = open_at(directory, hidden, flags);
+  return pi_given(fd);
 }
 
 /* O_NONBLOCK: the name may now be a pipe's. */

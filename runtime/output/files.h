@@ -3,6 +3,8 @@
 #ifndef PAPIINSTR_RUNTIME_OUTPUT_FILES_H
 #define PAPIINSTR_RUNTIME_OUTPUT_FILES_H
 
+#include "runtime/base/machine.h"
+
 #include <stdbool.h>
 #include <sys/types.h>
 
@@ -13,6 +15,10 @@ enum {
 };
 
 #define PI_SAME_USER ((uid_t)-1)
+
+/* Set while a snapshot is written beside the running program, which may close every descriptor and
+ * reuse the low ones. Ours are then high, and one that was closed only costs that snapshot. */
+PI_SHARED bool pi_program_goes_on;
 
 /* A descriptor that stays open. The program may close it and reuse its number, so it is known by
  * its file as well. All zeros is none. */
@@ -33,6 +39,8 @@ bool pi_kept_close(struct pi_kept *kept);
 
 /* From now on, what is made belongs to this user. */
 void pi_files_give_to(uid_t user);
+/* Gives that user a file that was made before, and returns `fd`, which may be -1. */
+int pi_given(int fd);
 
 int pi_open_subdirectory(int directory, const char *name);
 /* Makes it and opens it. It fails if the name is taken. */

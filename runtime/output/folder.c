@@ -50,8 +50,9 @@ static bool make_directories(const char *path) {
 }
 
 static void report_folder(const char *path, int error_number) {
-  pi_warn("cannot write results to %s: %s; set PAPIINSTR_DIR to a writable folder", path,
-          pi_error_text(error_number));
+  if (error_number != EBADF || !pi_program_goes_on)
+    pi_warn("cannot write results to %s: %s; set PAPIINSTR_DIR to a writable folder", path,
+            pi_error_text(error_number));
 }
 
 struct pi_directory pi_open_folder(struct pi_folder *folder) {
@@ -78,7 +79,8 @@ void pi_close_directory(struct pi_directory directory) {
 }
 
 void pi_report_file(struct pi_directory directory, const char *name, int error_number) {
-  pi_warn("cannot write %s/%s: %s", directory.path, name, pi_error_text(error_number));
+  if (error_number != EBADF || !pi_program_goes_on)
+    pi_warn("cannot write %s/%s: %s", directory.path, name, pi_error_text(error_number));
 }
 
 void pi_folder_add(struct pi_folder *folder) {
@@ -111,16 +113,18 @@ static int open_haven(int folder) {
   return fd;
 }
 
+/* EBADF: the program has just closed `parent`, which says nothing about the name. */
 static int open_or_make_run_directory(int parent) {
   int fd = *run.name ? pi_open_subdirectory(parent, run.name) : -1;
-  if (fd >= 0)
+  if (fd >= 0 || (*run.name && errno == EBADF))
     return fd;
   pi_process_label(run.name, LABEL_SIZE);
   size_t length = strlen(run.name);
   /* A process that execs itself keeps its name and id. */
   for (int tries = 2; (fd = pi_make_subdirectory(parent, run.name)) < 0; tries++) {
     if (errno != EEXIST || tries > MOST_NAME_TRIES) {
-      *run.name = '\0';
+      if (errno != EBADF)
+        *run.name = '\0';
       break;
     }
     snprintf(run.name + length, sizeof run.name - length, ".%d", tries);
@@ -131,7 +135,7 @@ static int open_or_make_run_directory(int parent) {
 static int find_run_directory(void) {
   struct pi_directory folder = pi_open_folder(&results);
   int fd = folder.fd < 0 || is_in_haven ? -1 : open_or_make_run_directory(folder.fd);
-  if (fd < 0 && *haven.name) {
+  if (fd < 0 && *haven.name && (is_in_haven || errno != EBADF)) {
     int parent = open_haven(folder.fd);
     is_in_haven = parent >= 0 && (fd = open_or_make_run_directory(parent)) >= 0;
     if (parent >= 0)

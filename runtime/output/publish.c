@@ -12,12 +12,15 @@
 
 enum {
   STAGE_NAME_SIZE = 32,
-  /* A reader may have followed the link to the one before the latest a moment ago. */
-  KEPT_STAGES = 2,
+  MOST_STAGES = 64, /* that are tried again if they could not be removed */
 };
 
 /* All guarded by the lock. */
-static unsigned stage_count;
+static struct {
+  unsigned oldest, newest; /* of those that may exist; they count from 1 */
+  /* A reader may have followed the link to the one before the latest a moment ago. */
+  unsigned latest, previous;
+} stages = {.oldest = 1};
 static struct {
   int directory, stage; /* where files are written: the same, unless there is a snapshot's own */
   enum pi_file_id file;
@@ -29,15 +32,23 @@ static const char *stage_name(char *buffer, unsigned number) {
   return buffer;
 }
 
-static void remove_stage(unsigned number) {
+static bool remove_stage(unsigned number) {
   char name[STAGE_NAME_SIZE], hidden[PI_FILE_NAME_SIZE];
   int stage = pi_open_subdirectory(work.directory, stage_name(name, number));
   if (stage < 0)
-    return;
+    return errno == ENOENT;
   for (enum pi_file_id file = 0; file <= PI_FILE_RUN; file++)
     unlinkat(stage, pi_hidden_name(hidden, pi_schemas[file].name), 0);
   close(stage);
-  unlinkat(work.directory, name, AT_REMOVEDIR);
+  return unlinkat(work.directory, name, AT_REMOVEDIR) == 0;
+}
+
+static void remove_unused_stages(void) {
+  for (unsigned number = stages.oldest; number <= stages.newest; number++) {
+    bool is_gone = number != stages.latest && number != stages.previous && remove_stage(number);
+    if (number == stages.oldest && (is_gone || stages.newest - number >= MOST_STAGES))
+      stages.oldest++;
+  }
 }
 
 static void close_stage(void) {
@@ -48,8 +59,12 @@ static void close_stage(void) {
 
 static bool make_stage(void) {
   char name[STAGE_NAME_SIZE];
-  remove_stage(stage_count - KEPT_STAGES);
-  work.stage = pi_make_subdirectory(work.directory, stage_name(name, stage_count++));
+  remove_unused_stages();
+  work.stage = pi_make_subdirectory(work.directory, stage_name(name, ++stages.newest));
+  if (work.stage == work.directory) { /* the program has just closed that one */
+    work.stage = -1;
+    errno = EBADF;
+  }
   return work.stage >= 0;
 }
 
@@ -62,41 +77,46 @@ static bool replace_with_link(const char *name, const char *target) {
 /* False where the file system has no symbolic links. */
 static bool switch_to_stage(void) {
   char name[STAGE_NAME_SIZE];
-  return replace_with_link(LATEST, stage_name(name, stage_count - 1));
+  if (!replace_with_link(LATEST, stage_name(name, stages.newest)))
+    return false;
+  stages.previous = stages.latest;
+  stages.latest = stages.newest;
+  return true;
 }
 
-static const char *link_target(char *buffer, enum pi_file_id file) {
-  pi_hidden_name(stpcpy(buffer, LATEST "/"), pi_schemas[file].name);
-  return buffer;
+/* S_IFLNK and the like, or 0 if there is none. */
+static mode_t kind_of(const char *name) {
+  struct stat status;
+  return fstatat(work.directory, name, &status, AT_SYMLINK_NOFOLLOW) == 0 ? status.st_mode & S_IFMT
+                                                                          : 0;
 }
 
-/* Names that are links already stay. */
-static void link_names(const struct pi_writer *writer) {
+/* `files` has a bit for each pi_file_id. */
+static bool link_names(unsigned files) {
   char target[sizeof LATEST + PI_FILE_NAME_SIZE];
-  for (enum pi_file_id file = 0; file <= PI_FILE_RUN; file++)
-    if (pi_writer_has_file(writer, file) &&
-        symlinkat(link_target(target, file), work.directory, pi_schemas[file].name) != 0 &&
-        errno != EEXIST)
-      return;
+  for (enum pi_file_id file = 0; file <= PI_FILE_RUN; file++) {
+    const char *name = pi_schemas[file].name;
+    pi_hidden_name(stpcpy(target, LATEST "/"), name);
+    if ((files >> file & 1) && kind_of(name) != S_IFLNK && !replace_with_link(name, target))
+      return false;
+  }
+  return true;
 }
 
 /* Results that were to be the last, as before an exec that failed, become a snapshot like others.
  */
 static void adopt_plain_files(void) {
-  char target[sizeof LATEST + PI_FILE_NAME_SIZE];
+  char hidden[PI_FILE_NAME_SIZE];
   unsigned adopted = 0;
   if (!make_stage())
     return;
   for (enum pi_file_id file = 0; file <= PI_FILE_RUN; file++)
     if (linkat(work.directory, pi_schemas[file].name, work.stage,
-               pi_hidden_name(target, pi_schemas[file].name), 0) == 0)
+               pi_hidden_name(hidden, pi_schemas[file].name), 0) == 0)
       adopted |= 1U << file;
   close_stage();
-  if (!adopted || !switch_to_stage())
-    return;
-  for (enum pi_file_id file = 0; file <= PI_FILE_RUN; file++)
-    if (adopted >> file & 1)
-      replace_with_link(pi_schemas[file].name, link_target(target, file));
+  if (adopted && switch_to_stage())
+    link_names(adopted);
 }
 
 /* Returns 0 or an error number; the file is then gone. */
@@ -152,49 +172,43 @@ static bool move_into_place(struct pi_directory directory, const struct pi_write
   return whole;
 }
 
-static bool publish_stage(struct pi_directory directory, const struct pi_writer *writer,
-                          bool is_first, bool is_last) {
-  /* A name must neither dangle for long nor be missing from a snapshot that lists it. */
-  struct stat status;
-  if (!is_first && fstatat(work.directory, LATEST, &status, AT_SYMLINK_NOFOLLOW) == 0)
-    link_names(writer);
-  bool is_linked = switch_to_stage();
-  if (is_linked && is_first)
-    link_names(writer);
-  is_linked =
-      is_linked &&
-      fstatat(work.directory, pi_schemas[PI_FILE_RUN].name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-      S_ISLNK(status.st_mode);
-  if (is_linked && !is_last)
-    return true;
-  if (!move_into_place(directory, writer))
-    return false;
-  close_stage();
+/* A name must neither dangle for long nor be missing from a snapshot that lists it. */
+static bool link_to_stage(const struct pi_writer *writer) {
+  unsigned files = 0;
+  for (enum pi_file_id file = 0; file <= PI_FILE_RUN; file++)
+    files |= (unsigned)pi_writer_has_file(writer, file) << file;
+  return kind_of(LATEST) ? link_names(files) && switch_to_stage()
+                         : switch_to_stage() && link_names(files);
+}
+
+static void remove_links(void) {
   unlinkat(work.directory, LATEST, 0);
-  for (unsigned age = 1; age <= KEPT_STAGES; age++)
-    remove_stage(stage_count - age);
-  return true;
+  unlinkat(work.directory, NEXT_LINK, 0);
+  stages.latest = stages.previous = 0;
+  remove_unused_stages();
 }
 
 bool pi_publish(struct pi_directory directory, bool is_last, struct pi_writer *writer,
                 void (*write_rows)(struct pi_writer *writer, void *context)) {
   work.directory = directory.fd;
-  struct stat status;
-  const char *run = pi_schemas[PI_FILE_RUN].name;
-  bool is_first = fstatat(directory.fd, run, &status, AT_SYMLINK_NOFOLLOW) != 0, whole;
-  if (!is_first && !S_ISLNK(status.st_mode))
+  mode_t earlier = kind_of(pi_schemas[PI_FILE_RUN].name);
+  if (earlier && earlier != S_IFLNK)
     adopt_plain_files();
-  if ((is_first && is_last) || !make_stage()) {
+  bool is_staged = (earlier || !is_last) && make_stage();
+  if (!is_staged && !is_last && errno == EBADF)
+    return false;
+  if (!is_staged)
     work.stage = directory.fd;
-    whole = write_files(directory, writer, write_rows);
-    whole &= move_into_place(directory, writer);
-  } else if (write_files(directory, writer, write_rows)) {
-    whole = publish_stage(directory, writer, is_first, is_last);
-  } else {
+  bool whole = write_files(directory, writer, write_rows);
+  if (is_staged && !whole) {
     pi_publish_abandon();
     return false;
   }
+  bool is_linked = is_staged && link_to_stage(writer) && !is_last;
+  whole &= is_linked || move_into_place(directory, writer);
   close_stage();
+  if (whole && !is_linked && stages.oldest <= stages.newest)
+    remove_links();
   return whole;
 }
 
@@ -208,8 +222,6 @@ void pi_publish_abandon(void) {
   work.csv.fd = -1;
   for (enum pi_file_id file = 0; file <= PI_FILE_RUN; file++)
     unlinkat(work.stage, pi_hidden_name(hidden, pi_schemas[file].name), 0);
-  bool is_own = work.stage != work.directory;
   close_stage();
-  if (is_own)
-    remove_stage(--stage_count);
+  remove_unused_stages();
 }

@@ -148,6 +148,7 @@ static void write_with_care(void *argument) {
   results = (struct results){.snapshot = {.arena.exhausted = give_up, .scratch.exhausted = give_up},
                              .ended = request->ended,
                              .directory.fd = -1};
+  pi_program_goes_on = request->occasion == PI_STILL_RUNNING;
   if (setjmp(out_of_memory) == 0) {
     write_all(request->occasion);
   } else {
@@ -155,6 +156,7 @@ static void write_with_care(void *argument) {
     pi_warn("out of memory while writing results");
   }
   pi_close_directory(results.directory);
+  pi_program_goes_on = false;
   pi_release_threads();
   pi_arena_release(&results.snapshot.arena);
   pi_arena_release(&results.snapshot.scratch);

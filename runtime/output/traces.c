@@ -314,6 +314,12 @@ void pi_traces_publish(const struct pi_snapshot *snapshot, bool is_dying) {
   dying_until = is_dying ? now_ns() + ENDING_NS : 0;
 }
 
+void pi_traces_give(void) {
+  for (const struct pi_thread *thread = pi_threads; thread; thread = thread->next)
+    for (unsigned i = 0; i < format_count && ring_of(thread); i++)
+      pi_given(pi_kept_fd(&ring_of(thread)->files[i].kept));
+}
+
 void pi_traces_forget(void) {
   for (const struct pi_thread *thread = pi_threads; thread; thread = thread->next)
     if (ring_of(thread))

@@ -6,7 +6,7 @@
 #include "runtime/process/endings.h"
 #include "runtime/process/needs.h"
 #include "runtime/process/own_thread.h"
-#include "runtime/output/folder.h"
+#include "runtime/output/traces.h"
 #include "runtime/record/claim.h"
 
 #include <errno.h>
@@ -31,6 +31,7 @@ static void hold_folder(uid_t next_user) {
   struct pi_own_work work;
   pi_own_work_begin(&work);
   pi_folder_hold(next_user);
+  pi_traces_give();
   /* In case the program closes what is held. Some change their user for each request. */
   static pid_t written_in;
   if (written_in != pi_process.id)
