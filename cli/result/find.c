@@ -27,11 +27,16 @@ static bool is_result(const char *directory) {
   return false;
 }
 
-static bool is_merged(const char *directory) {
+static char *fact_of(const char *directory, const char *key) {
   struct result *facts = facts_read(directory);
-  bool merged = *result_fact(facts, "processes") != '\0';
+  char *value = g_strdup(result_fact(facts, key));
   result_free(facts);
-  return merged;
+  return value;
+}
+
+static bool is_merged(const char *directory) {
+  g_autofree char *processes = fact_of(directory, "processes");
+  return *processes != '\0';
 }
 
 static void add_results_under(GPtrArray *found, const char *parent) {
@@ -76,6 +81,15 @@ static void drop_merged_among_processes(GPtrArray *found) {
   }
 }
 
+static void say_if_several_jobs(const char *folder, const GPtrArray *found) {
+  g_autoptr(GHashTable) jobs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (unsigned i = 0; i < found->len && found->len > 1; i++)
+    g_hash_table_add(jobs, fact_of(found->pdata[i], "job"));
+  if (g_hash_table_size(jobs) > 1)
+    say("%s holds %u jobs, whose %u results are taken together", folder, g_hash_table_size(jobs),
+        found->len);
+}
+
 static GPtrArray *results_at(const char *path) {
   g_autofree char *directory =
       g_str_has_suffix(path, ".csv") && g_file_test(path, G_FILE_TEST_IS_REGULAR)
@@ -88,12 +102,11 @@ static GPtrArray *results_at(const char *path) {
   }
   GPtrArray *found = results_under(directory);
   drop_merged_among_processes(found);
+  say_if_several_jobs(directory, found);
   return found;
 }
 
-static char *newest_run(void) {
-  const char *parent = variables()->directory;
-  g_autoptr(GPtrArray) found = results_under(parent);
+static const char *written_last(const GPtrArray *found) {
   const char *newest = NULL;
   int64_t newest_time = MISSING;
   for (unsigned i = 0; i < found->len; i++) {
@@ -103,15 +116,38 @@ static char *newest_run(void) {
       newest_time = time;
     }
   }
-  if (found->len > 1)
-    say("reading the newest of %u results; name %s to sum them all", found->len, parent);
-  return g_strdup(newest);
+  return newest;
+}
+
+/* Only a file that mentions the job is parsed, so that damage to an older run stops nothing. */
+static bool is_process_of(const char *directory, const char *job) {
+  g_autofree char *path = g_build_filename(directory, "run.csv", NULL), *text = NULL;
+  if (g_file_get_contents(path, &text, NULL, NULL) && !strstr(text, job))
+    return false;
+  g_autofree char *own = fact_of(directory, "job");
+  return strcmp(own, job) == 0 && !is_merged(directory);
+}
+
+/* A sum stands alone, and so does a result of format 1, which names no job. */
+static GPtrArray *last_job(void) {
+  const char *parent = variables()->directory;
+  g_autoptr(GPtrArray) found = results_under(parent);
+  const char *newest = written_last(found);
+  g_autofree char *job = is_merged(newest) ? g_strdup("") : fact_of(newest, "job");
+  GPtrArray *members = g_ptr_array_new_with_free_func(g_free);
+  for (unsigned i = 0; i < found->len; i++)
+    if (found->pdata[i] == newest || (*job && is_process_of(found->pdata[i], job)))
+      g_ptr_array_add(members, g_strdup(found->pdata[i]));
+  if (members->len < found->len)
+    say("reading the last %s, %u of %u results; name %s to sum them all", *job ? "job" : "result",
+        members->len, found->len, parent);
+  return members;
 }
 
 GPtrArray *result_find(char *const *paths, size_t path_count) {
-  GPtrArray *directories = g_ptr_array_new_with_free_func(g_free);
   if (path_count == 0)
-    g_ptr_array_add(directories, newest_run());
+    return last_job();
+  GPtrArray *directories = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
   for (size_t i = 0; i < path_count; i++) {
     g_autoptr(GPtrArray) found = results_at(paths[i]);

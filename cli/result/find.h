@@ -5,7 +5,7 @@
 #include <glib.h>
 
 /* The result directories that `paths` name, each once: an array of char *, never empty. A path is a
- * result or a directory of results. No paths means the newest run under PAPIINSTR_DIR. */
+ * result or a directory of results. No paths means the last job under PAPIINSTR_DIR. */
 GPtrArray *result_find(char *const *paths, size_t path_count);
 
 #endif

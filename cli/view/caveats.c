@@ -92,6 +92,8 @@ GArray *caveats_of(const struct result *result) {
   GArray *caveats = g_array_new(FALSE, FALSE, sizeof(struct caveat));
   g_array_set_clear_func(caveats, clear_caveat);
   add(caveats, true, ending(result));
+  if (strcmp(result_fact(result, "job"), "mixed") == 0)
+    add(caveats, true, g_strdup("This is the sum of several jobs, not the ranks of one."));
   add_simulation(caveats, result);
   add_probe_time(caveats, result);
   add(caveats, true, switched_off_advice(result));

@@ -8,8 +8,8 @@
 #include <argp.h>
 
 #define PATH_HELP                                                                                  \
-  "A PATH is a result, or a directory of results, which are summed. The default is the newest "    \
-  "run under $PAPIINSTR_DIR or ./papiinstr-out."
+  "A PATH is a result, or a directory of results, which are summed. The default is the last "      \
+  "job under $PAPIINSTR_DIR or ./papiinstr-out."
 #define FILTER_HELP                                                                                \
   "Only the functions that this filter rule selects, such as 'odp_*', '!main' or file:net/; "      \
   "repeatable"

@@ -26,8 +26,11 @@ const char *pi_absolute_path(const char *path) {
 }
 
 static const char *mpi_rank(void) {
-  static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
-                                      "MV2_COMM_WORLD_RANK", "SLURM_PROCID"};
+  /* A launcher may run inside the task of another, whose variable its ranks then inherit. So MPI's
+   * own come first, and those of the batch systems last. */
+  static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK",   "PMI_RANK",
+                                      "MV2_COMM_WORLD_RANK",  "PALS_RANKID", "ALPS_APP_PE",
+                                      "FLUX_TASK_RANK",       "SLURM_PROCID"};
   for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
     const char *value = pi_variable(names[i], PI_OPTION_TEXT, &arena);
     if (value && !value[strspn(value, "0123456789")])
