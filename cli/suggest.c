@@ -136,9 +136,10 @@ static GArray *suggest(const struct result *result, const struct request *reques
 
 static void print_saving(const struct result *result, const GArray *suggestions) {
   double all_calls = 0, dropped_calls = 0;
-  unsigned dropped = 0, counted_only = 0;
+  unsigned dropped = 0, counted_only = 0, sampled = 0;
   for (unsigned i = 0; i < result->functions->len; i++) {
     const struct function *function = result->functions->pdata[i];
+    sampled += function->sampled > 0;
     if (function_counted_only(function))
       counted_only++;
     else
@@ -147,6 +148,10 @@ static void print_saving(const struct result *result, const GArray *suggestions)
   if (counted_only > 0)
     printf("# Counted-only functions cost an increment for each call, and stay: %u.\n",
            counted_only);
+  if (sampled > 0)
+    printf("# Sampled functions stay, as samples can miss rare long calls: %u. To judge them, run "
+           "without PAPIINSTR_SAMPLE.\n",
+           sampled);
   for (unsigned i = 0; i < suggestions->len; i++)
     if (!suggestion_at(suggestions, i)->obstacle) {
       dropped++;

@@ -25,7 +25,7 @@ struct short_calls short_calls_of(const struct result *result) {
  * hundredth the mean is no more than halfway between them. */
 double typical_call_ns(const struct short_calls *scale, const struct function *function) {
   int64_t time = cost_value(&function->cost, scale->time, INCLUSIVE);
-  if (time == MISSING || function->cost.count == 0)
+  if (time == MISSING || function->cost.count == 0 || function->sampled > 0)
     return NAN;
   time -= MAX(cost_value(&function->cost, scale->interruptions, INCLUSIVE), 0);
   double mean = (double)time / (double)function->cost.count;

@@ -12,7 +12,8 @@ struct short_calls {
 };
 
 struct short_calls short_calls_of(const struct result *result);
-/* The inclusive time of a typical call. NaN if the function has no time or no calls. */
+/* The inclusive time of a typical call. NaN if the function has no time or no calls, or if
+ * sampling skipped some: those may hold rare long calls, and nearly all of its time. */
 double typical_call_ns(const struct short_calls *scale, const struct function *function);
 bool is_too_short(const struct short_calls *scale, const struct function *function);
 
