@@ -62,8 +62,7 @@ static const struct argp_option options[] = {
     {"width", 'w', "N", 0, "Fit N columns; 0 is no limit. Default: the terminal's", 0},
     {"color", OPTION_COLOR, "WHEN", 0, "auto (on a terminal, unless NO_COLOR), always or never", 0},
     {0}};
-static const struct argp parser = {.options = options, .parser = parse_option};
-const struct argp_child terminal_options[] = {{.argp = &parser}, {0}};
+const struct argp terminal_parser = {.options = options, .parser = parse_option};
 
 size_t terminal_width(void) {
   return width;

@@ -13,8 +13,8 @@ enum style {
   STYLE_GOOD,
 };
 
-/* --width and --color, as children for a subcommand's parser. */
-extern const struct argp_child terminal_options[];
+/* --width and --color, as a child for a subcommand's parser. */
+extern const struct argp terminal_parser;
 
 /* SIZE_MAX if there is no limit. */
 size_t terminal_width(void);

@@ -6,10 +6,12 @@
 #include "cli/base/terminal.h"
 #include "cli/diff/folding.h"
 #include "cli/diff/functions.h"
+#include "cli/diff/metrics.h"
 #include "cli/diff/paths.h"
 #include "cli/diff/print.h"
 #include "cli/result/columns.h"
 #include "cli/result/load.h"
+#include "cli/view/expression.h"
 #include "cli/view/measure.h"
 #include "cli/view/selection.h"
 
@@ -86,7 +88,8 @@ static const struct argp parser = {
     .args_doc = "OLD NEW",
     .doc = "Show what changed, by function and by path, the largest change first.\v"
            "OLD and NEW are results, or directories of results, which are summed.",
-    .children = terminal_options};
+    .children =
+        (const struct argp_child[]){{.argp = &expression_parser}, {.argp = &terminal_parser}, {0}}};
 
 /* Preemption says how busy the machine was. Time on the CPU would also hide a new sleep or lock. */
 static void leave_out_preemption(struct comparison *comparison) {
@@ -105,6 +108,7 @@ static struct comparison load(const struct request *request) {
     g_autoptr(GPtrArray) directories = result_find(&request->paths[side], 1);
     comparison.results[side] = load_for_viewing(directories, LOAD_GRAPHS | LOAD_CALLPATHS);
   }
+  check_metrics(&comparison);
   const char *names[SIDE_COUNT];
   for (enum side side = OLD; side < SIDE_COUNT; side++)
     names[side] = measure_name(comparison.results[side],
@@ -243,6 +247,7 @@ static bool compare(const struct request *request, const struct comparison *comp
   print_unlike_conditions(comparison);
   print_changed_graphs(functions, request->top);
   print_changes(functions, "Functions", column, request->top);
+  print_metrics(comparison, functions, request->top);
   print_folded(folding.changes, column, request->top);
   print_changes(paths, "Paths", column, request->top);
   bool passed = isnan(request->fail_above) ||

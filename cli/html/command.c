@@ -9,6 +9,7 @@
 #include "cli/html/sources.h"
 #include "cli/html/trace.h"
 #include "cli/result/load.h"
+#include "cli/view/expression.h"
 #include "cli/view/measure.h"
 #include "cli/view/selection.h"
 #include "cli/view/source.h"
@@ -52,7 +53,8 @@ static const struct argp parser = {
     .parser = parse_option,
     .args_doc = "[PATH]... -o FILE",
     .doc = "Write one page that works offline: tables, charts, the flame graph, calls over time "
-           "and control-flow graphs.\v" PATH_HELP};
+           "and control-flow graphs.\v" PATH_HELP,
+    .children = (const struct argp_child[]){{.argp = &expression_parser}, {0}}};
 
 /* The page takes the file's place in one step, which must not happen to a device or a link. */
 static void save(const GString *page, const char *output) {

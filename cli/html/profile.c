@@ -60,12 +60,12 @@ static json_object *new_latency(const GPtrArray *functions) {
 }
 
 /* Those of `papiinstr report`. */
-static json_object *new_ratios(const struct result *result) {
-  json_object *ratios = json_object_new_array();
+static void put_derived(json_object *table, const struct result *result) {
+  json_object *ratios = put_array(table, "ratios"), *users = put_array(table, "metrics");
   g_autoptr(GPtrArray) metrics = metrics_of(result);
   for (unsigned i = 0; i < metrics->len; i++) {
     const struct metric *metric = metrics->pdata[i];
-    if (metric->formula != FORMULA_RATIO)
+    if (metric->formula != FORMULA_RATIO && metric->formula != FORMULA_USERS)
       continue;
     json_object *values = json_object_new_array();
     for (unsigned row = 0; row < result->functions->len; row++) {
@@ -74,11 +74,15 @@ static json_object *new_ratios(const struct result *result) {
           metric_value(metric, &(struct line){.function = function, .cost = &function->cost});
       push(values, new_real(metric->is_percentage ? value / 100 : value));
     }
+    if (metric->formula == FORMULA_USERS) {
+      put(push_named(users, metric->name, values), "isTime",
+          json_object_new_boolean(metric->is_time));
+      continue;
+    }
     json_object *ratio = push_named(ratios, metric->column.heading, values);
     put_text(ratio, "measure", result->measures->pdata[metric->measure]);
     put(ratio, "isShare", json_object_new_boolean(metric->is_percentage));
   }
-  return ratios;
 }
 
 static void put_identities(json_object *table, const struct result *result) {
@@ -113,7 +117,7 @@ static json_object *new_functions(const struct result *result) {
   put(table, "calls", figure_column(functions, offsetof(struct function, cost.count)));
   put(table, "measures", measure_columns(result, functions, offsetof(struct function, cost)));
   put(table, "latency", new_latency(functions));
-  put(table, "ratios", new_ratios(result));
+  put_derived(table, result);
   if (result->processes > 1) {
     put(table, "least", measure_columns(result, functions, offsetof(struct function, least)));
     put(table, "most", measure_columns(result, functions, offsetof(struct function, most)));

@@ -11,6 +11,7 @@
 #include "cli/result/facts.h"
 #include "cli/result/load.h"
 #include "cli/view/caveats.h"
+#include "cli/view/expression.h"
 #include "cli/view/measure.h"
 #include "cli/view/selection.h"
 #include "cli/view/source.h"
@@ -138,7 +139,8 @@ static const struct argp parser = {
            "A COLUMN is one of functions.csv, such as calls, time, self_PAPI_L2_DCM or p99; a "
            "measure with /call or % after it; self_EVENT/ki for misses in a thousand "
            "instructions; ipc; or branch_miss_rate.",
-    .children = terminal_options};
+    .children =
+        (const struct argp_child[]){{.argp = &expression_parser}, {.argp = &terminal_parser}, {0}}};
 
 static void append_fact(GString *text, const struct result *result, const char *key,
                         const char *lead) {

@@ -113,7 +113,7 @@ static bool shows_by_default(const struct listing *listing, const struct metric 
     shown = measure_is_waiting(listing->result, metric->measure) && metric->scope == SELF &&
             (metric->formula == FORMULA_VALUE || metric->formula == FORMULA_ERROR);
   if (listing->kind->of_lines)
-    shown = metric->scope == SELF && metric->formula == FORMULA_VALUE;
+    shown = (metric->scope == SELF && metric->formula == FORMULA_VALUE) || metric->expression;
   return (shown || metric == listing->sort) && has_values(listing, metric);
 }
 

@@ -3,6 +3,7 @@
 #include "cli/base/message.h"
 #include "cli/base/text.h"
 #include "cli/result/columns.h"
+#include "cli/view/expression.h"
 #include "cli/view/measure.h"
 
 #include <fnmatch.h>
@@ -16,8 +17,11 @@ struct builder {
   bool has_waiting;
 };
 
-static void free_metric(gpointer metric) {
-  g_free(((struct metric *)metric)->name);
+static void free_metric(gpointer pointer) {
+  struct metric *metric = pointer;
+  if (metric->expression)
+    expression_free(metric->expression);
+  g_free(metric->name);
   g_free(metric);
 }
 
@@ -196,6 +200,47 @@ static void add_measure(struct builder *builder, int measure) {
   add_spread(builder, measure, INCLUSIVE);
 }
 
+/* Users may leave out `_ns`. */
+static char *brief_name(const struct metric *metric) {
+  GString *brief = g_string_new(metric->name);
+  g_string_replace(brief, "_ns", "", 1);
+  return g_string_free(brief, FALSE);
+}
+
+static bool is_named(const struct metric *metric, const char *name) {
+  g_autofree char *brief = brief_name(metric);
+  return g_ascii_strcasecmp(metric->name, name) == 0 || g_ascii_strcasecmp(brief, name) == 0;
+}
+
+static void clear_operand(gpointer operand) {
+  g_free(((struct operand *)operand)->name);
+}
+
+/* In a formula, a slash always divides, so columns with one in their name are no operands. */
+static void add_users_metric(struct builder *builder, const char *definition) {
+  g_autofree char *name = expression_name(definition);
+  g_autoptr(GArray) operands = g_array_new(FALSE, FALSE, sizeof(struct operand));
+  g_array_set_clear_func(operands, clear_operand);
+  for (unsigned i = 0; i < builder->metrics->len; i++) {
+    const struct metric *known = builder->metrics->pdata[i];
+    if (is_named(known, name))
+      die_of_usage("--metric '%s': there is a column named '%s' already", definition, name);
+    if (known->formula != FORMULA_VALUE && strchr(known->name, '/'))
+      continue;
+    g_array_append_vals(operands, &(struct operand){brief_name(known), known}, 1);
+    if (strstr(known->name, "_ns"))
+      g_array_append_vals(operands, &(struct operand){g_strdup(known->name), known}, 1);
+  }
+  struct metric metric = {.name = g_strdup(name),
+                          .shown = true,
+                          .is_time = g_str_has_suffix(name, "_ns"),
+                          .formula = FORMULA_USERS,
+                          .measure = builder->ranking,
+                          .expression = expression_new(definition, operands)};
+  metric.column = (struct table_column){.heading = metric.name, .need = NEED_ALWAYS};
+  g_ptr_array_add(builder->metrics, g_memdup2(&metric, sizeof metric));
+}
+
 GPtrArray *metrics_of(const struct result *result) {
   struct builder builder = {.result = result,
                             .metrics = g_ptr_array_new_with_free_func(free_metric),
@@ -209,14 +254,9 @@ GPtrArray *metrics_of(const struct result *result) {
   for (int measure = 0; measure < (int)result->measures->len; measure++)
     if (measure != builder.ranking)
       add_measure(&builder, measure);
+  for (unsigned i = 0; i < expression_definitions()->len; i++)
+    add_users_metric(&builder, expression_definitions()->pdata[i]);
   return builder.metrics;
-}
-
-/* Users may leave out `_ns`. */
-static bool is_named(const struct metric *metric, const char *name) {
-  g_autoptr(GString) brief = g_string_new(metric->name);
-  g_string_replace(brief, "_ns", "", 1);
-  return g_ascii_strcasecmp(metric->name, name) == 0 || g_ascii_strcasecmp(brief->str, name) == 0;
 }
 
 const struct metric *metric_named(const GPtrArray *metrics, const char *name) {
@@ -243,6 +283,10 @@ static double quotient(double dividend, double divisor) {
   return divisor > 0 ? dividend / divisor : NAN;
 }
 
+static double operand_value(const void *metric, const void *line) {
+  return metric_value(metric, line);
+}
+
 double metric_value(const struct metric *metric, const struct line *line) {
   const struct function *function = line->function;
   if (metric->formula == FORMULA_DURATION && line->site)
@@ -260,6 +304,8 @@ double metric_value(const struct metric *metric, const struct line *line) {
     return isnan(value) ? NAN : cost_error(line->cost, metric->measure, metric->scope);
   case FORMULA_EACH:
     return quotient(value, (double)line->cost->count);
+  case FORMULA_USERS:
+    return expression_value(metric->expression, operand_value, line);
   case FORMULA_RATIO:
     return quotient(metric->factor * value,
                     value_as_real(cost_value(line->cost, metric->divisor, scope)));

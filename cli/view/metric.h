@@ -22,6 +22,7 @@ enum formula {
   FORMULA_SHARE, /* of `factor`, the sum over all functions */
   FORMULA_ERROR,
   FORMULA_EACH,
+  FORMULA_USERS,    /* `expression`, from --metric */
   FORMULA_RATIO,    /* to the measure `divisor`, times `factor` */
   FORMULA_DURATION, /* the member of struct function at `offset`, or of struct site at `site_offset`
                      */
@@ -41,9 +42,10 @@ struct metric {
   enum scope scope;
   double factor;
   size_t offset, site_offset;
+  struct expression *expression;
 };
 
-/* An array of struct metric, in the order of display. */
+/* An array of struct metric, in the order of display. Those of --metric are last. */
 GPtrArray *metrics_of(const struct result *result);
 /* Wrong usage if there is none of this name. */
 const struct metric *metric_named(const GPtrArray *metrics, const char *name);

@@ -12,9 +12,9 @@ proc make_page {args} {
     return page.html
 }
 
-proc sample_page {} {
+proc sample_page {args} {
     copy_sample
-    return [make_page sample -s .]
+    return [make_page sample -s . {*}$args]
 }
 
 proc write_rows {path header rows} {

@@ -52,6 +52,8 @@ function functionColumns() {
     },
     figureColumn('Calls', functions.calls, formatCount, {bar: true}),
     ...distinctMeasures(functions.measures).flatMap(measureColumns),
+    ...functions.metrics.map(
+        ({name, values, isTime}) => figureColumn(name, values, isTime ? formatTime : formatCount)),
     {
       ...textColumn('Source', 'minmax(130px, 1fr)', row => baseName(functionPlace(row))),
       kind: 'code first muted',

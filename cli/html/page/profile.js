@@ -28,6 +28,7 @@ import {formatCount, formatTime, ratio} from './format.js';
  * @property {{name: string, values: Figure[]}[]} latency minimum, percentiles and maximum
  * @property {{name: string, values: Figure[], measure: string, isShare: boolean}[]} ratios of self
  *     figures
+ * @property {{name: string, values: Figure[], isTime: boolean}[]} metrics those of --metric
  * @property {Series[]} [least] over processes, if there are several
  * @property {Series[]} [most]
  * @property {number[]} tooShort the functions whose typical call takes less than shortLimitNs
