@@ -77,7 +77,7 @@ static bool job_of_hydra(char *job) {
 bool pi_job_of_ranks(char *job) {
   /* mpirun starts its daemons with srun on other nodes only, so Slurm's step comes last. */
   static const char *const names[] = {"OMPI_MCA_orte_precondition_transports", "PMIX_NAMESPACE",
-                                      "PALS_APID", "FLUX_JOB_ID"};
+                                      "PALS_APID", "ALPS_APP_ID", "FLUX_JOB_ID"};
   if (!pi_options.rank)
     return false;
   for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
