@@ -45,7 +45,7 @@ def switch_of_tail_calls(size: int) -> str:
 
 def row_of(statement: str, size: int) -> str:
     statements = "".join(statement.format(at) + "\n" for at in range(size))
-    return f"void act(int);\nvoid decide(const int *values) {{\n{statements}}}\n"
+    return f"int ask(int);\nvoid act(int);\nvoid decide(const int *values) {{\n{statements}}}\n"
 
 
 def compile_cost(bench: Bench, source: str, arguments: Sequence[str]) -> float:
@@ -69,6 +69,7 @@ def report_compiling(bench: Bench) -> None:
         "a switch of tail calls, `measure=every`": (switch_of_tail_calls, ["measure=every"]),
         "a switch of tail calls, count-only paths": (switch_of_tail_calls, paths),
         "a row of branches, count-only paths": (partial(row_of, "if (values[{0}]) act({0});"), paths),
+        "a row of branches on calls, count-only paths": (partial(row_of, "if (ask({0})) act({0});"), paths),
     }
     rows: dict[str, list[Cell]] = {}
     for label, (source, arguments) in cases.items():
