@@ -12,7 +12,7 @@ void pi_endings_start(void);
 /* Whether this thread can write results: the runtime has started in this very process, and no
  * seccomp filter forbids it. */
 bool pi_can_write_results(void);
-/* Writes them if so. */
+/* Writes them if so, and if any code or region has asked to be measured. */
 void pi_end(enum pi_occasion occasion, const char *ended);
 /* Before the system call that ends the process. */
 void pi_end_now(const char *ended);

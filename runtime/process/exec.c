@@ -27,7 +27,7 @@ static char *const *begin_handover(struct handover *handover, char *const *varia
   }
   struct pi_guard guard;
   pi_lock(&guard);
-  pi_write_results(PI_HANDING_OVER, "exec");
+  pi_end(PI_HANDING_OVER, "exec");
   __atomic_fetch_add(&pi_process.handing_over, 1, __ATOMIC_RELEASE);
   variables = pi_launch_pass_on(variables, &handover->arena);
   pi_unlock(&guard);

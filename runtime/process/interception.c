@@ -78,12 +78,6 @@ static bool take_over(void) {
   return libc && pi_rebind(libc, replacements);
 }
 
-/* Constructors run while the loader is locked or the process has one thread. Only another module's
- * can come before this one. */
-__attribute__((constructor(101))) static void at_load(void) {
-  pi_intercept();
-}
-
 #endif
 
 bool pi_intercept(void) {

@@ -12,6 +12,7 @@
 #include "runtime/process/own_thread.h"
 #include "runtime/process/launch.h"
 #include "runtime/process/notices.h"
+#include "runtime/process/sandbox.h"
 #include "runtime/process/signals.h"
 #include "runtime/record/calls.h"
 #include "runtime/record/claim.h"
@@ -29,6 +30,16 @@ static void at_thread_end(void *state) {
   pi_lock(&guard);
   pi_thread_retire(state);
   pi_stop_measuring(state);
+  pi_unlock(&guard);
+}
+
+/* A program of regions alone may give up its rights before it reaches the first. */
+static void before_rights_go(void) {
+  if (pi_sites.units)
+    return;
+  struct pi_guard guard;
+  pi_lock(&guard);
+  pi_process_expect_results();
   pi_unlock(&guard);
 }
 
@@ -51,6 +62,17 @@ static void start(void) {
   pi_holds_start();
   pi_forks_start();
   pi_endings_start();
+  pi_sandbox_start(before_rights_go);
+}
+
+/* Constructors run while the loader is locked or the process has one thread, as rebinding needs.
+ * Only a unit's can come before this one. */
+__attribute__((constructor(101))) static void at_load(void) {
+  pi_intercept();
+  struct pi_guard guard;
+  pi_lock(&guard);
+  start();
+  pi_unlock(&guard);
 }
 
 bool pi_process_expect_results(void) {

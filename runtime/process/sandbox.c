@@ -21,8 +21,18 @@ enum {
   VIEWS_OF_FILES = CLONE_NEWNS | CLONE_NEWUSER,
 };
 
+static void (*before_rights_go)(void);
+
+void pi_sandbox_start(void (*before)(void)) {
+  before_rights_go = before;
+}
+
 static bool expects_results(void) {
-  return pi_process.expects_results && pi_can_write_results();
+  if (!pi_can_write_results())
+    return false;
+  if (!pi_process.expects_results)
+    before_rights_go();
+  return pi_process.expects_results;
 }
 
 static void hold_folder(uid_t next_user) {
@@ -49,7 +59,7 @@ static void write_results_so_far(const char *ended, const char *warning) {
   if (!expects_results())
     return;
   pi_warn("%s", warning);
-  pi_write_results(PI_HANDING_OVER, ended);
+  pi_end(PI_HANDING_OVER, ended);
 }
 
 static const struct sock_filter forbid_all[] = {BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL)};

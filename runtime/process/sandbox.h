@@ -8,6 +8,9 @@
 
 #include <sys/types.h>
 
+/* `before` is called ahead of such a call while no results are expected, and may change that. */
+void pi_sandbox_start(void (*before)(void));
+
 /* Makes any system call of the program's, and prepares if it is one of those. */
 long pi_sandbox_call(const struct pi_system_call *call);
 
