@@ -1,7 +1,7 @@
 /* Finds what the probes cost by running them. Each function runs on a scratch thread state, with
  * the lock held, and fills in its part of pi_measuring.costs, which is zero until then. */
-#ifndef PAPIINSTR_RUNTIME_PROBES_CALIBRATE_H
-#define PAPIINSTR_RUNTIME_PROBES_CALIBRATE_H
+#ifndef PAPIINSTR_RUNTIME_RECORD_CALIBRATE_H
+#define PAPIINSTR_RUNTIME_RECORD_CALIBRATE_H
 
 typedef void pi_region_function(const char *name);
 

@@ -12,6 +12,7 @@
 #include <errno.h>
 
 bool pi_start_measuring(struct pi_thread *thread, bool keeps_trace) {
+  PI_CHECK(pi_holds_lock());
   if (!thread->root) {
     if (!pi_make_root(thread))
       return false;
@@ -47,8 +48,9 @@ static bool start_own_thread(struct pi_thread *thread) {
 }
 
 void pi_stop_measuring(struct pi_thread *thread) {
+  PI_CHECK(pi_holds_lock());
   if (thread->trace) {
-    pi_trace_flush(thread, true);
+    pi_trace_flush(thread, thread->trace, true);
     pi_trace_free(thread->trace);
     thread->trace = NULL;
   }
@@ -91,7 +93,7 @@ static unsigned wait_for_writer(struct pi_thread *thread, uintptr_t stack) {
   if (thread->top == thread->root)
     return outwait_writer(thread, stack);
   struct pi_overhead overhead = {.error_number = errno};
-  uint64_t waits[PI_WAITS];
+  uint64_t *waits = overhead.readings + pi_measuring.width;
   pi_peek(thread, overhead.readings, waits);
   struct pi_guard guard;
   pi_guard_begin(&guard);
@@ -140,6 +142,7 @@ void pi_own_work_begin(struct pi_own_work *work) {
   struct pi_thread *thread = pi_self;
   work->claimed = !thread->busy && thread->top != thread->root ? pi_claim(PI_STACK_HERE()) : NULL;
   if (work->claimed) {
+    work->overhead = (struct pi_overhead){0};
     pi_overhead_begin(thread, &work->overhead);
     __atomic_store_n(&thread->stopped_at, work->overhead.readings, __ATOMIC_RELEASE);
   }

@@ -1,6 +1,6 @@
 /* The distribution of one site's durations on one thread. */
-#ifndef PAPIINSTR_RUNTIME_DURATIONS_H
-#define PAPIINSTR_RUNTIME_DURATIONS_H
+#ifndef PAPIINSTR_RUNTIME_RECORD_DURATIONS_H
+#define PAPIINSTR_RUNTIME_RECORD_DURATIONS_H
 
 #include "runtime/base/check.h"
 #include "runtime/base/table.h"

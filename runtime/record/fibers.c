@@ -4,6 +4,7 @@
 #include "runtime/base/lock.h"
 #include "runtime/base/message.h"
 #include "runtime/record/frames.h"
+#include "runtime/record/gate.h"
 #include "runtime/record/graph_call.h"
 #include "runtime/record/probe.h"
 #include "runtime/record/unwind.h"
@@ -129,6 +130,7 @@ static void resume_frames(struct pi_frame *top) {
   struct pi_overhead overhead;
   pi_overhead_begin(thread, &overhead);
   struct pi_frame *first = outermost(top);
+  PI_CHECK(thread->top == thread->root);
   if (thread->root->deeper)
     pi_keep_spare_frames(thread, thread->root->deeper);
   thread->root->deeper = first;
@@ -165,12 +167,14 @@ void pi_resume_fiber(uintptr_t mark) {
 /* The parent's tables stay where they are, because suspended fibers point into them. The child does
  * not write to them, so they cost it nothing. */
 void pi_restart_measuring(void) {
+  pi_gates_restart();
   struct pi_thread *thread = pi_thread_existing();
   if (!thread)
     return;
+  PI_CHECK(pi_holds_lock() && !thread->busy);
   struct pi_frame *top = thread->top;
   pi_thread_empty(thread);
-  if (!top || !top->depth || thread->busy)
+  if (!top || !top->depth)
     return;
   top->deeper = NULL; /* the first write to one of these would be a page fault in a probe */
   outermost(top)->saved_by = 0;

@@ -12,6 +12,8 @@ enum {
   /* Calls are short if their probes add more than this part to them. A probe that reads costly
    * counters makes more calls short, but never those near PI_ALWAYS_TIMED_NS. */
   SHARE_OF_CALL = 32,
+  /* Calls with no timed caller have nobody to give their cost to, so they must be much shorter. */
+  SHARE_OF_OUTERMOST_CALL = 2,
   LONGEST_SHORT_NS = PI_ALWAYS_TIMED_NS * 4 / 5,
   /* One call in a period passes a closed gate, so the period bounds the long calls that can go
    * unseen. A passage takes 10 ns, but 60 ns where hundreds of gates keep each other out of the
@@ -21,6 +23,11 @@ enum {
   PERIOD_FOR_EACH_GATE = 8,
   FIRST_REVIEW = 16,
   MOST_CALLS_BETWEEN_REVIEWS = 1024,
+  /* A spot check sees one call, always at the same place in the period, and so misses calls that
+   * are rarely long. So a gate is also opened for a trial of this many calls or more, as often as
+   * keeps the trials within this part of a thread's time. */
+  TRIAL_CALLS = 512,
+  TRIALS_SHARE_OF_RUN = 128,
 };
 
 static uint64_t gates_ever_closed;
@@ -33,13 +40,17 @@ static uint64_t probe_ns(void) {
   return in_ns(pi_measuring.call_cost.inner[0] + pi_measuring.call_cost.outer[0]);
 }
 
-static uint64_t short_ns(void) {
-  uint64_t limit = SHARE_OF_CALL * probe_ns();
+static uint64_t short_ns(bool cost_would_be_lost) {
+  uint64_t limit = (cost_would_be_lost ? SHARE_OF_OUTERMOST_CALL : SHARE_OF_CALL) * probe_ns();
   return limit < LONGEST_SHORT_NS ? limit : LONGEST_SHORT_NS;
 }
 
 static struct pi_thread_site *thread_site(const struct pi_callpath *callpath) {
   return (void *)((char *)callpath->durations - offsetof(struct pi_thread_site, durations));
+}
+
+static uint64_t mask_of(const struct pi_slot *slot) {
+  return __atomic_load_n(&slot->skip_mask, __ATOMIC_RELAXED);
 }
 
 static uint64_t closed_mask(void) {
@@ -50,16 +61,20 @@ static uint64_t closed_mask(void) {
   return period - 1;
 }
 
-/* Threads may race here. Whatever the two words then say, each call is either timed or counted, and
- * the next review or spot check sets both again. */
+/* Threads may race here. Whatever the slot's two words say meanwhile, each call is either timed or
+ * counted, and the last thread to leave has made both agree with the last decision. */
 static void set_gate(struct pi_site *site, bool closed) {
   if (closed && !__atomic_exchange_n(&site->has_untimed_calls, true, __ATOMIC_SEQ_CST))
     __atomic_fetch_add(&gates_ever_closed, 1, __ATOMIC_RELAXED);
   struct pi_slot *slot = __atomic_load_n(&site->slot, __ATOMIC_RELAXED);
-  if (!slot || site->off)
+  if (!slot || site->off || (!closed && pi_slot_site(slot) && !mask_of(slot)))
     return;
-  __atomic_store_n(&slot->skip_mask, closed ? closed_mask() : 0, __ATOMIC_RELEASE);
-  __atomic_store_n(&slot->hash, closed ? 0 : site->hash, __ATOMIC_RELEASE);
+  __atomic_store_n(&site->gate_is_closed, closed, __ATOMIC_SEQ_CST);
+  do {
+    closed = __atomic_load_n(&site->gate_is_closed, __ATOMIC_SEQ_CST);
+    __atomic_store_n(&slot->skip_mask, closed ? closed_mask() : 0, __ATOMIC_SEQ_CST);
+    __atomic_store_n(&slot->hash, closed ? 0 : site->hash, __ATOMIC_SEQ_CST);
+  } while (closed != __atomic_load_n(&site->gate_is_closed, __ATOMIC_SEQ_CST));
 }
 
 static bool is_over_budget(const struct pi_thread *thread, uint64_t run_ns) {
@@ -82,9 +97,10 @@ static void close_if_short(const struct pi_thread *thread, struct pi_thread_site
   uint64_t running_ns, calls = pi_durations_total(&here->durations, &running_ns);
   running_ns -= here->preempted_ns;
   uint64_t new_calls = calls - here->calls_before;
-  if (new_calls < FEWEST_CALLS ||
+  if (new_calls < (has_figures ? FEWEST_CALLS : TRIAL_CALLS) ||
       (has_figures && new_calls * probe_ns() < run_ns / SITE_SHARE_OF_RUN) ||
-      (int64_t)(running_ns - here->running_ns_before) >= (int64_t)(new_calls * short_ns()))
+      (int64_t)(running_ns - here->running_ns_before) >=
+          (int64_t)(new_calls * short_ns(has_figures && !thread->top->depth)))
     return;
   here->calls_before = calls;
   here->running_ns_before = running_ns;
@@ -92,6 +108,7 @@ static void close_if_short(const struct pi_thread *thread, struct pi_thread_site
 }
 
 uint64_t pi_gate_review(struct pi_thread *thread, const struct pi_callpath *callpath) {
+  PI_CHECK(thread->busy);
   const struct pi_site *site = pi_callpath_site(callpath);
   if (!pi_is_gated(site) || pi_measuring.traces)
     return UINT64_MAX - callpath->calls;
@@ -101,17 +118,29 @@ uint64_t pi_gate_review(struct pi_thread *thread, const struct pi_callpath *call
   return gap < MOST_CALLS_BETWEEN_REVIEWS ? gap : MOST_CALLS_BETWEEN_REVIEWS;
 }
 
+static void open_if_trial_is_due(struct pi_thread *thread, struct pi_site *site, uint64_t now) {
+  if (in_ns(now - thread->last_trial) / TRIALS_SHARE_OF_RUN < 2 * probe_ns() * TRIAL_CALLS)
+    return;
+  thread->last_trial = now;
+  set_gate(site, false);
+}
+
 /* Calls that come faster than a long one takes are not long. */
 bool pi_gate_wants_check(struct pi_thread *thread, struct pi_slot *slot) {
+  PI_CHECK(thread->busy);
   struct pi_thread_site *here = pi_table_find(&thread->sites, slot->record, 0);
   if (!here)
     return true;
-  uint64_t before = here->last_passage, mask = __atomic_load_n(&slot->skip_mask, __ATOMIC_RELAXED);
+  uint64_t before = here->last_passage, mask = mask_of(slot);
   here->last_passage = pi_time();
   if (mask && mask < closed_mask())
     __atomic_compare_exchange_n(&slot->skip_mask, &mask, closed_mask(), false, __ATOMIC_RELAXED,
                                 __ATOMIC_RELAXED);
-  return in_ns(here->last_passage - before) > (mask + 1) * LONGEST_SHORT_NS;
+  if (in_ns(here->last_passage - before) <= (mask + 1) * LONGEST_SHORT_NS)
+    return false;
+  if (before) /* else this is the first passage, which shows no rate */
+    open_if_trial_is_due(thread, slot->record, here->last_passage);
+  return true;
 }
 
 void pi_gate_saw(const struct pi_callpath *callpath, uint64_t elapsed, uint64_t preempted_ns) {
@@ -120,4 +149,14 @@ void pi_gate_saw(const struct pi_callpath *callpath, uint64_t elapsed, uint64_t 
   if (__atomic_load_n(&site->has_untimed_calls, __ATOMIC_RELAXED) &&
       in_ns(elapsed) > preempted_ns + LONGEST_SHORT_NS)
     set_gate(site, false);
+}
+
+void pi_gates_restart(void) {
+  for (struct pi_site *site = pi_sites.newest; site; site = site->older) {
+    if (!site->has_untimed_calls)
+      continue;
+    set_gate(site, false);
+    site->has_untimed_calls = false;
+  }
+  gates_ever_closed = 0;
 }

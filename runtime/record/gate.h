@@ -10,7 +10,10 @@ enum {
   PI_ALWAYS_TIMED_NS = 5000, /* a function whose calls average this much keeps its figures */
 };
 
-/* The thread is claimed for all three. */
+/* In a forked child, whose calls may be nothing like its parent's: opens every gate. */
+void pi_gates_restart(void);
+
+/* The thread is claimed for these three. */
 
 /* Decides about the call path's site. Returns the number of calls after which to ask again. */
 uint64_t pi_gate_review(struct pi_thread *thread, const struct pi_callpath *callpath);

@@ -1,7 +1,7 @@
 /* What is measured, and what measuring costs. Set up once the first site needs it, so a count-only
  * program loads no PAPI and is not calibrated. */
-#ifndef PAPIINSTR_RUNTIME_MEASURING_H
-#define PAPIINSTR_RUNTIME_MEASURING_H
+#ifndef PAPIINSTR_RUNTIME_RECORD_MEASURING_H
+#define PAPIINSTR_RUNTIME_RECORD_MEASURING_H
 
 #include "runtime/sources/counters.h"
 #include "runtime/record/figures.h"

@@ -1,6 +1,6 @@
 /* Tables of pieces (paths and nodes), and their limit. */
-#ifndef PAPIINSTR_RUNTIME_PROBES_TALLIES_H
-#define PAPIINSTR_RUNTIME_PROBES_TALLIES_H
+#ifndef PAPIINSTR_RUNTIME_RECORD_PIECES_H
+#define PAPIINSTR_RUNTIME_RECORD_PIECES_H
 
 #include "runtime/record/figures.h"
 

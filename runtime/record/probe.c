@@ -15,7 +15,7 @@ struct pi_token *pi_count_unmeasured(const struct pi_site *site) {
 PI_COLD void pi_make_trace_room(struct pi_thread *thread) {
   struct pi_overhead overhead;
   pi_overhead_begin(thread, &overhead);
-  pi_trace_flush(thread, false);
+  pi_trace_flush(thread, thread->trace, false);
   pi_overhead_end(thread, &overhead);
 }
 
@@ -37,18 +37,30 @@ PI_COLD void pi_add_rare_duration_and_release(struct pi_thread *thread,
   pi_release(thread);
 }
 
+/* For a call that has been popped. A graph's stand-in collects only what probes read. */
+static void account(struct pi_callpath *callpath, const struct pi_frame *caller, unsigned measure,
+                    uint64_t amount) {
+  *(*callpath->open_calls ? &PI_TO_SELF(callpath, measure)
+                          : &PI_INCLUSIVE_TOTAL(callpath, measure)) += amount;
+  PI_TO_SELF(measure < pi_measuring.width ? caller->callpath : pi_frame_callpath(caller),
+             measure) -= amount;
+}
+
 void pi_pop_with_waits(struct pi_thread *thread, uint64_t *values) {
   struct pi_frame *frame = thread->top;
   struct pi_callpath *callpath = pi_frame_callpath(frame);
+  uint64_t preemption[PI_MAX_MEASURES];
+  memcpy(values + pi_measuring.width, frame->waits, sizeof frame->waits);
+  const struct pi_frame *measured_caller = pi_sample_split(frame, values, preemption);
   pi_pop(thread, frame, callpath, PI_READER_ANY, frame->weight, values);
   pi_add_waits(frame->caller, frame->waits, false);
-  for (enum pi_wait wait = 0; wait < PI_WAITS; wait++) {
-    unsigned measure = pi_wait_measure(wait);
-    uint64_t amount = frame->weight * (values[measure] = frame->waits[wait]);
-    *(*callpath->open_calls ? &PI_TO_SELF(callpath, measure)
-                            : &PI_INCLUSIVE_TOTAL(callpath, measure)) += amount;
-    PI_TO_SELF(pi_frame_callpath(frame->caller), measure) -= amount;
-    frame->waits[wait] = 0;
+  memset(frame->waits, 0, sizeof frame->waits);
+  for (unsigned i = 0; i < pi_measure_count(); i++) {
+    if (i >= pi_measuring.width)
+      account(callpath, frame->caller, i, frame->weight * values[i]);
+    account(callpath, measured_caller, i, preemption[i]);
+    if (frame->weight == 1)
+      values[i] += preemption[i];
   }
 }
 

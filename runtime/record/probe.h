@@ -125,7 +125,8 @@ PI_INLINE void pi_pop(struct pi_thread *thread, struct pi_frame *frame,
   }
 }
 
-/* As pi_pop for any measured frame, with its waits. `values` has room for all measures. */
+/* As pi_pop for any measured frame, with its waits. `values` has room for all measures. Those of a
+ * call that stands for others come back without its preemption. */
 void pi_pop_with_waits(struct pi_thread *thread, uint64_t *values);
 
 /* Takes off a frame that sampling skipped. */

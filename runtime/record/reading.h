@@ -129,7 +129,7 @@ PI_INLINE uint64_t pi_whole_bias(const struct pi_thread *thread, unsigned measur
 /* What happens between these is overhead: it is charged to no function, page faults and waits
  * included. They nest, and keep errno. The thread is claimed. */
 struct pi_overhead {
-  uint64_t readings[PI_MAX_WIDTH]; /* as pi_read gives them */
+  uint64_t readings[PI_MAX_MEASURES]; /* as pi_read gives them; the rest is for `stopped_at` */
   int error_number;
 };
 void pi_overhead_begin(struct pi_thread *thread, struct pi_overhead *overhead);

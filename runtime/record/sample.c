@@ -59,6 +59,21 @@ uint64_t pi_sample_take(struct pi_thread *thread, struct pi_callpath *callpath) 
   return weight;
 }
 
+const struct pi_frame *pi_sample_split(const struct pi_frame *frame, uint64_t *elapsed,
+                                       uint64_t *preemption) {
+  uint64_t ns = pi_options.sample && frame->weight ? elapsed[pi_wait_measure(PI_PREEMPTED)] : 0;
+  for (unsigned i = 0; i < pi_measure_count(); i++) {
+    preemption[i] = i >= pi_measuring.width ? ns : 0;
+    if (i == 0 && ns)
+      preemption[i] = pi_scale_from_ns(pi_bucket_scale, ns);
+    elapsed[i] -= preemption[i];
+  }
+  do
+    frame = frame->caller;
+  while (ns && frame->depth && !frame->weight);
+  return frame;
+}
+
 void pi_sample_add(struct pi_sample *sample, uint64_t weight, const uint64_t *elapsed) {
   int64_t spread = (int64_t)(weight * (weight - 1));
   bool warm = sample->weight != 0;

@@ -3,13 +3,13 @@
  * A measured call stands for itself and the calls skipped just before it; that number is its
  * weight. Gaps are drawn at random, before the call, so the weighted sum is an unbiased estimate.
  */
-#ifndef PAPIINSTR_RUNTIME_PROBES_SAMPLE_H
-#define PAPIINSTR_RUNTIME_PROBES_SAMPLE_H
+#ifndef PAPIINSTR_RUNTIME_RECORD_SAMPLE_H
+#define PAPIINSTR_RUNTIME_RECORD_SAMPLE_H
 
 #include "runtime/record/thread.h"
 
 struct pi_sample {
-  uint64_t covered;  /* the callpath's calls up to the last that was measured */
+  uint64_t covered;  /* the call path's calls up to the last that was measured */
   uint64_t weight;   /* of the measured calls that have ended */
   uint64_t heaviest; /* the largest weight */
   uint64_t mean_gap;
@@ -29,6 +29,11 @@ struct pi_sample *pi_sample_new(struct pi_arena *arena);
 
 /* For a call that is to be measured and is already counted: returns its weight, and draws a gap. */
 uint64_t pi_sample_take(struct pi_thread *thread, struct pi_callpath *callpath);
+/* A preemption says nothing of the calls that were skipped: it hits measured ones more often, as
+ * they take longer. So it is not weighted. This moves it out of a call's `elapsed` into
+ * `preemption`, both with all measures, and returns the frame that has it in its own figures. */
+const struct pi_frame *pi_sample_split(const struct pi_frame *frame, uint64_t *elapsed,
+                                       uint64_t *preemption);
 void pi_sample_add(struct pi_sample *sample, uint64_t weight, const uint64_t *elapsed);
 
 #endif

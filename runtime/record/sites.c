@@ -369,8 +369,6 @@ void pi_sites_restart(void) {
     mend();
   adding = false;
   for (struct pi_site *site = pi_sites.newest; site; site = site->older) {
-    if (site->has_untimed_calls && !(site->slot && site->slot->skip_mask))
-      site->has_untimed_calls = false;
     if (!pi_site_unmeasured_calls(site))
       continue;
     site->unmeasured_calls = 0;

@@ -1,8 +1,8 @@
 /* What was compiled in: units, their sites, and the functions that the sites stand for. Records
  * are copies and are never freed, so they outlive a library that is unloaded. Everything here
  * needs the lock. */
-#ifndef PAPIINSTR_RUNTIME_SITES_H
-#define PAPIINSTR_RUNTIME_SITES_H
+#ifndef PAPIINSTR_RUNTIME_RECORD_SITES_H
+#define PAPIINSTR_RUNTIME_RECORD_SITES_H
 
 #include "common/abi.h"
 #include "common/description.h"
@@ -25,6 +25,7 @@ struct pi_site {
   /* Its gate has been closed at some time, so only its inline counter has all its calls. Set
    * without the lock. */
   bool has_untimed_calls;
+  bool gate_is_closed;  /* the last decision, which its slot follows; set without the lock */
   bool misuse_reported; /* regions only; set without the lock */
   struct pi_function *function;
   struct pi_unit_record *unit; /* null for a region */

@@ -1,9 +1,11 @@
 #include "runtime/record/thread.h"
 
+#include "runtime/base/blank.h"
 #include "runtime/base/lock.h"
 #include "runtime/base/message.h"
 #include "runtime/base/open.h"
 #include "runtime/base/signal_stack.h"
+#include "runtime/record/trace.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -129,9 +131,6 @@ static void adopt(struct pi_thread *thread) {
   take_identity(thread);
   thread->ended = false;
   thread->destructor_rounds = 0;
-  /* glibc keeps a thread's descriptor just above its stack. Nothing is above the main stack. */
-  thread->stack_limit = thread->id == getpid() ? UINTPTR_MAX : (uintptr_t)pthread_self();
-  pi_signal_stack_install();
   pi_show_lock_waits(&thread->waits_for_lock);
   if (has_end_key)
     pthread_setspecific(end_key, thread);
@@ -149,6 +148,9 @@ struct pi_thread *pi_thread_get(void) {
     struct pi_thread *thread = take_reusable();
     if (thread || (thread = new_state())) {
       adopt(thread);
+      /* glibc keeps a thread's descriptor just above its stack. Nothing is above the main stack. */
+      thread->stack_limit = thread->id == getpid() ? UINTPTR_MAX : (uintptr_t)pthread_self();
+      pi_signal_stack_install();
       pi_self = thread;
     } else {
       pi_warn_out_of_memory();
@@ -158,7 +160,40 @@ struct pi_thread *pi_thread_get(void) {
   return pi_thread_existing();
 }
 
+/* A child does not inherit perf_event's pages. An interrupted probe may hold their addresses. */
+static void map_blanks_for(const struct pi_thread *thread) {
+  const struct pi_counters *counters = &thread->counters;
+  for (unsigned i = 0; i < counters->mapped_count; i++)
+    pi_map_blank(counters->mapped[i].page, 1);
+  for (unsigned term = 0; term < PI_MAX_TERMS; term++)
+    for (unsigned kind = 0; kind < PI_MAX_CORE_KINDS; kind++)
+      pi_map_blank(counters->pages.of[term][kind], 1);
+  pi_off_cpu_abandon(&thread->off_cpu);
+}
+
+/* The fork came from a signal handler that may return into a probe. That probe keeps the state, in
+ * whatever condition it is, and the rest of the child gets a new one with no open call. */
+static void leave_state_to_probe(struct pi_thread *old) {
+  old->hold &= ~(unsigned)PI_HELD_BY_WRITER;
+  old->ended = true;
+  if (old->trace)
+    pi_trace_abandon(old->trace);
+  struct pi_thread *thread = new_state();
+  pi_self = thread ? thread : &stateless;
+  if (!thread) {
+    pi_warn_out_of_memory();
+    return;
+  }
+  adopt(thread);
+  thread->stack_limit = old->stack_limit;
+  thread->inline_counters = old->inline_counters;
+  thread->inline_arena = old->inline_arena;
+}
+
 void pi_threads_restart(void) {
+  PI_CHECK(pi_holds_lock());
+  if (pi_self->busy && pi_self->sources_open)
+    map_blanks_for(pi_self);
   for (struct pi_thread *thread = pi_threads; thread; thread = thread->next) {
     if (thread->sources_open)
       pi_counters_abandon(&thread->counters);
@@ -168,11 +203,13 @@ void pi_threads_restart(void) {
   threads_end = &pi_threads;
   pi_thread_count = ended_bytes = 0;
   struct pi_thread *thread = pi_thread_existing();
-  if (!thread)
-    return;
-  take_identity(thread);
-  thread->summed = false;
-  add_to_list(thread);
+  if (thread && thread->busy) {
+    leave_state_to_probe(thread);
+  } else if (thread) {
+    take_identity(thread);
+    thread->summed = false;
+    add_to_list(thread);
+  }
 }
 
 void pi_thread_refresh_name(struct pi_thread *thread) {

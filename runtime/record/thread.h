@@ -56,6 +56,7 @@ struct pi_thread {
   unsigned spare_stack_count;
   uint64_t random;
   uint64_t began;            /* pi_time() when it started to measure */
+  uint64_t last_trial;       /* pi_time() when it last opened a gate to see; see gate.c */
   uint64_t wait_ns;          /* in which it has not been running since */
   uint64_t overhead_wait_ns; /* the part of bias[0] in which it was not running */
   struct pi_trace *trace;
@@ -63,7 +64,8 @@ struct pi_thread {
   struct pi_pool callpath_pool, count_pool;
   uint32_t lost_terms; /* bit i: term i failed to count on an earlier thread with this state */
   bool sources_open;
-  /* While it waits for the writer, or does the runtime's own work: its readings from before. */
+  /* While it waits for the writer, or does the runtime's own work: its readings from before, and
+   * after them the waits that no open call has been given yet. */
   const uint64_t *stopped_at;
 
   /* Guarded by the lock. */

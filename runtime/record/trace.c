@@ -36,9 +36,14 @@ void pi_trace_free(struct pi_trace *trace) {
   pi_arena_release(&arena);
 }
 
-void pi_trace_flush(struct pi_thread *thread, bool is_last) {
-  if (!thread->trace->ring)
-    thread->trace->next = thread->trace->start;
+void pi_trace_abandon(struct pi_trace *trace) {
+  trace->ring = NULL;
+  trace->watch = NULL;
+}
+
+void pi_trace_flush(struct pi_thread *thread, struct pi_trace *trace, bool is_last) {
+  if (!trace->ring)
+    trace->next = trace->start;
   else
     (is_last ? pi_trace_sink.finish : pi_trace_sink.hand_over)(thread);
 }

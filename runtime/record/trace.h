@@ -2,7 +2,9 @@
 #ifndef PAPIINSTR_RUNTIME_RECORD_TRACE_H
 #define PAPIINSTR_RUNTIME_RECORD_TRACE_H
 
-#include "runtime/record/thread.h"
+#include "runtime/record/measuring.h"
+
+struct pi_thread;
 
 struct pi_traced_call {
   const struct pi_site *site;
@@ -36,8 +38,10 @@ void pi_trace_use(struct pi_trace *trace, char *buffer, size_t size);
 /* Null if memory ran out. */
 struct pi_trace *pi_trace_new(bool kept, uint64_t thread);
 void pi_trace_free(struct pi_trace *trace);
-/* With `is_last` it needs the lock. */
-void pi_trace_flush(struct pi_thread *thread, bool is_last);
+/* In a forked child, for a probe that was interrupted: what it adds goes nowhere. */
+void pi_trace_abandon(struct pi_trace *trace);
+/* For a thread and its trace. With `is_last` it needs the lock. */
+void pi_trace_flush(struct pi_thread *thread, struct pi_trace *trace, bool is_last);
 
 PI_INLINE size_t pi_traced_call_size(void) {
   return sizeof(struct pi_traced_call) + pi_measure_count() * sizeof(uint64_t);

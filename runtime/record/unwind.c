@@ -10,6 +10,7 @@
 #include <errno.h>
 
 void pi_close_above(struct pi_thread *thread, const struct pi_frame *keep, const uint64_t *cost) {
+  PI_CHECK(thread->busy && keep->depth <= thread->top->depth);
   if (thread->top == keep)
     return;
   struct pi_overhead overhead;

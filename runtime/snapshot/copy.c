@@ -66,10 +66,12 @@ static void read_now(struct copier *copier) {
   struct pi_thread *thread = copier->copy->thread;
   const uint64_t *stopped_at = __atomic_load_n(&thread->stopped_at, __ATOMIC_ACQUIRE);
   copier->lost_terms = pi_thread_lost_terms(thread);
-  if (stopped_at)
+  if (stopped_at) {
     memcpy(copier->now, stopped_at, sizeof copier->now);
-  else
+    memcpy(copier->waits, stopped_at + pi_measuring.width, sizeof copier->waits);
+  } else {
     copier->lost_terms |= ~pi_peek(thread, copier->now, copier->waits);
+  }
   copier->real_time = copier->now[0] + pi_whole_bias(thread, 0);
 }
 
@@ -116,16 +118,22 @@ static void close_pieces(struct copier *copier, const struct pi_frame *frame) {
 
 static void close_call(struct copier *copier, const struct pi_frame *frame, bool outermost) {
   const struct pi_callpath *callpath = pi_frame_callpath(frame);
-  pi_copy_of(copier->copy, callpath)->sums.lost_terms |= copier->lost_terms;
-  uint64_t elapsed[PI_MAX_MEASURES] = {0};
-  for (unsigned i = 0, width = pi_measuring.width; i < pi_measure_count(); i++) {
+  struct pi_callpath_copy *to = pi_copy_of(copier->copy, callpath);
+  if (to)
+    to->sums.lost_terms |= copier->lost_terms;
+  uint64_t elapsed[PI_MAX_MEASURES] = {0}, preemption[PI_MAX_MEASURES];
+  for (unsigned i = 0, width = pi_measuring.width; i < pi_measure_count(); i++)
     elapsed[i] = i < width ? copier->now[i] - frame->start[i]
                            : (copier->waits[i - width] += frame->waits[i - width]);
-    uint64_t amount = copier->callee[i] = elapsed[i] * frame->weight;
+  const struct pi_frame *measured_caller = pi_sample_split(frame, elapsed, preemption);
+  for (unsigned i = 0; i < pi_measure_count(); i++) {
+    uint64_t weighted = elapsed[i] * frame->weight;
+    uint64_t amount = copier->callee[i] = weighted + preemption[i];
     add_to(copier, callpath, PI_INCLUSIVE, i, outermost ? amount : 0);
     add_to(copier, callpath, PI_SELF, i, amount);
-    add_to(copier, pi_frame_callpath(frame->caller), PI_SELF, i, -amount);
-    elapsed[i] += pi_carried(frame)[i];
+    add_to(copier, pi_frame_callpath(frame->caller), PI_SELF, i, -weighted);
+    add_to(copier, pi_frame_callpath(measured_caller), PI_SELF, i, -preemption[i]);
+    elapsed[i] += pi_carried(frame)[i] + (frame->weight == 1 ? preemption[i] : 0);
   }
   if (frame->weight)
     pi_durations_add(durations_of(copier, pi_callpath_site(callpath)), copier->arena,

@@ -3,6 +3,7 @@
 #ifndef PAPIINSTR_RUNTIME_SNAPSHOT_COPY_H
 #define PAPIINSTR_RUNTIME_SNAPSHOT_COPY_H
 
+#include "runtime/record/thread.h"
 #include "runtime/record/trace.h"
 #include "runtime/snapshot/sums.h"
 
@@ -49,10 +50,13 @@ PI_INLINE struct pi_traced_call *pi_open_call(const struct pi_thread_copy *copy,
   return (struct pi_traced_call *)(copy->open_calls + index * pi_traced_call_size());
 }
 
-/* Null for the root and for the owner of call paths past the limit. */
+/* Null for the root and for the owner of call paths past the limit. Also for one that is newer than
+ * the copy, which shows only in a copy that must be made anew. */
 PI_INLINE struct pi_callpath_copy *pi_copy_of(const struct pi_thread_copy *copy,
                                               const struct pi_callpath *callpath) {
-  return pi_callpath_site(callpath) ? &copy->callpaths[callpath->index] : NULL;
+  return pi_callpath_site(callpath) && callpath->index < copy->callpath_count
+             ? &copy->callpaths[callpath->index]
+             : NULL;
 }
 
 PI_INLINE bool pi_is_recursive(const struct pi_callpath *callpath) {

@@ -49,6 +49,7 @@ struct pi_snapshot {
   uint64_t unmeasured_calls; /* that came too early, or interrupted a probe */
   uint64_t switched_off_calls;
   uint64_t probes_ns, most_probes_ns; /* on all threads, and on one */
+  const char *probes_cure;
   int unseen_percent; /* of the time on the CPU, in code that the model cannot see; -1 if unknown */
   bool others_running;
   bool caught_in_probe; /* a thread's last call may be missing */

@@ -3,6 +3,7 @@
 #include "runtime/base/lock.h"
 #include "runtime/base/options.h"
 #include "runtime/record/hold.h"
+#include "runtime/snapshot/cure.h"
 #include "runtime/snapshot/estimate.h"
 #include "runtime/snapshot/thread_rows.h"
 
@@ -92,6 +93,7 @@ void pi_snapshot_take(struct pi_snapshot *snapshot, bool ending) {
     pi_add_thread_rows(snapshot, &untimed, copy);
     add_probe_time(snapshot, copy);
   }
+  snapshot->probes_cure = pi_cure_for_probes(snapshot->threads);
   add_unmeasured_calls(snapshot, &untimed);
   pi_finish_rows(snapshot);
 }

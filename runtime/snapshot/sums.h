@@ -1,6 +1,6 @@
 /* The figures of one row of results, while they are added up. */
-#ifndef PAPIINSTR_RUNTIME_OUTPUT_SUMS_H
-#define PAPIINSTR_RUNTIME_OUTPUT_SUMS_H
+#ifndef PAPIINSTR_RUNTIME_SNAPSHOT_SUMS_H
+#define PAPIINSTR_RUNTIME_SNAPSHOT_SUMS_H
 
 #include "runtime/record/measuring.h"
 
@@ -12,7 +12,7 @@ enum pi_side {
 
 enum pi_part {
   PI_VALUE,
-  PI_VARIANCE, /* these two only under sampling; see pi_estimate */
+  PI_VARIANCE, /* these two only under sampling; see estimate.c */
   PI_SLACK,
   PI_PARTS
 };

@@ -1,6 +1,6 @@
 /* From pi_time() to nanoseconds. */
-#ifndef PAPIINSTR_RUNTIME_CLOCK_H
-#define PAPIINSTR_RUNTIME_CLOCK_H
+#ifndef PAPIINSTR_RUNTIME_SOURCES_CLOCK_H
+#define PAPIINSTR_RUNTIME_SOURCES_CLOCK_H
 
 #include "runtime/base/machine.h"
 
@@ -22,6 +22,10 @@ enum {
 
 PI_INLINE uint64_t pi_scale_to_ns(uint64_t ns_scale, uint64_t time) {
   return (uint64_t)(((pi_unsigned_wide)time * ns_scale) >> 64);
+}
+
+PI_INLINE uint64_t pi_scale_from_ns(uint64_t ns_scale, uint64_t ns) {
+  return (uint64_t)(((pi_unsigned_wide)ns << 64) / ns_scale);
 }
 
 /* Rounded to the nearest, for totals. */

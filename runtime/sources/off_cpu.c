@@ -1,6 +1,7 @@
 #include "runtime/sources/off_cpu.h"
 
 #include "common/events/fds.h"
+#include "runtime/base/blank.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -13,6 +14,9 @@
 enum {
   /* Asking the kernel takes about half a microsecond, so that adds 2.5% at the most. */
   LONG_GAP_NS = 20000,
+  /* Waits in shorter gaps would be taken for the next long one's. So once a thread seems to have
+   * such waits, it asks after every gap that can hold one, until it has found none this often. */
+  WATCHFUL_ASKINGS = 64,
   SHORTEST_WAIT_NS = 2000, /* less is the two clocks being read one after the other */
 };
 
@@ -122,26 +126,50 @@ static void read_ring(struct pi_off_cpu *source, uint64_t *waits) {
   }
 }
 
-/* Waits that were too short to be asked about are dropped: they were not in this gap. */
-static uint64_t read_clocks(struct pi_off_cpu *source) {
+struct waiting {
+  uint64_t in_gap_ns; /* since the last reading, as far as the clocks can tell */
+  bool may_be_older;  /* there was time for it between the last asking and that reading */
+};
+
+static struct waiting read_clocks(struct pi_off_cpu *source) {
   uint64_t running_ns = clock_ns(source->cpu_clock), wall_ns = clock_ns(CLOCK_MONOTONIC);
   uint64_t now = pi_time();
-  uint64_t gap_ns =
-      (uint64_t)((pi_unsigned_wide)(now - source->last_reading) * LONG_GAP_NS / source->long_gap);
-  uint64_t waited =
-      running_ns ? beyond(wall_ns - source->wall_ns, running_ns - source->running_ns) : 0;
+  uint64_t gap_ns = pi_scale_to_ns(source->ns_scale, now - source->last_reading);
+  uint64_t since_ns = wall_ns - source->wall_ns;
+  uint64_t waited = running_ns ? beyond(since_ns, running_ns - source->running_ns) : 0;
   source->wall_ns = wall_ns;
   source->running_ns = running_ns;
   source->last_reading = now;
-  return waited < SHORTEST_WAIT_NS ? 0 : waited < gap_ns ? waited : gap_ns;
+  if (waited < SHORTEST_WAIT_NS)
+    return (struct waiting){0};
+  return (struct waiting){waited < gap_ns ? waited : gap_ns, since_ns > gap_ns + LONG_GAP_NS};
 }
 
-static bool has_blocked(struct pi_off_cpu *source) {
+/* The thread's voluntary switches since this was last asked. */
+static uint64_t new_blocks(struct pi_off_cpu *source) {
   struct rusage usage;
   uint64_t before = source->blocks;
   if (getrusage(RUSAGE_THREAD, &usage) == 0)
     source->blocks = (uint64_t)usage.ru_nvcsw;
-  return source->blocks != before;
+  return source->blocks - before;
+}
+
+static void watch_short_gaps(struct pi_off_cpu *source, unsigned askings) {
+  if (!askings != !source->watchful_askings)
+    source->long_gap = pi_scale_from_ns(source->ns_scale, askings ? SHORTEST_WAIT_NS : LONG_GAP_NS);
+  source->watchful_askings = askings;
+}
+
+static void ask_kernel(struct pi_off_cpu *source, uint64_t *waits) {
+  struct waiting waiting = read_clocks(source);
+  uint64_t blocks = waiting.in_gap_ns ? new_blocks(source) : 0;
+  waits[PI_OFF_CPU] = waiting.in_gap_ns;
+  waits[PI_PREEMPTED] = blocks ? 0 : waiting.in_gap_ns;
+  bool is_short = waiting.in_gap_ns && waiting.in_gap_ns < LONG_GAP_NS;
+  if ((blocks > 1 && waiting.may_be_older) || (source->watchful_askings && is_short))
+    watch_short_gaps(source, WATCHFUL_ASKINGS);
+  else if (source->watchful_askings)
+    watch_short_gaps(source, source->watchful_askings - 1);
 }
 
 void pi_off_cpu_take(struct pi_off_cpu *source, uint64_t *waits) {
@@ -150,8 +178,7 @@ void pi_off_cpu_take(struct pi_off_cpu *source, uint64_t *waits) {
     return;
   }
   int error_number = errno;
-  waits[PI_OFF_CPU] = read_clocks(source);
-  waits[PI_PREEMPTED] = waits[PI_OFF_CPU] && !has_blocked(source) ? waits[PI_OFF_CPU] : 0;
+  ask_kernel(source, waits);
   errno = error_number;
 }
 
@@ -161,11 +188,11 @@ void pi_off_cpu_peek(const struct pi_off_cpu *source, uint64_t *waits) {
   if (copy.ring)
     read_ring(&copy, waits);
   else
-    waits[PI_OFF_CPU] = read_clocks(&copy);
+    waits[PI_OFF_CPU] = read_clocks(&copy).in_gap_ns;
 }
 
 void pi_off_cpu_open(struct pi_off_cpu *source, uint64_t ns_scale) {
-  *source = (struct pi_off_cpu){.head = &never_seen, .ring = map_ring()};
+  *source = (struct pi_off_cpu){.head = &never_seen, .ring = map_ring(), .ns_scale = ns_scale};
   if (source->ring) {
     source->head = (const volatile uint64_t *)&source->ring->data_head;
     source->seen = *source->head;
@@ -173,9 +200,9 @@ void pi_off_cpu_open(struct pi_off_cpu *source, uint64_t ns_scale) {
     source->running_ns = source->ring->time_running;
     (void)record_at(source, 0)->ns; /* its page fault would be some function's */
   } else {
-    source->long_gap = (uint64_t)(((pi_unsigned_wide)LONG_GAP_NS << 64) / ns_scale);
+    source->long_gap = pi_scale_from_ns(source->ns_scale, LONG_GAP_NS);
     pthread_getcpuclockid(pthread_self(), &source->cpu_clock);
-    has_blocked(source);
+    new_blocks(source);
   }
   uint64_t before_now[PI_WAITS];
   pi_off_cpu_take(source, before_now);
@@ -184,4 +211,12 @@ void pi_off_cpu_open(struct pi_off_cpu *source, uint64_t ns_scale) {
 void pi_off_cpu_close(struct pi_off_cpu *source) {
   if (source->ring)
     munmap((void *)source->ring, ring_size());
+}
+
+void pi_off_cpu_abandon(const struct pi_off_cpu *source) {
+  if (!pi_map_blank(source->ring, ring_size()))
+    return;
+  struct perf_event_mmap_page *ring = (struct perf_event_mmap_page *)source->ring;
+  ring->data_offset = ring->data_size = ring_size() / 2;
+  ring->data_head = source->seen;
 }

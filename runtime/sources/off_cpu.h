@@ -26,13 +26,18 @@ struct pi_off_cpu {
   uint64_t last_reading, long_gap; /* without a ring; in the unit of pi_time() */
   /* When waits were last taken: the monotonic clock, and the thread's time on the CPU. */
   uint64_t wall_ns, running_ns;
-  uint64_t blocks; /* without a ring: its voluntary switches until then */
+  /* The rest is for a thread without a ring. */
+  uint64_t blocks; /* its voluntary switches until then */
+  uint64_t ns_scale;
+  unsigned watchful_askings; /* left before `long_gap` grows again */
   clockid_t cpu_clock;
 };
 
 /* For the calling thread. It cannot fail. */
 void pi_off_cpu_open(struct pi_off_cpu *source, uint64_t ns_scale);
 void pi_off_cpu_close(struct pi_off_cpu *source);
+/* In a forked child, which lacks the ring: lets a probe that was interrupted finish. */
+void pi_off_cpu_abandon(const struct pi_off_cpu *source);
 
 /* Whether the owner may have waited between the last reading of the clock and this one. */
 PI_INLINE bool pi_may_have_waited(struct pi_off_cpu *source, uint64_t now) {

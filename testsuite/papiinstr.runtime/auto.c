@@ -3,12 +3,16 @@
 
 #include <pthread.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <time.h>
 
 enum {
   CALLS = 1000000,
   FAULTING_CALLS = 100,
   LONG_CALLS = 700,
   THREADS = 4,
+  POLLS_FOR_EACH_LONG_ONE = 128,
+  KERNEL_NS = 700,
 };
 
 static struct pages pages;
@@ -49,17 +53,67 @@ static void changes(int is_long) {
     usleep(2000);
 }
 
+static void prove_short(void) {
+  for (int turn = 0; turn < CALLS / 10; turn++)
+    changes(0);
+}
+
+/* No long call is at a multiple of a gate's period. */
+static void poll_often(void) {
+  for (int turn = 0; turn < LONG_CALLS * POLLS_FOR_EACH_LONG_ONE; turn++)
+    changes(turn % POLLS_FOR_EACH_LONG_ONE == 7);
+}
+
+static void fork_for_long_calls(void) {
+  if (fork()) {
+    wait(NULL);
+    return;
+  }
+  for (int turn = 0; turn < 10; turn++)
+    changes(1);
+}
+
+WORKLOAD long now_ns(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+static void kernel(void) {
+  for (long start = now_ns(); now_ns() - start < KERNEL_NS;)
+    continue;
+}
+
+__attribute__((no_instrument_function)) static void *library_thread(void *unused) {
+  for (int turn = 0; turn < CALLS / 10; turn++)
+    kernel();
+  return unused;
+}
+
+WORKLOAD void run_threads(int count, void *(*start)(void *)) {
+  pthread_t threads[THREADS];
+  for (int i = 0; i < count; i++)
+    pthread_create(&threads[i], NULL, start, NULL);
+  for (int i = 0; i < count; i++)
+    pthread_join(threads[i], NULL);
+}
+
 int main(int argc, char **argv) {
+  const char *way = argc > 1 ? argv[1] : "";
   pages = fresh_pages(1000);
-  if (argc > 1 && strcmp(argv[1], "threads") == 0) {
-    pthread_t threads[THREADS];
-    for (int i = 0; i < THREADS; i++)
-      pthread_create(&threads[i], NULL, loop_without_faults, NULL);
-    for (int i = 0; i < THREADS; i++)
-      pthread_join(threads[i], NULL);
-  } else if (argc > 1) {
+  if (strcmp(way, "threads") == 0) {
+    run_threads(THREADS, loop_without_faults);
+  } else if (strcmp(way, "callback") == 0) {
+    run_threads(1, library_thread);
+  } else if (strcmp(way, "changes") == 0) {
     for (int turn = 0; turn < CALLS / 5 + LONG_CALLS; turn++)
       changes(turn >= CALLS / 5);
+  } else if (strcmp(way, "polls") == 0) {
+    prove_short();
+    poll_often();
+  } else if (strcmp(way, "fork") == 0) {
+    prove_short();
+    fork_for_long_calls();
   } else {
     rare();
     loop();

@@ -82,6 +82,34 @@ static void *idle(void *unused) {
   return unused;
 }
 
+static int there[2], back[2];
+
+UNSEEN static void *echo(void *unused) {
+  for (char byte; read(there[0], &byte, 1) == 1 && write(back[1], &byte, 1) == 1;)
+    continue;
+  return unused;
+}
+
+static int waits_briefly(void) {
+  char byte = 0;
+  return write(there[1], &byte, 1) == 1 && read(back[0], &byte, 1) == 1;
+}
+
+static void works_between(void) {
+  burn(MS / 5);
+}
+
+static void converses(void) {
+  pthread_t thread;
+  if (pipe(there) || pipe(back) || pthread_create(&thread, NULL, echo, NULL))
+    return;
+  for (int round = 0; round < 100; round++) {
+    for (int i = 0; i < 100; i++)
+      waits_briefly();
+    works_between();
+  }
+}
+
 UNSEEN static int refuse_perf_events(void) {
   struct sock_filter rules[] = {
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
@@ -106,6 +134,7 @@ UNSEEN int main(int argc, char **argv) {
   sem_wait(&idle_has_begun);
   outer();
   naps();
+  converses();
   pthread_create(&thread, NULL, rival, NULL);
   gives_way();
   pthread_join(thread, NULL);
