@@ -214,6 +214,7 @@ struct pi_subject {
   FACT(SWITCHED_OFF_CALLS, "switched_off_calls", FIGURE,  SUM)                                     \
   FACT(PROBES_NS,          "probes_ns",          FIGURE,  SUM)                                     \
   FACT(MOST_PROBES_NS,     "most_probes_ns",     FIGURE,  MOST)                                    \
+  FACT(PROBES_CURE,        "probes_cure",        TEXT,    SAME)                                    \
   FACT(CLAMPS,             "clamps:",            FIGURE,  SUM)                                     \
   FACT(COMPENSATED,        "compensated",        TEXT,    SAME)                                    \
   FACT(PROBE_INNER,        "probe_inner:",       DECIMAL, MEAN)                                    \

@@ -86,9 +86,9 @@ static void say_where(const char *directory) {
   if (pi_is_simulated() || probes_ns < NEGLIGIBLE_PROBES_NS || probes_ns * 10 <= run_ns)
     pi_say("results are in %s", directory);
   else
-    pi_say("results are in %s; the probes took %u%% of the run: rebuild with measure=auto, or "
-           "without the functions that `papiinstr suggest` lists",
-           directory, (unsigned)(probes_ns < run_ns ? probes_ns * 100 / run_ns : 100));
+    pi_say("results are in %s; the probes took %u%% of the run: %s", directory,
+           (unsigned)(probes_ns < run_ns ? probes_ns * 100 / run_ns : 100),
+           results.snapshot.probes_cure);
 }
 
 static void add_notes(enum pi_occasion occasion) {

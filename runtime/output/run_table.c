@@ -76,6 +76,7 @@ static void write_probes(struct pi_writer *writer, const struct pi_snapshot *sna
   }
   pi_write_number_fact(writer, PI_FACT_PROBES_NS, "", snapshot->probes_ns);
   pi_write_number_fact(writer, PI_FACT_MOST_PROBES_NS, "", snapshot->most_probes_ns);
+  pi_write_fact(writer, PI_FACT_PROBES_CURE, "", snapshot->probes_cure);
 }
 
 static void write_model(struct pi_writer *writer, const struct pi_snapshot *snapshot) {
