@@ -1,5 +1,5 @@
-/* Since C++17 a lambda is constexpr without saying so, and GCC's front end replaces its calls by
- * their results wherever it can: more of them when it optimizes, and before any pass can count. */
+/* Since C++17 a lambda is constexpr without saying so, and when GCC optimizes, its front end
+ * replaces calls by their results before any pass can count them. */
 #ifndef PAPIINSTR_PLUGIN_LAMBDAS_H
 #define PAPIINSTR_PLUGIN_LAMBDAS_H
 
@@ -7,9 +7,9 @@
 
 namespace papiinstr {
 
-/* Keeps the calls of measured lambdas, except where the language demands a constant. `settings`
- * must last as long as the compiler runs. */
-void register_lambda_calls(const char *plugin_name, options &settings);
+/* Keeps the calls of measured lambdas that -O0 keeps. `given` must last as long as the compiler
+ * runs. */
+void register_lambda_calls(const char *plugin_name, const options &given);
 
 } // namespace papiinstr
 
