@@ -98,7 +98,7 @@ void before_folding(void *parsed, void * /*data*/) {
   walk_tree(&DECL_SAVED_TREE(function), find_constant_calls, &all, nullptr);
   if (std::none_of(found.begin(), found.end(), std::mem_fn(&replacement::is_kept)))
     return;
-  for (const auto &[call, result, is_kept] : found)
+  for (auto &[call, result, is_kept] : found)
     *call = is_kept
                 ? build2_loc(EXPR_LOCATION(*call), COMPOUND_EXPR, TREE_TYPE(*call), *call, result)
                 : result;
