@@ -1,4 +1,4 @@
-/* What instrumented code and the runtime agree on, with descriptor.h and graph/layout.h. Every
+/* What instrumented code and the runtime agree on, with description.h and graph/layout.h. Every
  * field is one 64-bit word, so the plugin can address these structures as arrays. Any change needs
  * a new PI_ABI_VERSION. */
 #ifndef PAPIINSTR_COMMON_ABI_H

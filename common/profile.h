@@ -10,12 +10,12 @@ enum pi_profile {
   PI_PROFILE_GRAPH = PI_PROFILE_NODE | PI_PROFILE_EDGE | PI_PROFILE_PATH,
   PI_COLLAPSE_LOOPS = 1 << 4,
   PI_COUNT_ONLY = 1 << 5,
-  /* At most one of these two; with neither, the rule that picks the function decides. A descriptor
+  /* At most one of these two; with neither, the rule that picks the function decides. A description
    * has only PI_MEASURE_AUTO, and then the site's calls pass the gate in common/abi.h. */
   PI_MEASURE_AUTO = 1 << 6,
   PI_MEASURE_EVERY = 1 << 7,
   PI_MEASURE = PI_MEASURE_AUTO | PI_MEASURE_EVERY,
-  /* Alone, in the descriptor of a call site with no probes: the source takes the address there. */
+  /* Alone, in the description of a call site with no probes: the source takes the address there. */
   PI_ADDRESS_TAKEN = 1 << 8,
 };
 

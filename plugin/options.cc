@@ -13,10 +13,10 @@ void out_of_memory() {
 /* GCC cuts one character off a value for each `=` in it, which turns `match=operator==` into
  * `match=operator`. The command line still has the whole of it. */
 void restore_values(const plugin_name_args &plugin) {
-  const std::string prefix = std::string(plugin.base_name) + "-";
   int next = 0;
   for (unsigned i = 0; i < save_decoded_options_count && next < plugin.argc; i++) {
     const cl_decoded_option &option = save_decoded_options[i];
+    const std::string prefix = std::string(plugin.base_name) + "-" + plugin.argv[next].key;
     if (option.opt_index != OPT_fplugin_arg_ || std::string_view(option.arg).rfind(prefix, 0) != 0)
       continue;
     if (const char *equals = strchr(option.arg, '='))
