@@ -11,7 +11,7 @@ const struct pi_options *variables(void) {
   static struct pi_arena arena;
   static struct pi_options parsed;
   if (!parsed.directory) {
-    /* The runtime takes these two in place of ours. */
+    /* The runtime takes these two where ours are unset. */
     parsed.events = pi_variable("ODP_INSTRUM_PAPI_EVENTS", PI_OPTION_TEXT, &arena);
     parsed.directory = pi_variable("ODP_INSTRUM_STORE_DIR", PI_OPTION_PATH, &arena);
     pi_options_parse(&parsed, &arena, NULL);

@@ -1,5 +1,6 @@
 #include "cli/measure/harvest.h"
 
+#include "cli/base/directory.h"
 #include "cli/base/message.h"
 #include "cli/base/variables.h"
 #include "cli/result/facts.h"
@@ -7,7 +8,6 @@
 #include "cli/result/write.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -68,15 +68,6 @@ struct result *harvest_only_result(const char *staging) {
   return result_load_one(g_array_index(processes, struct process, 0).directory, 0);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-  (void)status, (void)type, (void)walk;
-  return remove(path);
-}
-
-void harvest_discard(const char *staging) {
-  nftw(staging, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-}
-
 static bool same_fact(const struct process *a, const struct process *b, const char *key) {
   return g_str_equal(result_fact(a->facts, key), result_fact(b->facts, key));
 }
@@ -90,7 +81,7 @@ static void join_process(const struct process *process, const struct process *re
         differences);
   result_write(result, process->directory);
   result_free(result);
-  harvest_discard(repeat->directory);
+  directory_remove(repeat->directory);
 }
 
 /* Processes with the same command and rank are paired in the order in which they started. */

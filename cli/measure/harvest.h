@@ -12,7 +12,6 @@ char *harvest_staging(void);
 bool harvest_has_results(const char *staging);
 /* Null unless exactly one process has finished there. */
 struct result *harvest_only_result(const char *staging);
-void harvest_discard(const char *staging);
 
 /* Adds the events of a later pass to the same processes of the first, and discards it. */
 void harvest_join(const char *first_staging, const char *staging);

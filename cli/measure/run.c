@@ -1,6 +1,7 @@
 /* papiinstr run: counts a whole program, in as many passes as its events need. */
 #include "cli/measure/run.h"
 
+#include "cli/base/directory.h"
 #include "cli/measure/harvest.h"
 #include "cli/measure/passes.h"
 #include "cli/measure/summary.h"
@@ -171,7 +172,7 @@ static void recount_totals(const struct job *job, const struct pi_event_plan *pl
   g_autofree char *staging = harvest_staging();
   g_auto(GStrv) environment = environment_with("none", staging);
   struct launch again = launch_program(job->command, environment, plan);
-  harvest_discard(staging);
+  directory_remove(staging);
   memcpy(launch->terms, again.terms, sizeof again.terms);
   launch->counted = again.counted;
   launch->failure = again.failure;

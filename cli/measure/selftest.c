@@ -2,6 +2,7 @@
  * are known to cost. Each run counts one event, which puts it on the probes' fastest path. */
 #include "cli/measure/selftest.h"
 
+#include "cli/base/directory.h"
 #include "cli/base/message.h"
 #include "cli/measure/harvest.h"
 #include "cli/result/result.h"
@@ -72,7 +73,7 @@ static struct result *run_loop(struct selftest *test, const struct check *check,
                               environment, 0, NULL, NULL, &out, &err, &status, &error);
   bool ended_well = started && g_spawn_check_wait_status(status, &error);
   struct result *result = ended_well ? harvest_only_result(directory) : NULL;
-  harvest_discard(directory);
+  directory_remove(directory);
   if (!started)
     die("%s", error->message);
   if (!result)

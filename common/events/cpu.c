@@ -1,5 +1,6 @@
 #include "common/events/cpu.h"
 
+#include "common/prefix.h"
 #include "common/events/sysfs.h"
 
 #include <linux/perf_event.h>
@@ -31,15 +32,11 @@ static const struct {
     {AMD, 0x1a, "0-4f 60-7f d0-d7", PI_DESIGN_ZEN_5, 0},
 };
 
-static bool starts_with(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* Of the PMUs, only those of cores have a file named cpus; x86's has none unless it is hybrid. */
 static void add_kind(const char *pmu, void *context) {
   struct pi_cpu *cpu = context;
-  struct pi_core_kind kind = {.design = starts_with(pmu, "armv") ? PI_DESIGN_ARM : 0};
-  if (starts_with(pmu, "uncore") || cpu->kind_count == PI_MAX_CORE_KINDS ||
+  struct pi_core_kind kind = {.design = pi_starts_with(pmu, "armv") ? PI_DESIGN_ARM : 0};
+  if (pi_starts_with(pmu, "uncore") || cpu->kind_count == PI_MAX_CORE_KINDS ||
       strlen(pmu) >= sizeof kind.pmu || !pi_pmu_cpus(pmu, "cpus", &kind.cpus))
     return;
   stpcpy(kind.pmu, pmu);
@@ -73,7 +70,7 @@ static unsigned long hex_after(const char *text, const char *label) {
 static void identify_x86(struct pi_cpu *cpu) {
   char text[1024];
   pi_read_text("/sys/devices/system/cpu/modalias", text, sizeof text);
-  if (!starts_with(text, "cpu:type:x86"))
+  if (!pi_starts_with(text, "cpu:type:x86"))
     return;
   unsigned long vendor = hex_after(text, "ven"), family = hex_after(text, "fam");
   cpu->is_intel = vendor == INTEL;

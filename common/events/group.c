@@ -14,7 +14,7 @@ enum {
   READ_TRIES = 10000,
 };
 
-struct perf_event_attr pi_perf_attributes(const struct pi_perf_code *code) {
+static struct perf_event_attr attributes_of(const struct pi_perf_code *code) {
   return (struct perf_event_attr){.type = code->type,
                                   .config = code->config,
                                   .config1 = code->config1,
@@ -27,7 +27,7 @@ struct perf_event_attr pi_perf_attributes(const struct pi_perf_code *code) {
 
 static int open_member(const struct pi_term *term, unsigned index, enum pi_scope scope, int which,
                        int leader) {
-  struct perf_event_attr attr = pi_perf_attributes(&term->codes[index % PI_SOFTWARE_GROUP]);
+  struct perf_event_attr attr = attributes_of(&term->codes[index % PI_SOFTWARE_GROUP]);
   attr.read_format =
       PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
   attr.disabled = leader < 0;
@@ -162,7 +162,7 @@ void pi_groups_close(struct pi_groups *groups) {
 
 int pi_open_ring_event(const struct pi_term *term, unsigned *shift) {
   /* Every record is a bare 8-byte header: one for a fault, two (out and in) for a switch. */
-  struct perf_event_attr attr = pi_perf_attributes(term->codes);
+  struct perf_event_attr attr = attributes_of(term->codes);
   if (term->kind == PI_TERM_SWITCHES) {
     attr.config = PERF_COUNT_SW_DUMMY;
     attr.context_switch = attr.exclude_kernel = attr.exclude_hv = 1;

@@ -35,8 +35,6 @@ struct pi_groups {
   struct pi_group each[PI_MAX_GROUPS];
 };
 
-struct perf_event_attr pi_perf_attributes(const struct pi_perf_code *code);
-
 /* Opens as many of `terms` as it can, not yet counting. */
 void pi_groups_open(struct pi_groups *groups, const struct pi_event_plan *plan, uint32_t terms,
                     enum pi_scope scope, int which);

@@ -1,5 +1,6 @@
 #include "common/events/sysfs.h"
 
+#include "common/prefix.h"
 #include "common/events/fds.h"
 
 #include <dirent.h>
@@ -84,8 +85,7 @@ bool pi_pmu_cpus(const char *pmu, const char *file, cpu_set_t *cpus) {
 /* A field's format is such as config:0-7,32-35: the bits that its value is spread over. */
 static bool place_field(const char *pmu, const char *field, uint64_t value, uint64_t *config) {
   char format[TEXT_SIZE], *rest = format + strlen("config:");
-  if (!read_pmu_file(pmu, "format/", field, format) ||
-      strncmp(format, "config:", strlen("config:")) != 0)
+  if (!read_pmu_file(pmu, "format/", field, format) || !pi_starts_with(format, "config:"))
     return false;
   for (unsigned long first, last; take_range(&rest, &first, &last);)
     for (; first <= last && first < 64; first++, value >>= 1)

@@ -1,4 +1,5 @@
 /* The files of ODP's preload tool: profile_THREAD_CHUNK.csv. */
+#include "common/prefix.h"
 #include "runtime/base/identity.h"
 #include "runtime/base/options.h"
 #include "runtime/output/traces.h"
@@ -30,7 +31,7 @@ static void disconnect_unit(const struct pi_unit *unit) {
 
 /* ODP's inline API is `__odp_name` behind a macro. */
 static const char *api_name(const char *name) {
-  return strncmp(name, "__odp", strlen("__odp")) == 0 ? name + 2 : name;
+  return pi_starts_with(name, "__odp") ? name + 2 : name;
 }
 
 /* odp_thread_id crashes on a thread that has not called odp_init_local, or has called
@@ -42,7 +43,7 @@ static bool needs_odp_thread(const char *name) {
   if (strstr(name, "_init"))
     return false;
   for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
-    if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0)
+    if (pi_starts_with(name, prefixes[i]))
       return true;
   return false;
 }

@@ -1,11 +1,10 @@
 /* A thread's counters: the direct reader and PAPI event sets behind one interface. */
-#ifndef PAPIINSTR_RUNTIME_COUNTERS_COUNTERS_H
-#define PAPIINSTR_RUNTIME_COUNTERS_COUNTERS_H
+#ifndef PAPIINSTR_RUNTIME_SOURCES_COUNTERS_H
+#define PAPIINSTR_RUNTIME_SOURCES_COUNTERS_H
 
 #include "common/events/group.h"
 #include "common/events/papi_sets.h"
 #include "runtime/sources/events.h"
-#include "runtime/sources/hybrid.h"
 #include "runtime/sources/pmc.h"
 
 #include <pthread.h>
@@ -57,13 +56,11 @@ void pi_counters_read_unmapped(struct pi_counters *counters, uint64_t *totals);
 __attribute__((cold)) uint64_t pi_counters_read_idle_pmc(struct pi_counters *counters,
                                                          const struct pi_mapped_term *mapped);
 
-static inline __attribute__((always_inline)) uint64_t
-pi_ring_total(const struct pi_mapped_term *mapped) {
+PI_INLINE uint64_t pi_ring_total(const struct pi_mapped_term *mapped) {
   return mapped->page->data_head >> mapped->shift;
 }
 
-static inline __attribute__((always_inline)) uint64_t
-pi_pmc_total(struct pi_counters *counters, const struct pi_mapped_term *mapped) {
+PI_INLINE uint64_t pi_pmc_total(struct pi_counters *counters, const struct pi_mapped_term *mapped) {
   uint64_t total;
   if (__builtin_expect(pi_read_mapped_pmc(mapped->page, mapped->shift, &total), 1))
     return total;
@@ -72,8 +69,8 @@ pi_pmc_total(struct pi_counters *counters, const struct pi_mapped_term *mapped) 
 
 /* Stores each term's running total. Only the owner may call it, and with `reader` a constant:
  * either counters->reader or PI_READER_ANY. It keeps errno and the floating-point state. */
-static inline __attribute__((always_inline)) void
-pi_counters_read(struct pi_counters *counters, enum pi_reader reader, uint64_t *totals) {
+PI_INLINE void pi_counters_read(struct pi_counters *counters, enum pi_reader reader,
+                                uint64_t *totals) {
   const struct pi_mapped_term *mapped = counters->mapped;
   if (reader == PI_READER_RING) {
     totals[0] = pi_ring_total(mapped);

@@ -1,7 +1,8 @@
 /* Reading a hardware counter without entering the kernel. */
-#ifndef PAPIINSTR_RUNTIME_COUNTERS_PMC_H
-#define PAPIINSTR_RUNTIME_COUNTERS_PMC_H
+#ifndef PAPIINSTR_RUNTIME_SOURCES_PMC_H
+#define PAPIINSTR_RUNTIME_SOURCES_PMC_H
 
+#include "common/events/plan.h"
 #include "runtime/base/machine.h"
 
 #include <linux/perf_event.h>
@@ -14,7 +15,7 @@
 #define PI_PMC_INSTRUCTION "rdpmc"
 #define PI_USUAL_PMC_SHIFT (64 - 48)
 
-static inline __attribute__((always_inline)) uint64_t pi_read_pmc(uint32_t index) {
+PI_INLINE uint64_t pi_read_pmc(uint32_t index) {
   uint64_t low, high;
   __asm__ volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(index - 1) : "memory");
   return high << 32 | low;
@@ -48,7 +49,7 @@ static inline bool pi_pmc_is_on_every_core(uint32_t index) {
 
 /* The counter is part of the opcode, so this jumps into a table. Every counter takes the same five
  * instructions, which lets their cost be subtracted exactly. */
-static inline __attribute__((always_inline)) uint64_t pi_read_pmc(uint32_t index) {
+PI_INLINE uint64_t pi_read_pmc(uint32_t index) {
   uint64_t value;
   // clang-format off
   __asm__ volatile("adr %0, 1f - (1 << " PI_PMC_ENTRY_SHIFT ")\n"
@@ -84,29 +85,41 @@ static inline bool pi_pmc_is_on_every_core(uint32_t index) {
 #error "papiinstr reads counters on x86-64 and arm64 only"
 #endif
 
+/* `shift` is 64 less the counter's width. */
+PI_INLINE uint64_t pi_read_signed_pmc(uint32_t index, unsigned shift) {
+  return (uint64_t)((int64_t)(pi_read_pmc(index) << shift) >> shift);
+}
+
 /* The protocol of <linux/perf_event.h>. The kernel updates the page on this thread's CPU, so no
- * fence is needed. `shift` is 64 less the counter's width. False if the event is off the PMU, or
- * if the kernel moved it meanwhile. */
-static inline __attribute__((always_inline)) bool
-pi_try_mapped_pmc(const volatile struct perf_event_mmap_page *page, unsigned shift,
-                  uint64_t *total) {
+ * fence is needed. False if the event is off the PMU, or if the kernel moved it meanwhile. */
+PI_INLINE bool pi_try_mapped_pmc(const volatile struct perf_event_mmap_page *page, unsigned shift,
+                                 uint64_t *total) {
   uint32_t sequence = page->lock;
   uint32_t index = page->index;
   if (__builtin_expect(!index, 0))
     return false;
   uint64_t offset = (uint64_t)page->offset;
-  *total = pi_opaque(offset + (uint64_t)((int64_t)(pi_read_pmc(index) << shift) >> shift));
+  *total = pi_opaque(offset + pi_read_signed_pmc(index, shift));
   return __builtin_expect(page->lock == sequence, 1);
 }
 
 /* False only if the event is off the PMU. */
-static inline __attribute__((always_inline)) bool
-pi_read_mapped_pmc(const volatile struct perf_event_mmap_page *page, unsigned shift,
-                   uint64_t *total) {
+PI_INLINE bool pi_read_mapped_pmc(const volatile struct perf_event_mmap_page *page, unsigned shift,
+                                  uint64_t *total) {
   while (__builtin_expect(!pi_try_mapped_pmc(page, shift, total), 0))
     if (!page->index)
       return false;
   return true;
 }
+
+/* On a CPU with several kinds of core, a term has a page for each kind. That of the thread's
+ * present core leads to a counter, and the others hold what was counted there. */
+struct pi_pmc_pages {
+  const volatile struct perf_event_mmap_page *of[PI_MAX_TERMS][PI_MAX_CORE_KINDS]; /* or null */
+};
+
+/* Stores the totals of `terms`, and returns a bit for each. The kernel has to be asked for the
+ * rest: they were on no counter, or on one that is not safe to read. */
+uint32_t pi_read_hybrid(const struct pi_pmc_pages *pages, uint32_t terms, uint64_t *totals);
 
 #endif

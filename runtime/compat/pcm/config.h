@@ -1,6 +1,6 @@
 /* PCM's file of events. A line holds `label event umask`, in hexadecimal, or PAPI event names. */
-#ifndef PAPIINSTR_RUNTIME_PCM_CONFIG_H
-#define PAPIINSTR_RUNTIME_PCM_CONFIG_H
+#ifndef PAPIINSTR_RUNTIME_COMPAT_PCM_CONFIG_H
+#define PAPIINSTR_RUNTIME_COMPAT_PCM_CONFIG_H
 
 #include <stdbool.h>
 

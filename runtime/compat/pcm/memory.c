@@ -1,5 +1,6 @@
 #include "runtime/compat/pcm/memory.h"
 
+#include "common/prefix.h"
 #include "common/events/group.h"
 #include "common/events/sysfs.h"
 
@@ -70,7 +71,7 @@ static void add_event(struct search *search, const char *pmu, const char *event,
 static void add_pmu(const char *pmu, void *context) {
   struct search *search = context;
   const struct controller *controller = search->controller;
-  if (strncmp(pmu, controller->pmu_prefix, strlen(controller->pmu_prefix)) != 0)
+  if (!pi_starts_with(pmu, controller->pmu_prefix))
     return;
   for (unsigned half = 0; half < 2; half++)
     for (enum pi_pcm_direction direction = 0; direction < PI_PCM_DIRECTIONS; direction++)

@@ -1,6 +1,6 @@
 /* The lines of a PCM report: which events they need, and how each is printed. */
-#ifndef PAPIINSTR_RUNTIME_PCM_ROWS_H
-#define PAPIINSTR_RUNTIME_PCM_ROWS_H
+#ifndef PAPIINSTR_RUNTIME_COMPAT_PCM_ROWS_H
+#define PAPIINSTR_RUNTIME_COMPAT_PCM_ROWS_H
 
 #include "common/events/plan.h"
 

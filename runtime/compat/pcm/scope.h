@@ -1,6 +1,6 @@
 /* A plan counted over many CPUs or many threads, with groups for each. */
-#ifndef PAPIINSTR_RUNTIME_PCM_SCOPE_H
-#define PAPIINSTR_RUNTIME_PCM_SCOPE_H
+#ifndef PAPIINSTR_RUNTIME_COMPAT_PCM_SCOPE_H
+#define PAPIINSTR_RUNTIME_COMPAT_PCM_SCOPE_H
 
 #include "common/events/group.h"
 #include "runtime/compat/pcm/memory.h"

@@ -1,5 +1,3 @@
-#include "runtime/sources/hybrid.h"
-
 #include "runtime/sources/pmc.h"
 
 /* Adds the page's count. Returns 1 if it is on a counter, 0 if not, and -1 if it cannot be read. */
@@ -10,10 +8,8 @@ static int add_count(const volatile struct perf_event_mmap_page *page, uint64_t 
     uint64_t count = (uint64_t)page->offset;
     if (index && !pi_pmc_is_on_every_core(index))
       return -1;
-    if (index) {
-      unsigned shift = 64U - page->pmc_width;
-      count += (uint64_t)((int64_t)(pi_read_pmc(index) << shift) >> shift);
-    }
+    if (index)
+      count += pi_read_signed_pmc(index, 64U - page->pmc_width);
     if (page->lock == sequence) {
       *total += count;
       return index != 0;
