@@ -2,6 +2,7 @@
  * PAPI. */
 #include "common/events/resolve.h"
 
+#include "common/prefix.h"
 #include "common/events/access.h"
 #include "common/events/generic.h"
 #include "common/events/library.h"
@@ -16,10 +17,6 @@
 #define FAIL(reason, ...) (snprintf(reason, PI_REASON_SIZE, __VA_ARGS__), false)
 #define NEWER_PAPI                                                                                 \
   "put a newer PAPI in LD_LIBRARY_PATH, or use a perf:: event or a raw code such as r00c0"
-
-static bool starts_with(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static const char *without_pmu(const char *name) {
   const char *colons = strstr(name, "::");
@@ -148,9 +145,15 @@ static bool fail_as_shared(char *reason) {
                       "`perf stat -a`");
 }
 
-static bool is_shared_component(const char *name) {
-  return starts_with(name, "rapl:") || starts_with(name, "powercap:") ||
-         starts_with(name, "perf_event_uncore:");
+/* PAPI's components, and the kernel's PMUs as perf spells their events: power/energy-pkg/. */
+static bool is_shared(const char *name) {
+  static const char *const prefixes[] = {
+      "rapl:",   "powercap:", "perf_event_uncore:", "POWER/", "UNCORE_", "AMD_DF/",
+      "AMD_L3/", "AMD_UMC"};
+  for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+    if (pi_starts_with(name, prefixes[i]) && strpbrk(name, ":/"))
+      return true;
+  return false;
 }
 
 static void consider_papi_event(const PAPI_event_info_t *info, void *spelling) {
@@ -170,7 +173,7 @@ static bool fail_as_unknown(const char *name, char *reason) {
     pi_each_native_event(0, consider_papi_event, &spelling);
   if (spelling.nearest[0])
     return FAIL(reason, "unknown event; did you mean %s?", spelling.nearest);
-  if (!has_natives && !starts_with(name, "PAPI_") && !starts_with(name, PI_GENERIC_PREFIX) &&
+  if (!has_natives && !pi_starts_with(name, "PAPI_") && !pi_starts_with(name, PI_GENERIC_PREFIX) &&
       !pi_pmu_error())
     return FAIL(reason, "the installed libpfm does not know this CPU's events; " NEWER_PAPI);
   return FAIL(reason, "unknown event" PI_SEE_EVENTS);
@@ -236,17 +239,17 @@ static bool resolve_preset(enum pi_plan_mode mode, struct pi_resolution *resolut
 
 static bool resolve(enum pi_plan_mode mode, struct pi_resolution *resolution, char *reason) {
   const char *name = resolution->name;
-  if (is_shared_component(name))
+  if (is_shared(name))
     return fail_as_shared(reason);
   if (pi_is_component_name(name))
     return resolve_in_papi(mode, resolution, reason);
   if (mode != PI_PLAN_PAPI) {
     const struct pi_generic_event *generic = pi_generic_event(without_pmu(name));
-    if (generic && starts_with(name, PI_GENERIC_PREFIX))
+    if (generic && pi_starts_with(name, PI_GENERIC_PREFIX))
       return use_generic(resolution, generic);
     if (use_own_preset(resolution))
       return true;
-    if (starts_with(name, "PAPI_"))
+    if (pi_starts_with(name, "PAPI_"))
       return resolve_preset(mode, resolution, reason);
   }
   struct pi_term term;
