@@ -14,14 +14,20 @@ namespace papiinstr {
 namespace {
 
 const options *settings;
-std::unordered_set<unsigned> measured_closures; /* by TYPE_UID */
+/* By TYPE_UID, whether a class is the closure of a measured lambda, or has one as a base or field.
+ */
+std::unordered_map<unsigned, bool> classes;
 /* The function that the front end is folding as at -O0, which leaves calls alone. */
 tree being_folded;
 
-bool is_measured_closure(tree type) {
-  while (type && POINTER_TYPE_P(type))
-    type = TREE_TYPE(type);
-  return type && TYPE_P(type) && measured_closures.count(TYPE_UID(TYPE_MAIN_VARIANT(type)));
+bool holds_lambda(tree type) {
+  if (!type || !RECORD_OR_UNION_TYPE_P(type) || !COMPLETE_TYPE_P(type))
+    return false;
+  const auto [entry, added] = classes.try_emplace(TYPE_UID(TYPE_MAIN_VARIANT(type)));
+  bool &holds = entry->second;
+  for (tree field = added ? TYPE_FIELDS(type) : NULL_TREE; field; field = DECL_CHAIN(field))
+    holds = holds || (TREE_CODE(field) == FIELD_DECL && holds_lambda(TREE_TYPE(field)));
+  return holds;
 }
 
 /* A lambda that is passed to a constexpr function, as to std::invoke, may be called there. */
@@ -29,9 +35,9 @@ bool involves_lambda(tree code) {
   bool found = false;
   for_each_tree(code, [&](tree part) {
     if (TREE_CODE(part) == FUNCTION_DECL)
-      found |= is_measured_closure(DECL_CONTEXT(part));
+      found |= holds_lambda(DECL_CONTEXT(part));
     else if (EXPR_P(part) || DECL_P(part) || TREE_CODE(part) == CONSTRUCTOR)
-      found |= is_measured_closure(TREE_TYPE(part));
+      found |= holds_lambda(TREE_TYPE(part));
   });
   return found;
 }
@@ -89,7 +95,7 @@ tree find_constant_calls(tree *part, int *descend, void *data) {
 
 void before_folding(void *parsed, void * /*data*/) {
   tree function = static_cast<tree>(parsed);
-  if (flag_no_inline || seen_error() || measured_closures.empty() ||
+  if (flag_no_inline || seen_error() || classes.empty() ||
       !involves_lambda(DECL_SAVED_TREE(function)))
     return;
   std::vector<replacement> found;
@@ -114,7 +120,7 @@ void after_folding(void *parsed, void * /*data*/) {
     being_folded = NULL_TREE;
   }
   if (DECL_LAMBDA_FUNCTION_P(function) && !seen_error() && lambda_is_selected(*settings, function))
-    measured_closures.insert(TYPE_UID(DECL_CONTEXT(function)));
+    classes[TYPE_UID(DECL_CONTEXT(function))] = true;
 }
 
 } // namespace
