@@ -103,7 +103,7 @@ struct cost pi_cost_of_sums(struct pi_output *output, const struct pi_sums *sums
     set_values(output, scope, values[0], terms, ~sums->lost_terms);
     if (pi_options.sample)
       set_margins(output, scope, terms, pi_sums_read(sums, side, PI_VARIANCE),
-                  pi_sums_read(sums, side, PI_SLACK));
+                  pi_sums_read(sums, side, PI_BIAS));
   }
   return cost_of(output, sums->calls, pi_options.sample);
 }

@@ -80,7 +80,7 @@ static void set_gate(struct pi_site *site, bool closed) {
 static bool is_over_budget(const struct pi_thread *thread, uint64_t run_ns) {
   /* Under PAPIINSTR_RAW the probes' cost is not added up. */
   int64_t spent_ns =
-      (int64_t)(pi_options.raw ? run_ns : in_ns(thread->bias[0]) - thread->overhead_wait_ns);
+      (int64_t)(pi_options.raw ? run_ns : in_ns(thread->overhead[0]) - thread->overhead_wait_ns);
   return spent_ns > (int64_t)(ALLOWANCE_NS + run_ns / SHARE_OF_RUN);
 }
 

@@ -7,7 +7,7 @@ enum {
   MOST_PATHS = 250000 /* for each function and thread */
 };
 
-size_t pi_piece_size(const struct pi_site *site) {
+static size_t piece_size(const struct pi_site *site) {
   return sizeof(struct pi_piece) +
          (site->timed_pieces ? pi_measure_count() * sizeof(struct pi_figure) : 0);
 }
@@ -31,7 +31,7 @@ struct pi_piece *pi_get_piece(struct pi_table *table, struct pi_arena *arena,
   if (piece || (piece = pi_full_site_piece(table, site, key)))
     return piece;
   key = key_within_limit(table, arena, site, key);
-  piece = pi_table_get(table, arena, site, key, pi_piece_size(site));
+  piece = pi_table_get(table, arena, site, key, piece_size(site));
   if (!piece)
     pi_warn_out_of_memory();
   return piece;

@@ -19,8 +19,8 @@ PI_COLD void pi_make_trace_room(struct pi_thread *thread) {
   pi_overhead_end(thread, &overhead);
 }
 
-PI_COLD void pi_add_rare_duration(struct pi_thread *thread, struct pi_durations *durations,
-                                  uint64_t duration, uint64_t weight) {
+static PI_COLD void add_rare_duration(struct pi_thread *thread, struct pi_durations *durations,
+                                      uint64_t duration, uint64_t weight) {
   bool allocates = !pi_durations_have_bucket(durations, pi_bucket_of(pi_bucket_scale, duration));
   struct pi_overhead overhead;
   if (allocates)
@@ -33,7 +33,7 @@ PI_COLD void pi_add_rare_duration(struct pi_thread *thread, struct pi_durations 
 PI_COLD void pi_add_rare_duration_and_release(struct pi_thread *thread,
                                               struct pi_durations *durations, uint64_t duration,
                                               uint64_t weight) {
-  pi_add_rare_duration(thread, durations, duration, weight);
+  add_rare_duration(thread, durations, duration, weight);
   pi_release(thread);
 }
 
@@ -83,6 +83,6 @@ void pi_close_top(struct pi_thread *thread, uint64_t ended, const uint64_t *now)
   }
   pi_add_to_sample_and_trace(thread, frame, PI_ANY_MODE, ended, values);
   uint64_t duration = pi_duration(values[0]);
-  pi_add_rare_duration(thread, frame->callpath->durations, duration, frame->weight);
+  add_rare_duration(thread, frame->callpath->durations, duration, frame->weight);
   pi_gate_saw(frame->callpath, duration, frame->weight * values[pi_wait_measure(PI_PREEMPTED)]);
 }

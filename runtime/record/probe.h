@@ -139,8 +139,6 @@ PI_INLINE void pi_skip(struct pi_thread *thread, struct pi_frame *frame) {
 
 /* The sinks' slow paths. */
 void pi_make_trace_room(struct pi_thread *thread);
-void pi_add_rare_duration(struct pi_thread *thread, struct pi_durations *durations,
-                          uint64_t duration, uint64_t weight);
 void pi_add_rare_duration_and_release(struct pi_thread *thread, struct pi_durations *durations,
                                       uint64_t duration, uint64_t weight);
 

@@ -41,13 +41,13 @@ PI_COLD void pi_settle_waits(struct pi_thread *thread, uint64_t *now) {
       break;
   }
   if (pi_scale_to_ns(pi_bucket_scale, now[0] - began) < LONGEST_SETTLING_NS)
-    thread->bias[0] += now[0] - began;
+    thread->overhead[0] += now[0] - began;
   /* What takes a system call to read would cost more to read again than this adds to it. */
   if (pi_measuring.width == 1 || thread->counters.unmapped & ~thread->counters.by_hybrid_pages)
     return;
   pi_counters_read(&thread->counters, PI_READER_ANY, after + 1);
   for (unsigned i = 1; i < pi_measuring.width; i++) {
-    thread->bias[i] += after[i] - now[i];
+    thread->overhead[i] += after[i] - now[i];
     now[i] = after[i];
   }
 }
@@ -57,7 +57,7 @@ uint32_t pi_peek(struct pi_thread *thread, uint64_t *now, uint64_t *waits) {
   pi_off_cpu_peek(&thread->off_cpu, waits);
   now[0] = pi_time();
   for (unsigned i = 0; i < pi_measuring.width; i++)
-    now[i] -= pi_whole_bias(thread, i);
+    now[i] -= pi_whole_overhead(thread, i);
   return counting;
 }
 
@@ -78,5 +78,5 @@ void pi_overhead_end(struct pi_thread *thread, const struct pi_overhead *overhea
   }
   thread->skipped = 0;
   for (unsigned i = 0; i < pi_measuring.width; i++)
-    thread->bias[i] = now[i] - overhead->readings[i] + pi_measuring.costs.overhead[i];
+    thread->overhead[i] = now[i] - overhead->readings[i] + pi_measuring.costs.overhead[i];
 }

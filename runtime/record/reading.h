@@ -42,17 +42,17 @@ PI_INLINE unsigned pi_width(enum pi_reader reader) {
 /* Loads come before stores here and elsewhere, so that arm64 can do them in pairs. */
 PI_INLINE void pi_charge(struct pi_thread *thread, enum pi_reader reader, const uint64_t *cost) {
   if (reader == PI_READER_RING) { /* probes cause no faults or switches */
-    thread->bias[0] += cost[0];
+    thread->overhead[0] += cost[0];
   } else if (reader == PI_READER_PMC) {
     uint64_t time = cost[0], count = cost[1];
     PI_LOAD_TOGETHER(time, count);
-    time += thread->bias[0];
-    count += thread->bias[1];
-    thread->bias[0] = time;
-    thread->bias[1] = count;
+    time += thread->overhead[0];
+    count += thread->overhead[1];
+    thread->overhead[0] = time;
+    thread->overhead[1] = count;
   } else {
     PI_EACH_MEASURE(i, reader) {
-      thread->bias[i] += cost[i];
+      thread->overhead[i] += cost[i];
     }
   }
 }
@@ -98,13 +98,13 @@ PI_INLINE uint64_t pi_discount(struct pi_thread *thread, enum pi_reader reader, 
   uint64_t real_time = now[0];
   if (pi_samples(mode)) {
     PI_EACH_MEASURE(i, reader) {
-      thread->bias[i] += thread->skipped * pi_measuring.costs.skipped[i];
+      thread->overhead[i] += thread->skipped * pi_measuring.costs.skipped[i];
     }
     thread->skipped = 0;
   }
   pi_charge(thread, reader, cost);
   PI_EACH_MEASURE(i, reader) {
-    now[i] -= thread->bias[i];
+    now[i] -= thread->overhead[i];
   }
   return real_time;
 }
@@ -122,8 +122,8 @@ PI_INLINE uint64_t pi_read(struct pi_thread *thread, enum pi_reader reader, enum
 uint32_t pi_peek(struct pi_thread *thread, uint64_t *now, uint64_t *waits);
 
 /* What the runtime has cost the thread in one measure. */
-PI_INLINE uint64_t pi_whole_bias(const struct pi_thread *thread, unsigned measure) {
-  return thread->bias[measure] + thread->skipped * pi_measuring.costs.skipped[measure];
+PI_INLINE uint64_t pi_whole_overhead(const struct pi_thread *thread, unsigned measure) {
+  return thread->overhead[measure] + thread->skipped * pi_measuring.costs.skipped[measure];
 }
 
 /* What happens between these is overhead: it is charged to no function, page faults and waits

@@ -54,7 +54,7 @@ void pi_thread_empty(struct pi_thread *thread) {
   thread->top = thread->root = thread->spare_stacks = NULL;
   thread->spare_stack_count = thread->lost_terms = 0;
   thread->skipped = thread->switched_off_calls = thread->wait_ns = thread->overhead_wait_ns =
-      thread->bias[0] = 0;
+      thread->overhead[0] = 0;
   thread->inert_token = (struct pi_token)PI_INERT_TOKEN;
   thread->trace = NULL;
   thread->arena = (struct pi_arena){0};

@@ -38,13 +38,13 @@ struct pi_thread {
   bool waits_for_lock;
   struct pi_frame *top;
   struct pi_table callpaths;
-  uint64_t skipped; /* calls that sampling skipped, and whose cost is not in `bias` yet */
+  uint64_t skipped; /* calls that sampling skipped, and whose cost is not in `overhead` yet */
   uint64_t switched_off_calls;
   struct pi_token inert_token; /* as pi_inert_token, but nearer to hand */
   struct pi_off_cpu off_cpu;
   /* What the runtime has cost so far. Readings have it taken off, so that every difference between
    * two of them is the program's own. */
-  uint64_t bias[PI_MAX_WIDTH];
+  uint64_t overhead[PI_MAX_WIDTH];
   struct pi_pair_cost call_cost; /* a copy that is nearer to hand */
   struct pi_counters counters;
 
@@ -58,7 +58,7 @@ struct pi_thread {
   uint64_t began;            /* pi_time() when it started to measure */
   uint64_t last_trial;       /* pi_time() when it last opened a gate to see; see gate.c */
   uint64_t wait_ns;          /* in which it has not been running since */
-  uint64_t overhead_wait_ns; /* the part of bias[0] in which it was not running */
+  uint64_t overhead_wait_ns; /* the part of overhead[0] in which it was not running */
   struct pi_trace *trace;
   struct pi_arena arena;
   struct pi_pool callpath_pool, count_pool;

@@ -72,7 +72,7 @@ static void read_now(struct copier *copier) {
   } else {
     copier->lost_terms |= ~pi_peek(thread, copier->now, copier->waits);
   }
-  copier->real_time = copier->now[0] + pi_whole_bias(thread, 0);
+  copier->real_time = copier->now[0] + pi_whole_overhead(thread, 0);
 }
 
 static void add_to(struct copier *copier, const struct pi_callpath *callpath, enum pi_side side,
@@ -167,10 +167,10 @@ static void close_open_calls(struct copier *copier, const struct pi_frame *top) 
   }
 }
 
-/* Under PAPIINSTR_RAW the bias lacks the probes themselves. */
+/* Under PAPIINSTR_RAW the overhead lacks the probes themselves. */
 static uint64_t probe_time(const struct pi_thread_copy *copy) {
   const struct pi_pair_cost *cost = &pi_measuring.call_cost;
-  uint64_t time = pi_whole_bias(copy->thread, 0);
+  uint64_t time = pi_whole_overhead(copy->thread, 0);
   for (size_t i = 0; pi_options.raw && i < copy->callpath_count; i++)
     time += copy->callpaths[i].sums.calls * (cost->inner[0] + cost->outer[0]);
   return time;

@@ -14,7 +14,7 @@ enum {
 struct estimate {
   pi_wide unseen;   /* for the calls after the last that was measured */
   pi_wide variance; /* from the choice of calls; variances add */
-  pi_wide slack;    /* what no variance shows; slacks add too */
+  pi_wide bias;     /* what no variance shows; biases add too */
 };
 
 /* The variance to allow for rare, costly calls that the gaps may hide, and that the samples' own
@@ -58,7 +58,7 @@ static void add_estimates(struct pi_thread_copy *thread, struct pi_callpath_copy
   struct pi_callpath_copy *caller = pi_copy_of(thread, callpath->entry.owner);
   for (unsigned i = 0; i < pi_measure_count(); i++) {
     struct estimate estimate = estimate_of(copy, i);
-    pi_wide amounts[PI_PARTS] = {estimate.unseen, estimate.variance, estimate.slack};
+    pi_wide amounts[PI_PARTS] = {estimate.unseen, estimate.variance, estimate.bias};
     for (enum pi_part part = 0; part < PI_PARTS; part++) {
       pi_sums_add_to(&copy->sums, arena, PI_INCLUSIVE, part, i, recursive ? 0 : amounts[part]);
       pi_sums_add_to(&copy->sums, arena, PI_SELF, part, i, amounts[part]);
@@ -108,6 +108,6 @@ static pi_wide square_root(pi_wide square) {
   return root;
 }
 
-pi_wide pi_sample_error(pi_wide variance, pi_wide slack) {
-  return (variance > 0 ? STANDARD_ERRORS * square_root(variance) : 0) + slack;
+pi_wide pi_sample_error(pi_wide variance, pi_wide bias) {
+  return (variance > 0 ? STANDARD_ERRORS * square_root(variance) : 0) + bias;
 }

@@ -11,6 +11,6 @@ void pi_add_callpath_errors(const struct pi_thread_copy *thread,
                             const struct pi_callpath_copy *copy, struct pi_arena *arena);
 
 /* The error of an estimate, from the parts of a row's sums. */
-pi_wide pi_sample_error(pi_wide variance, pi_wide slack);
+pi_wide pi_sample_error(pi_wide variance, pi_wide bias);
 
 #endif

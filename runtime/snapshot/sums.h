@@ -13,7 +13,7 @@ enum pi_side {
 enum pi_part {
   PI_VALUE,
   PI_VARIANCE, /* these two only under sampling; see estimate.c */
-  PI_SLACK,
+  PI_BIAS,
   PI_PARTS
 };
 
