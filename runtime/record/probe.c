@@ -15,7 +15,10 @@ struct pi_token *pi_count_unmeasured(const struct pi_site *site) {
 PI_COLD void pi_make_trace_room(struct pi_thread *thread) {
   struct pi_overhead overhead;
   pi_overhead_begin(thread, &overhead);
+  struct pi_guard guard; /* a handler that forks may abandon the trace */
+  pi_guard_begin(&guard);
   pi_trace_flush(thread, thread->trace, false);
+  pi_guard_end(&guard);
   pi_overhead_end(thread, &overhead);
 }
 

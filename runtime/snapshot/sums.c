@@ -56,9 +56,11 @@ void pi_sums_add_to(struct pi_sums *sums, struct pi_arena *arena, enum pi_side s
   pi_sums_figures(sums, arena, side, part)[measure] += amount;
 }
 
-bool pi_needs_clamp(pi_wide figure, pi_wide lowest, unsigned measure) {
+bool pi_needs_clamp(const struct pi_sums *sums, pi_wide figure, pi_wide lowest, unsigned measure) {
   if (measure == 0 || measure >= pi_measuring.width)
     return pi_clamped(figure < lowest, PI_CLAMP_TIME);
+  if (sums->lost_terms & 1U << (measure - 1)) /* its cell will be empty */
+    return false;
   bool exact = !pi_options.sample && !pi_measuring.plan->terms[measure - 1].steady_cost;
   return pi_clamped(figure < lowest, exact ? PI_CLAMP_EXACT : PI_CLAMP_EVENT);
 }
@@ -73,9 +75,9 @@ void pi_sums_finish(struct pi_sums *sums, const struct pi_clock *clock) {
     return;
   pi_wide *inclusive = sums->figures, *self = pi_sums_figures(sums, NULL, PI_SELF, PI_VALUE);
   for (unsigned i = 0; i < pi_measure_count(); i++) {
-    if (pi_needs_clamp(self[i], 0, i))
+    if (pi_needs_clamp(sums, self[i], 0, i))
       self[i] = 0;
-    if (pi_needs_clamp(inclusive[i], self[i], i))
+    if (pi_needs_clamp(sums, inclusive[i], self[i], i))
       inclusive[i] = self[i];
   }
   /* Waits are by the kernel's clock, which can differ from the timer by a few parts in a million.

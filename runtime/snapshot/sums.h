@@ -42,7 +42,7 @@ void pi_sums_add_to(struct pi_sums *sums, struct pi_arena *arena, enum pi_side s
                     enum pi_part part, unsigned measure, pi_wide amount);
 
 /* Whether noise or an estimate has left the figure too low. The checked build counts these. */
-bool pi_needs_clamp(pi_wide figure, pi_wide lowest, unsigned measure);
+bool pi_needs_clamp(const struct pi_sums *sums, pi_wide figure, pi_wide lowest, unsigned measure);
 /* For a row that is complete: no figure is below zero, and no part above its whole. */
 void pi_sums_finish(struct pi_sums *sums, const struct pi_clock *clock);
 

@@ -42,7 +42,7 @@ static void clamp(struct adder *adder, struct pi_callpath_copy *copy) {
       pi_copy_of(adder->thread, recursive ? callpath->folded_into : callpath->entry.owner);
   pi_wide *self = pi_sums_figures(&copy->sums, adder->arena, PI_SELF, PI_VALUE);
   for (unsigned i = 0; i < pi_measure_count(); i++) {
-    pi_wide raised = pi_needs_clamp(self[i], 0, i) ? -self[i] : 0;
+    pi_wide raised = pi_needs_clamp(&copy->sums, self[i], 0, i) ? -self[i] : 0;
     self[i] += raised;
     raised += copy->raised ? copy->raised[i] : 0;
     pi_sums_add_to(&copy->sums, adder->arena, PI_INCLUSIVE, PI_VALUE, i, recursive ? 0 : raised);
