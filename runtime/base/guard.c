@@ -1,5 +1,7 @@
 #include "runtime/base/guard.h"
 
+#include "runtime/base/timer_ban.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <time.h>
@@ -11,6 +13,7 @@ void pi_guard_begin(struct pi_guard *guard) {
     sigfillset(&guard->pending);
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &guard->cancel_state);
   pi_float_state_hold(&guard->floats);
+  guard->lifted_timer_ban = pi_timer_ban_lift();
 }
 
 /* A write of ours to a closed pipe or past the file size limit must not kill the program. */
@@ -31,6 +34,8 @@ static void drop_own_signals(const sigset_t *pending_before) {
 }
 
 void pi_guard_end(struct pi_guard *guard) {
+  if (guard->lifted_timer_ban)
+    pi_timer_ban_restore();
   drop_own_signals(&guard->pending);
   pi_float_state_restore(&guard->floats);
   errno = guard->error_number;

@@ -7,6 +7,7 @@
 
 struct pi_guard {
   int error_number, cancel_state;
+  bool lifted_timer_ban;
   struct pi_float_state floats;
   struct pi_signal_block block;
   sigset_t pending;

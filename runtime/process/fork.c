@@ -4,6 +4,7 @@
 #include "runtime/base/kernel.h"
 #include "runtime/base/lock.h"
 #include "runtime/base/message.h"
+#include "runtime/base/timer_ban.h"
 #include "runtime/output/traces.h"
 #include "runtime/process/actions.h"
 #include "runtime/process/own_thread.h"
@@ -86,7 +87,7 @@ static void in_child(void) {
   pi_lock(&guard);
   if (pi_measuring.starting)
     pi_warn("a child is not measured: it was forked while another thread was setting measuring up");
-  else
+  else if (!pi_timer_is_banned())
     restart();
   pi_unlock(&guard);
   pi_signals_unblock(&forking.block);

@@ -1,9 +1,12 @@
 #include "runtime/process/needs.h"
 
+#include "runtime/base/timer_ban.h"
+
 #include <fcntl.h>
 #include <linux/futex.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 
 enum {
@@ -48,10 +51,20 @@ static const struct {
     {PI_TO_DIE, {SYS_rt_sigprocmask, {SIG_UNBLOCK, SOME_ADDRESS, 0, PI_SIGNAL_SET_SIZE}}},
 };
 
+static bool allows(const struct pi_seccomp_filter *filter, const struct pi_system_call *call) {
+  return filter ? pi_seccomp_filter_allows(filter, call) : pi_seccomp_allows(call);
+}
+
+static bool can_lift_timer_ban(const struct pi_seccomp_filter *filter) {
+  return allows(filter, PI_SYSTEM_CALL(SYS_prctl, PR_GET_TSC, SOME_ADDRESS)) &&
+         allows(filter, PI_SYSTEM_CALL(SYS_prctl, PR_SET_TSC, PR_TSC_ENABLE)) &&
+         allows(filter, PI_SYSTEM_CALL(SYS_prctl, PR_SET_TSC, PR_TSC_SIGSEGV));
+}
+
 bool pi_needs_are_met(enum pi_purpose purpose, const struct pi_seccomp_filter *filter) {
   for (size_t i = 0; i < sizeof needs / sizeof *needs; i++)
-    if (needs[i].purpose == purpose && !(filter ? pi_seccomp_filter_allows(filter, &needs[i].call)
-                                                : pi_seccomp_allows(&needs[i].call)))
+    if (needs[i].purpose == purpose && !allows(filter, &needs[i].call))
       return false;
-  return true;
+  return purpose != PI_TO_WRITE_RESULTS || !pi_timer_bans_have_begun() ||
+         can_lift_timer_ban(filter);
 }

@@ -2,12 +2,14 @@
 
 #include "runtime/base/identity.h"
 #include "runtime/base/message.h"
+#include "runtime/base/timer_ban.h"
+#include "runtime/output/traces.h"
 #include "runtime/process/actions.h"
 #include "runtime/process/endings.h"
 #include "runtime/process/needs.h"
 #include "runtime/process/own_thread.h"
-#include "runtime/output/traces.h"
 #include "runtime/record/claim.h"
+#include "runtime/record/unwind.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -62,6 +64,36 @@ static void write_results_so_far(const char *ended, const char *warning) {
   pi_end(PI_HANDING_OVER, ended);
 }
 
+/* The common way out of a call reads the timer before it looks at the thread. */
+static void leave_without_timer(struct pi_frame *top) {
+  for (struct pi_frame *frame = top; frame && frame->depth; frame = frame->caller)
+    if (frame->weight)
+      frame->token.inert |= PI_TOKEN_SPECIAL;
+}
+
+static long ban_timer(const struct pi_system_call *call) {
+  struct pi_signal_block block;
+  pi_signals_block(&block);
+  long result = pi_kernel(call);
+  if (result == 0) {
+    pi_timer_bans_begin();
+    struct pi_guard guard;
+    pi_guard_begin(&guard);
+    if (pi_process.expects_results)
+      pi_warn(
+          "a thread bans reading the timer with PR_SET_TSC; its open calls end there, and later "
+          "ones, also of the threads and children that it starts, are counted but not measured");
+    struct pi_frame *top = pi_self->top;
+    if (!pi_timer_is_banned())
+      pi_close_all();
+    leave_without_timer(top);
+    pi_thread_set_aside();
+    pi_guard_end(&guard);
+  }
+  pi_signals_unblock(&block);
+  return result;
+}
+
 static const struct sock_filter forbid_all[] = {BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL)};
 
 /* Of what strict mode allows, the runtime has a use for nothing. */
@@ -101,6 +133,8 @@ static long install_filter(const struct pi_system_call *call, const struct sock_
   prepare_for(filter);
   /* On x86-64, strict mode also forbids reading the time-stamp counter. */
   struct pi_thread *state = program ? pi_self : pi_thread_set_aside();
+  if (!program)
+    leave_without_timer(state->top);
   pi_seccomp_obey(filter);
   if (filter->for_all_threads)
     pi_signal_blocks_outwait(is_first);
@@ -135,6 +169,8 @@ static long call_prctl(const struct pi_system_call *call) {
     return install_filter(call, NULL, 0);
   if ((int)arguments[0] == PR_SET_SECCOMP && arguments[1] == SECCOMP_MODE_FILTER && arguments[2])
     return install_filter(call, (const void *)arguments[2], 0);
+  if ((int)arguments[0] == PR_SET_TSC && (unsigned)arguments[1] == PR_TSC_SIGSEGV)
+    return ban_timer(call);
   return pi_kernel(call);
 }
 
