@@ -25,7 +25,7 @@ def measure_synthetic(bench: Bench) -> dict[str, Cell]:
 
     best = best_of(2, {"report": lambda: seconds("report", "wide"),
                        "merge": lambda: seconds("merge", "-o", "merged", "ranks")})
-    many, few = (peak_megabytes([command, "merge", "-o", f"merged/{ranks}", ranks])
+    many, few = (peak_megabytes([command, "merge", "-o", f"merged-{ranks}", ranks])
                  for ranks in ("ranks", "few"))
     start = time.monotonic()
     export_megabytes = peak_megabytes([command, "export", "--format", "chrome", "traced"])
