@@ -15,24 +15,29 @@ from tables import Cell, at_least, at_most, table
 def measure_synthetic(bench: Bench) -> dict[str, Cell]:
     command = bench.build / "papiinstr"
     run([bench.gcc, "-O2", HERE / "synthetic-results.c", "-o", "synthetic"])
-    for shape in (("wide", 100_000, 1, 0), ("ranks", 2000, 1000, 0), ("few", 2000, 10, 0),
-                  ("traced", 100, 1, 10_000_000)):
-        run(["./synthetic", *shape])
+    for shape in ("wide 100000 1 0", "ranks 2000 1000 0", "few 2000 10 0", "traced 100 1 10000000",
+                  "hybrid 2000 1000 0 8", "few-hybrid 2000 10 0 8"):
+        run(["./synthetic", *shape.split()])
 
     def seconds(*arguments: Word) -> float:
         shutil.rmtree("merged", ignore_errors=True)
         return run([command, *arguments], keep_output=False).seconds
 
     best = best_of(2, {"report": lambda: seconds("report", "wide"),
+                       "hybrid": lambda: seconds("report", "hybrid"),
                        "merge": lambda: seconds("merge", "-o", "merged", "ranks")})
     many, few = (peak_megabytes([command, "merge", "-o", f"merged-{ranks}", ranks])
                  for ranks in ("ranks", "few"))
+    hybrid, few_hybrid = (peak_megabytes([command, "report", ranks])
+                          for ranks in ("hybrid", "few-hybrid"))
     start = time.monotonic()
     export_megabytes = peak_megabytes([command, "export", "--format", "chrome", "traced"])
     return {
         "`report` on 100,000 functions, s": at_most(best["report"], 1),
         "`merge` of 1,000 ranks of 2,000 functions, s": at_most(best["merge"], 5),
         "its memory / that for 10 ranks": at_most(many / few, 1.2),
+        "`report` on those ranks with 8 threads each, s": at_most(best["hybrid"], 10),
+        "that report's memory / that for 10 ranks": at_most(hybrid / few_hybrid, 1.2),
         "`export` of a trace of 10 million calls, s": time.monotonic() - start,
         "its memory, MB": export_megabytes,
     }

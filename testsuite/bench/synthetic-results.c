@@ -1,10 +1,12 @@
-/* synthetic-results DIRECTORY FUNCTIONS RANKS TRACED_CALLS
+/* synthetic-results DIRECTORY FUNCTIONS RANKS TRACED_CALLS [THREADS]
  *
  * Writes made-up results, the same each time, for timing the papiinstr command:
  *   synthetic-results wide 100000 1 0       report
  *   synthetic-results ranks 2000 1000 0     merge
  *   synthetic-results traced 100 1 10000000 export --format chrome
- * Each function has two events, one site, one call path and four histogram buckets. */
+ *   synthetic-results hybrid 2000 1000 0 8  report
+ * Each function has two events, one site for each thread, one call path and four histogram buckets.
+ */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +15,10 @@
 
 #define MEASURES "time_ns,real_cycles,PAPI_BR_CN,PAPI_L2_DCM"
 #define BOTH_MEASURES MEASURES ",self_time_ns,self_real_cycles,self_PAPI_BR_CN,self_PAPI_L2_DCM"
+#define BALANCE(prefix)                                                                            \
+  "," prefix "count," prefix "min_ns," prefix "sum_ns," prefix "max_ns," prefix                    \
+  "slowest_thread," prefix "slowest_rank"
+#define BALANCES BALANCE("over_threads_") BALANCE("over_threads_self_")
 #define START_NS 1700000000000000000L
 #define BUCKETS 4
 #define CALLEES 4
@@ -21,6 +27,8 @@ struct function {
   char name[32], file[48];
   long calls, low_ns, self_ns, time_ns;
 };
+
+static long threads = 1;
 
 static void fail(const char *what) {
   fprintf(stderr, "synthetic-results: %s: %s\n", what, strerror(errno));
@@ -33,7 +41,8 @@ static FILE *create(const char *directory, const char *name, const char *header)
   FILE *file = fopen(path, "w");
   if (!file)
     fail(path);
-  fprintf(file, "%s\n", header);
+  int has_balances = threads > 1 && (strstr(name, "functions") || strstr(name, "callpaths"));
+  fprintf(file, "%s%s\n", header, has_balances ? BALANCES : "");
   return file;
 }
 
@@ -69,6 +78,26 @@ static void put_cost(FILE *file, const struct function *function) {
   put_measures(file, function->self_ns);
 }
 
+/* Thread 0 has all the calls' remainder, and so the most time. */
+static struct function share_of(struct function whole, long thread) {
+  long calls = whole.calls / threads + (thread ? 0 : whole.calls % threads);
+  whole.time_ns = (long)((double)whole.time_ns * (double)calls / (double)whole.calls);
+  whole.self_ns = whole.self_ns / whole.calls * calls;
+  whole.calls = calls;
+  return whole;
+}
+
+static void end_with_balances(FILE *file, const struct function *function, long rank) {
+  if (threads > 1) {
+    struct function least = share_of(*function, 1), most = share_of(*function, 0);
+    fprintf(file, ",%ld,%ld,%ld,%ld,0,%ld", threads, least.time_ns, function->time_ns, most.time_ns,
+            rank);
+    fprintf(file, ",%ld,%ld,%ld,%ld,0,%ld", threads, least.self_ns, function->self_ns, most.self_ns,
+            rank);
+  }
+  putc('\n', file);
+}
+
 static void put_chain(FILE *file, const struct function *functions, long index) {
   if (index > 0) {
     put_chain(file, functions, caller_of(index));
@@ -77,7 +106,8 @@ static void put_chain(FILE *file, const struct function *functions, long index) 
   fputs(functions[index].name, file);
 }
 
-static void write_profile(const char *directory, const struct function *all, long count) {
+static void write_profile(const char *directory, const struct function *all, long count,
+                          long rank) {
   FILE *functions =
       create(directory, "functions.csv",
              "function,symbol,file,line,calls," BOTH_MEASURES ",min_ns,p50_ns,p99_ns,max_ns");
@@ -92,14 +122,19 @@ static void write_profile(const char *directory, const struct function *all, lon
     long line = 10 + i % 20 * 30, low = all[i].low_ns, step = low / 16;
     fprintf(functions, "%s,%s,%s,%ld", name, name, file, line);
     put_cost(functions, &all[i]);
-    fprintf(functions, ",%ld,%ld,%ld,%ld\n", low, low + step, low + 3 * step, low + 4 * step - 1);
-    fprintf(sites, "%s,%s,body,%s,%ld,0,app", name, name, file, line);
-    put_cost(sites, &all[i]);
-    fprintf(sites, ",%s\n", file);
+    fprintf(functions, ",%ld,%ld,%ld,%ld", low, low + step, low + 3 * step, low + 4 * step - 1);
+    end_with_balances(functions, &all[i], rank);
+    for (long thread = 0; thread < threads; thread++) {
+      struct function share = threads > 1 ? share_of(all[i], thread) : all[i];
+      fprintf(sites, "%s,%s,body,%s,%ld,%ld,app", name, name, file, line, thread);
+      put_cost(sites, &share);
+      fprintf(sites, ",%s\n", file);
+    }
     put_chain(callpaths, all, i);
     put_cost(callpaths, &all[i]);
     /* Ids start at 1, and a precision of 0 prints the root's parent, 0, as nothing. */
-    fprintf(callpaths, ",%ld,%.0ld,%s,%s,%s\n", i + 1, i ? caller_of(i) + 1 : 0, name, name, file);
+    fprintf(callpaths, ",%ld,%.0ld,%s,%s,%s", i + 1, i ? caller_of(i) + 1 : 0, name, name, file);
+    end_with_balances(callpaths, &all[i], rank);
     for (long bucket = 0; bucket < BUCKETS; bucket++, low += step)
       fprintf(buckets, "%s,%s,%s,%ld,%ld,%ld\n", name, name, file, low, low + step,
               all[i].calls / BUCKETS);
@@ -128,9 +163,9 @@ static void write_facts(const char *directory, long rank, long elapsed_ns) {
   FILE *file = create(directory, "run.csv", "key,value");
   fprintf(file,
           "format,1\ncommand,./app\nhost,node\npid,%ld\nrank,%ld\nstart_ns,%ld\nelapsed_ns,%ld\n"
-          "timer_hz,3000000000\nthreads,1\nevents,\"PAPI_BR_CN,PAPI_L2_DCM\"\ncompensated,yes\n"
+          "timer_hz,3000000000\nthreads,%ld\nevents,\"PAPI_BR_CN,PAPI_L2_DCM\"\ncompensated,yes\n"
           "probe_inner:time_ns,10.0\nprobe_outer:time_ns,15.0\nended,exit 0\n",
-          1000 + rank, rank, START_NS, elapsed_ns);
+          1000 + rank, rank, START_NS, elapsed_ns, threads);
   finish(file);
 }
 
@@ -140,12 +175,13 @@ static void make_directory(const char *path) {
 }
 
 int main(int argc, char **argv) {
-  long count = argc == 5 ? strtol(argv[2], NULL, 10) : 0;
+  long count = argc == 5 || argc == 6 ? strtol(argv[2], NULL, 10) : 0;
   if (count <= 0) {
-    fputs("usage: synthetic-results DIRECTORY FUNCTIONS RANKS TRACED_CALLS\n", stderr);
+    fputs("usage: synthetic-results DIRECTORY FUNCTIONS RANKS TRACED_CALLS [THREADS]\n", stderr);
     return 2;
   }
   long ranks = strtol(argv[3], NULL, 10), traced_calls = strtol(argv[4], NULL, 10);
+  threads = argc == 6 ? strtol(argv[5], NULL, 10) : 1;
   struct function *functions = calloc((size_t)count, sizeof *functions);
   if (!functions)
     fail("calloc");
@@ -155,7 +191,7 @@ int main(int argc, char **argv) {
     snprintf(directory, sizeof directory, "%s/app-rank%ld", argv[1], rank);
     make_directory(directory);
     invent(functions, count, rank);
-    write_profile(directory, functions, count);
+    write_profile(directory, functions, count, rank);
     if (traced_calls > 0)
       write_trace(directory, functions, count, traced_calls);
     write_facts(directory, rank, functions[0].time_ns);
