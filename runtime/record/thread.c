@@ -5,6 +5,7 @@
 #include "runtime/base/message.h"
 #include "runtime/base/open.h"
 #include "runtime/base/signal_stack.h"
+#include "runtime/base/timer_ban.h"
 #include "runtime/record/trace.h"
 
 #include <errno.h>
@@ -139,6 +140,8 @@ static void adopt(struct pi_thread *thread) {
 struct pi_thread *pi_thread_get(void) {
   if (pi_is_unmeasured_child() && pi_thread_set_aside() != &stateless)
     pi_warn("a child made by clone or _Fork has no results of its own before it calls exec");
+  if (pi_self == &unborn && pi_timer_is_banned())
+    pi_thread_set_aside();
   if (pi_self != &unborn)
     return pi_thread_existing();
   struct pi_guard guard;

@@ -29,6 +29,8 @@ int main(int argc, char **argv) {
   }
   restrict_thread(PR_SET_TSC, PR_TSC_SIGSEGV);
   work(NULL);
+  pthread_t thread;
+  MUST(pthread_create(&thread, NULL, work, NULL) == 0 && pthread_join(thread, NULL) == 0);
   pid_t child = fork();
   if (child == 0)
     work(NULL);
