@@ -55,7 +55,7 @@ int command_merge(int argc, char **argv) {
   argp_parse(&parser, argc, argv, 0, &first_path, (void *)&output);
   refuse_to_overwrite(output);
   g_autoptr(GPtrArray) directories = result_find(argv + first_path, (size_t)(argc - first_path));
-  struct result *result = result_load_in_parallel(directories);
+  struct result *result = result_load(directories, LOAD_ALL);
   result_write(result, output);
   say_what_is_not_summed(result);
   result_free(result);

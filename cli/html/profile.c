@@ -8,6 +8,7 @@
 #include "cli/view/short_calls.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 static json_object *new_facts(const struct result *result) {
@@ -85,6 +86,27 @@ static void put_derived(json_object *table, const struct result *result) {
   }
 }
 
+static json_object *new_imbalances(const struct result *result) {
+  json_object *columns = json_object_new_array();
+  for (enum over over = 0; over < OVER_COUNT; over++) {
+    if (!imbalance_is_known(result, over))
+      continue;
+    json_object *costs = json_object_new_array();
+    json_object *slowest = put_array(push_named(columns, over_names[over], costs), "slowest");
+    for (unsigned row = 0; row < result->functions->len; row++) {
+      const struct function *function = result->functions->pdata[row];
+      const union pi_balance *balance = balance_of(function, NULL, over, SELF);
+      double cost = waits_for_others(result, function)
+                        ? NAN
+                        : imbalance_statistic(result, balance, over, STATISTIC_COST);
+      g_autofree char *name = imbalance_slowest(result, balance, over);
+      push(costs, new_real(cost));
+      push_text(slowest, cost > 0 ? name : "");
+    }
+  }
+  return columns;
+}
+
 static void put_identities(json_object *table, const struct result *result) {
   json_object *symbols = put_array(table, "symbol");
   json_object *listed = put_array(table, "listed");
@@ -118,6 +140,7 @@ static json_object *new_functions(const struct result *result) {
   put(table, "measures", measure_columns(result, functions, offsetof(struct function, cost)));
   put(table, "latency", new_latency(functions));
   put_derived(table, result);
+  put(table, "imbalances", new_imbalances(result));
   if (result->processes > 1) {
     put(table, "least", measure_columns(result, functions, offsetof(struct function, least)));
     put(table, "most", measure_columns(result, functions, offsetof(struct function, most)));

@@ -5,6 +5,7 @@
 #include "cli/base/options.h"
 #include "cli/base/text.h"
 #include "cli/report/functions.h"
+#include "cli/report/imbalance.h"
 #include "cli/report/lines.h"
 #include "cli/report/paths.h"
 #include "cli/report/tree.h"
@@ -18,7 +19,8 @@
 
 #include <string.h>
 
-#define VIEW_NAMES "functions, lines, waiting, threads, sites, tree, paths, nodes and edges"
+#define VIEW_NAMES                                                                                 \
+  "functions, lines, waiting, imbalance, threads, sites, tree, paths, nodes and edges"
 
 enum view_bit {
   VIEW_FUNCTIONS = 1,
@@ -30,6 +32,7 @@ enum view_bit {
   VIEW_NODES = 64,
   VIEW_EDGES = 128,
   VIEW_LINES = 256,
+  VIEW_IMBALANCE = 512,
 };
 
 static const struct view {
@@ -43,6 +46,8 @@ static const struct view {
      "no function or region with profile=function ran"},
     {"lines", VIEW_LINES, LOAD_LINES, view_lines, "lines need a build with simulate"},
     {"waiting", VIEW_WAITING, 0, view_waiting, "no function has time off the CPU"},
+    {"imbalance", VIEW_IMBALANCE, LOAD_CALLPATHS, view_imbalance,
+     "imbalance needs uneven times of several threads, or of the ranks of one job"},
     {"threads", VIEW_THREADS, LOAD_SITES, view_threads, "no thread has figures"},
     {"sites", VIEW_SITES, LOAD_SITES, view_sites, "no site ran"},
     {"tree", VIEW_TREE, LOAD_CALLPATHS, view_tree, "a tree needs timed calls"},
@@ -195,9 +200,12 @@ static bool report(const struct request *request, const GPtrArray *directories) 
   unsigned chosen = chosen_views(request), printed = 0;
   if (!request->views && result_has_waiting(result))
     chosen |= VIEW_WAITING;
-  for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
+  for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
+    if (!request->views && views[i].bit == VIEW_IMBALANCE)
+      view_notable_imbalance(result, &request->options);
     if (chosen & views[i].bit && views[i].print(result, &request->options))
       printed |= views[i].bit;
+  }
   if (!request->views && !(printed & VIEW_PATHS) && view_nodes(result, &request->options))
     printed |= VIEW_NODES;
   result_free(result);

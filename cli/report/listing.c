@@ -50,10 +50,12 @@ void listing_offer(struct listing *listing, const struct function *function,
                    const struct cost *cost, const void *item) {
   if (!selection_picks(&listing->options->selection, function))
     return;
-  struct line line = {.function = function,
+  struct line line = {.result = listing->result,
+                      .function = function,
                       .cost = cost,
                       .item = item,
                       .site = listing->kind->of_sites ? item : NULL,
+                      .callpath = listing->kind->of_callpaths ? item : NULL,
                       .has_no_callees = listing->kind->of_lines};
   g_array_append_val(listing->lines, line);
   listing->offered++;
@@ -104,6 +106,12 @@ static bool has_values(const struct listing *listing, const struct metric *metri
   return false;
 }
 
+/* The most that any one thread spent in the row. */
+static bool is_wall_clock(const struct result *result, const struct metric *metric) {
+  return metric->statistic == STATISTIC_MAX && metric->scope == INCLUSIVE &&
+         (metric->over == OVER_RANKS || result->processes == 1);
+}
+
 static bool shows_by_default(const struct listing *listing, const struct metric *metric) {
   bool share_of_calls = metric->formula == FORMULA_SHARE && metric->measure == MEASURE_COUNT;
   if (share_of_calls && listing->kind->count_heading)
@@ -112,6 +120,8 @@ static bool shows_by_default(const struct listing *listing, const struct metric 
   if (listing->kind->of_waiting && metric->measure != MEASURE_COUNT)
     shown = measure_is_waiting(listing->result, metric->measure) && metric->scope == SELF &&
             (metric->formula == FORMULA_VALUE || metric->formula == FORMULA_ERROR);
+  if (listing->kind->of_callpaths && metric->formula == FORMULA_IMBALANCE)
+    shown = is_wall_clock(listing->result, metric);
   if (listing->kind->of_lines)
     shown = (metric->scope == SELF && metric->formula == FORMULA_VALUE) || metric->expression;
   return (shown || metric == listing->sort) && has_values(listing, metric);
@@ -135,6 +145,8 @@ static struct table_column column_for(const struct listing *listing, const struc
   struct table_column column = metric->column;
   if (metric == listing->sort || listing->options->columns)
     column.need = NEED_ALWAYS;
+  else if (listing->kind->of_callpaths && metric->formula == FORMULA_IMBALANCE)
+    column = (struct table_column){"wall-clock", "total", NEED_MUCH, false};
   if (listing->kind->count_heading && strcmp(column.heading, "calls") == 0)
     column.heading = listing->kind->count_heading;
   if (listing->kind->each_heading && strcmp(column.heading, "/call") == 0)

@@ -23,6 +23,7 @@ struct listing_kind {
   bool inclusive;                           /* sorted by inclusive figures unless told */
   bool of_lines;                            /* its items are source lines */
   bool of_sites;                            /* its items are sites */
+  bool of_callpaths;                        /* its items are call paths */
   bool of_waiting;                          /* about time off the CPU, unless told */
   const char *legend;                       /* printed below; may be null */
   const char *detail_heading;

@@ -15,7 +15,10 @@ static const struct callpath *callpath_at(const GArray *lines, unsigned index) {
 }
 
 static void append(GArray *lines, const struct callpath *callpath) {
-  struct line line = {.function = callpath->function, .cost = &callpath->cost, .item = callpath};
+  struct line line = {.function = callpath->function,
+                      .cost = &callpath->cost,
+                      .item = callpath,
+                      .callpath = callpath};
   g_array_append_val(lines, line);
 }
 
@@ -51,7 +54,7 @@ static void order_depth_first(struct listing *listing) {
 
 bool view_tree(const struct result *result, const struct report_options *options) {
   static const struct listing_kind kind = {
-      .title = "Call tree", .inclusive = true, .name = indented_name};
+      .title = "Call tree", .inclusive = true, .of_callpaths = true, .name = indented_name};
   struct listing listing = listing_new(result, options, &kind);
   for (const struct callpath *row = result->first_root; row; row = callpath_next(row))
     listing_offer(&listing, row->function, &row->cost, row);

@@ -49,6 +49,20 @@ static void bind_measures(struct columns *columns, struct bound_column *bound,
     cost->margins = pi_arena_alloc(&columns->arena, measures->len * sizeof *cost->margins);
 }
 
+/* The columns come all together, or not at all. */
+static void bind_balances(struct columns *columns, const struct pi_column *column,
+                          const struct sheet *sheet) {
+  int *cells = PI_NEW(&columns->arena, int, (size_t)SCOPE_COUNT *PI_BALANCE_CELLS);
+  for (unsigned i = 0; i < SCOPE_COUNT * PI_BALANCE_CELLS; i++) {
+    g_autofree char *name =
+        column_name(column->name, i / PI_BALANCE_CELLS, pi_balance_cells[i % PI_BALANCE_CELLS]);
+    cells[i] = sheet_optional_column(sheet, name);
+    if (cells[i] == NO_COLUMN)
+      return;
+  }
+  columns->bound[columns->count++] = (struct bound_column){column, NO_COLUMN, cells};
+}
+
 void columns_bind(struct columns *columns, enum pi_file_id file, const struct sheet *sheet,
                   const struct result *result, bool merged) {
   columns_clear(columns);
@@ -56,6 +70,10 @@ void columns_bind(struct columns *columns, enum pi_file_id file, const struct sh
   columns->cells = pi_arena_alloc(&columns->arena, pi_schemas[file].size);
   pi_clear_cells(file, columns->cells);
   PI_FOR_EACH_COLUMN(column, file) {
+    if (column->type == PI_TYPE_BALANCES) {
+      bind_balances(columns, column, sheet);
+      continue;
+    }
     bool of_sums = column->when == PI_WHEN_MERGED;
     if (of_sums && (!merged || column->merge == PI_MERGE_DERIVED))
       continue;
@@ -99,6 +117,16 @@ static void read_cost(const struct bound_column *bound, const struct sheet *shee
   }
 }
 
+static void read_balances(const struct bound_column *bound, const struct sheet *sheet,
+                          struct pi_balances *balances) {
+  const int *index = bound->measures;
+  for (union pi_balance *each = balances->of; each < balances->of + SCOPE_COUNT; each++) {
+    for (unsigned cell = 0; cell < PI_BALANCE_CELLS; cell++)
+      each->cells[cell] = sheet_optional_number(sheet, *index++);
+    each->count = or_zero(each->count);
+  }
+}
+
 /* Spreadsheets are apt to take these for dates or amounts. */
 static const char *read_list(const struct bound_column *bound, const struct sheet *sheet) {
   const char *list = sheet_word(sheet, bound->index);
@@ -130,6 +158,8 @@ void columns_read(struct columns *columns, const struct sheet *sheet) {
       *number = sheet_optional_number(sheet, bound->index);
     else if (pi_is_cost(column))
       read_cost(bound, sheet, cell);
+    else if (column->type == PI_TYPE_BALANCES)
+      read_balances(bound, sheet, cell);
     else if (column->type == PI_TYPE_LINE)
       *number = or_zero(sheet_optional_number(sheet, bound->index));
     else if (column->type == PI_TYPE_FLAG)

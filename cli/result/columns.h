@@ -9,7 +9,7 @@ struct columns {
   struct bound_column {
     const struct pi_column *declared;
     int index;     /* in the sheet; of the count, for a cost */
-    int *measures; /* for a cost: the index of each measure in each group */
+    int *measures; /* for a cost: the index of each measure in each group; or a balance's cells */
   } bound[PI_MOST_COLUMNS];
   unsigned count;
   bool sampled; /* the sheet has a column of errors */

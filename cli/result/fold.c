@@ -1,5 +1,6 @@
 #include "cli/result/fold.h"
 
+#include "cli/result/balances.h"
 #include "cli/result/store.h"
 #include "cli/result/summary.h"
 
@@ -30,11 +31,18 @@ static void lose_self_of_sites(struct pi_arena *arena, const struct function *fu
     cost_add_self(arena, &site->cost, &unknown);
 }
 
+/* `total` is a function or a call path. */
+#define STACK_BALANCES(total, part, scope)                                                         \
+  (balance_stack(&(total)->over_threads.of[scope], &(part)->over_threads.of[scope]),               \
+   balance_stack(&(total)->over_ranks.of[scope], &(part)->over_ranks.of[scope]))
+
 static void hand_up(struct pi_arena *arena, const struct callpath *row, struct callpath *caller,
                     const struct estate *estate) {
   struct function *heir = caller->function;
   cost_add_self(arena, &caller->cost, &row->cost);
   cost_add_self(arena, &heir->cost, &row->cost);
+  STACK_BALANCES(caller, row, SELF);
+  STACK_BALANCES(heir, row, SELF);
   cost_add_self(arena, &heir->least, &unknown);
   cost_add_self(arena, &heir->most, &unknown);
   struct site *site = only_timed_site(heir, NULL);
@@ -77,6 +85,8 @@ static struct callpath **rehang(struct result *result, const bool *untimed,
       homes[i] = caller;
     } else if ((homes[i] = store_callpath(result, caller, row->function)) != row) {
       cost_add(store_arena(result), &homes[i]->cost, &row->cost);
+      for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
+        STACK_BALANCES(homes[i], row, scope);
     }
   }
   return homes;
@@ -103,6 +113,8 @@ static void keep_only_counts(enum pi_file_id file, void *cells) {
   PI_FOR_EACH_COLUMN(column, file) {
     if (pi_is_cost(column))
       PI_CELL(struct cost, cells, column).figure_count = 0;
+    else if (column->type == PI_TYPE_BALANCES)
+      PI_CELL(struct pi_balances, cells, column) = (struct pi_balances){0};
     else if (column->when & (PI_WHEN_TIMED | PI_WHEN_SAMPLED))
       PI_CELL(int64_t, cells, column) = column->type == PI_TYPE_FLAG ? false : MISSING;
   }

@@ -1,6 +1,7 @@
 #include "cli/result/load.h"
 
 #include "cli/base/message.h"
+#include "cli/result/balances.h"
 #include "cli/result/facts.h"
 #include "cli/result/fold.h"
 #include "cli/result/parallel.h"
@@ -63,10 +64,6 @@ static struct result *load(const GPtrArray *directories, unsigned parts,
   return result;
 }
 
-struct result *result_load(const GPtrArray *directories, unsigned parts) {
-  return load(directories, parts, add_up);
-}
-
 struct result *result_load_one(const char *directory, unsigned parts) {
   g_autoptr(GPtrArray) directories = g_ptr_array_new();
   g_ptr_array_add(directories, (char *)directory);
@@ -97,8 +94,9 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 }
 
 static void remove_scratch(void) {
-  if (getpid() == scratch_owner)
+  if (scratch && getpid() == scratch_owner)
     nftw(scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+  g_clear_pointer(&scratch, g_free);
 }
 
 static unsigned share_count(const GPtrArray *directories) {
@@ -135,21 +133,46 @@ static struct result *add_up_in_parallel(struct pass *pass) {
   parallel_run(&(struct work){.activity = "reading results", .run = add_up_share, .context = pass},
                jobs, outcomes);
   if (jobs->len > 0)
-    die("a worker failed or was killed, so nothing is merged");
+    die("a worker failed or was killed, so there is no sum");
   struct pass last = {sums, pass->parts, .must_fold = strchr(outcomes->str, 'f') != NULL};
   struct result *result = add_up(&last);
   pass->must_fold = last.must_fold;
   return result;
 }
 
-struct result *result_load_in_parallel(const GPtrArray *directories) {
-  if (share_count(directories) < 2)
-    return result_load(directories, LOAD_ALL);
+static struct result *load_in_parallel(const GPtrArray *directories, unsigned parts) {
   GError *error = NULL;
   scratch = g_dir_make_tmp("papiinstr-XXXXXX", &error);
   if (!scratch)
     die("%s", error->message);
   scratch_owner = getpid();
   atexit(remove_scratch);
-  return load(directories, LOAD_ALL, add_up_in_parallel);
+  struct result *result = load(directories, parts, add_up_in_parallel);
+  remove_scratch();
+  return result;
+}
+
+/* Not while summing, as a rank and its child may be in different shares. */
+static void count_ranks(struct result *result, const GPtrArray *directories) {
+  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  const char *key = pi_facts[PI_FACT_RANKS].name;
+  for (unsigned i = 0; i < directories->len && *result_fact(result, "rank"); i++) {
+    struct result *facts = facts_read(directories->pdata[i]);
+    if (origin_of(facts).rank == MISSING)
+      result->ranks = value_sum(result->ranks, g_ascii_strtoll(result_fact(facts, key), NULL, 10));
+    else
+      result->ranks += g_hash_table_add(
+          seen, g_strconcat(result_fact(facts, "job"), " ", result_fact(facts, "rank"), NULL));
+    result_free(facts);
+  }
+  g_autofree char *count = g_strdup_printf("%" G_GINT64_FORMAT, result->ranks);
+  if (result->processes > 1 && result->ranks > 0)
+    result_set_fact(result, key, count);
+}
+
+struct result *result_load(const GPtrArray *directories, unsigned parts) {
+  struct result *result = share_count(directories) < 2 ? load(directories, parts, add_up)
+                                                       : load_in_parallel(directories, parts);
+  count_ranks(result, directories);
+  return result;
 }

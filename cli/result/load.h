@@ -18,10 +18,9 @@ enum load_parts {
 };
 
 /* The sum of `directories`, an array of char *. Memory grows with the distinct rows only. A
- * function that any of them only counted is folded in all; see fold.h. */
+ * function that any of them only counted is folded in all; see fold.h. Many directories are
+ * shared among processors. */
 struct result *result_load(const GPtrArray *directories, unsigned parts);
-/* As with LOAD_ALL, on several processors if there are many directories. */
-struct result *result_load_in_parallel(const GPtrArray *directories);
 struct result *result_load_one(const char *directory, unsigned parts);
 /* Takes from `directory`, a repeat of the same run, the measures that `result` lacks. Counts, times
  * and histograms stay. Returns how many rows ran a different number of times in the repeat. */

@@ -1,6 +1,7 @@
 #include "cli/result/read.h"
 
 #include "cli/base/message.h"
+#include "cli/result/balances.h"
 #include "cli/result/columns.h"
 #include "cli/result/facts.h"
 #include "cli/result/store.h"
@@ -16,6 +17,8 @@ struct reader {
   char *paths[PI_FILE_RUN + 1];
   FILE *files[PI_FILE_RUN + 1]; /* null if it could not be opened */
   struct result *facts;         /* the directory's own */
+  struct origin origin;
+  int time; /* the measure's index */
   enum pi_file_id file;
   struct columns columns;
   GArray *callpaths; /* of struct unlinked */
@@ -41,6 +44,7 @@ static void read_header(const struct sheet *sheet, void *context) {
       say("%s has no column self_time_ns, though the run was timed", reader->paths[reader->file]);
   }
   columns_bind(&reader->columns, reader->file, sheet, result, reader->facts->processes > 1);
+  reader->time = result_measure(result, pi_time_measures[PI_TIME_NS]);
   result->sampled |= reader->columns.sampled;
 }
 
@@ -89,12 +93,16 @@ static void read_row(const struct sheet *sheet, void *context) {
     row.graph = store_graph(result, row.function, reader->columns.subject.graph_hash);
   if (row.file == PI_FILE_FUNCTIONS) {
     struct pi_function_cells *cells = row.cells;
+    balances_of_rank(&cells->over_ranks, &reader->origin, &cells->over_threads, &cells->cost,
+                     reader->time);
     settle_sampled(result, &cells->sampled, &cells->cost);
   } else if (row.file == PI_FILE_SITES) {
     struct pi_site_cells *cells = row.cells;
     settle_sampled(result, &cells->sampled, &cells->cost);
   } else if (row.file == PI_FILE_CALLPATHS) {
-    const struct pi_callpath_cells *cells = row.cells;
+    struct pi_callpath_cells *cells = row.cells;
+    balances_of_rank(&cells->over_ranks, &reader->origin, &cells->over_threads, &cells->cost,
+                     reader->time);
     struct unlinked unlinked = {*cells, .function = row.function};
     cost_copy(&reader->columns.arena, &unlinked.cells.cost, &cells->cost);
     g_array_append_val(reader->callpaths, unlinked);
@@ -185,6 +193,7 @@ void read_directory(struct sum *sum, const char *directory, unsigned files) {
   for (int tries = 0; tries < MOST_TRIES && !open_snapshot(&reader);)
     tries++;
   reader.facts = facts_read_file(reader.paths[PI_FILE_RUN], reader.files[PI_FILE_RUN]);
+  reader.origin = origin_of(reader.facts);
   facts_add(sum->result, reader.facts);
   sum->of_several |= reader.facts->processes > 1;
   for (enum pi_file_id file = 0; file <= PI_FILE_RUN; file++) {

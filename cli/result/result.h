@@ -100,8 +100,9 @@ struct result {
   GPtrArray *facts;   /* of struct fact: run.csv without its notes */
   GPtrArray *notes;   /* of char * */
   int64_t processes;
-  bool sampled; /* some figure has an error */
-  unsigned has; /* the pi_when bits of the rows and figures that it holds */
+  int64_t ranks; /* a rank and its children are one; 0 outside MPI */
+  bool sampled;  /* some figure has an error */
+  unsigned has;  /* the pi_when bits of the rows and figures that it holds */
   struct store *store;
 };
 

@@ -2,7 +2,7 @@
 
 #include "cli/result/store.h"
 
-bool rows_have_graphs(enum pi_file_id file) {
+static bool rows_have_graphs(enum pi_file_id file) {
   return file >= PI_FILE_NODES && file <= PI_FILE_CODE;
 }
 

@@ -11,7 +11,6 @@ struct row {
   void *cells; /* the start of the row's struct */
 };
 
-bool rows_have_graphs(enum pi_file_id file);
 struct pi_subject row_subject(const struct row *row);
 
 /* In the order of the file: functions costliest first, call paths depth first. */

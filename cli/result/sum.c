@@ -1,5 +1,6 @@
 #include "cli/result/sum.h"
 
+#include "cli/result/balances.h"
 #include "cli/result/store.h"
 
 #include <string.h>
@@ -30,6 +31,14 @@ static void merge_text(struct sum *sum, enum pi_merge rule, const char **total, 
     *total = "mixed";
 }
 
+static void merge_balances(struct sum *sum, const struct pi_column *column,
+                           struct pi_balances *total, const struct pi_balances *part) {
+  if (sum->joining || !part->of[INCLUSIVE].count)
+    return;
+  sum->result->has |= column->when;
+  balances_merge(column->merge, total, part);
+}
+
 /* A row's cost comes before the cells that tell of its calls. Where one side had no calls, its
  * empty cells do not empty the sum's. */
 static void merge_cells(struct sum *sum, const struct row *row, void *into, bool is_new) {
@@ -43,6 +52,11 @@ static void merge_cells(struct sum *sum, const struct row *row, void *into, bool
         sum->result->has |= column->when;
       merge_text(sum, rule, &PI_CELL(const char *, into, column),
                  PI_CELL(const char *, row->cells, column), is_new);
+      continue;
+    }
+    if (column->type == PI_TYPE_BALANCES) {
+      merge_balances(sum, column, &PI_CELL(struct pi_balances, into, column),
+                     &PI_CELL(struct pi_balances, row->cells, column));
       continue;
     }
     if (pi_is_cost(column)) {

@@ -103,13 +103,14 @@ void result_write(const struct result *result, const char *directory) {
   if (fd < 0)
     die("cannot create %s: %s", directory, strerror(errno));
   bool timed = result_measure(result, pi_time_measures[PI_TIME_NS]) >= 0;
-  struct output output = {result,
-                          .writer = {.has = (result->has & ~(PI_WHEN_MERGED | PI_WHEN_SAMPLED)) |
-                                            (timed ? PI_WHEN_TIMED : 0) |
-                                            (result->sampled ? PI_WHEN_SAMPLED : 0) |
-                                            (result->processes > 1 ? PI_WHEN_MERGED : 0),
-                                     .measures = (const char *const *)result->measures->pdata,
-                                     .measure_count = result->measures->len}};
+  struct output output = {
+      result,
+      .writer = {.has = (result->has & ~(PI_WHEN_MERGED | PI_WHEN_SAMPLED |
+                                         (result->processes > 1 ? 0 : PI_WHEN_RANKS))) |
+                        (timed ? PI_WHEN_TIMED : 0) | (result->sampled ? PI_WHEN_SAMPLED : 0) |
+                        (result->processes > 1 ? PI_WHEN_MERGED : 0),
+                 .measures = (const char *const *)result->measures->pdata,
+                 .measure_count = result->measures->len}};
   for (output.file = 0; output.file <= PI_FILE_RUN; output.file++)
     if (pi_writer_has_file(&output.writer, output.file))
       write_file(&output, fd, directory);

@@ -1,6 +1,8 @@
 #include "cli/view/caveats.h"
 
 #include "cli/base/text.h"
+#include "cli/view/imbalance.h"
+#include "cli/view/measure.h"
 
 #include <math.h>
 #include <string.h>
@@ -88,12 +90,23 @@ char *switched_off_advice(const struct result *result) {
       count, *filter && strcmp(filter, "mixed") != 0 ? filter : "FILE");
 }
 
+static char *summed_times(const struct result *result) {
+  if (!result_is_summed(result) || result_measure(result, TIME) < 0)
+    return NULL;
+  return g_strdup_printf("Times are summed over %s, unless they are called wall-clock.",
+                         result->processes == 1               ? "threads"
+                         : number_fact(result, "threads") > 1 ? "threads and processes"
+                                                              : "processes");
+}
+
 GArray *caveats_of(const struct result *result) {
   GArray *caveats = g_array_new(FALSE, FALSE, sizeof(struct caveat));
   g_array_set_clear_func(caveats, clear_caveat);
   add(caveats, true, ending(result));
   if (strcmp(result_fact(result, "job"), "mixed") == 0)
     add(caveats, true, g_strdup("This is the sum of several jobs, not the ranks of one."));
+  add(caveats, false, summed_times(result));
+  add(caveats, false, parallel_shares(result));
   add_simulation(caveats, result);
   add_probe_time(caveats, result);
   add(caveats, true, switched_off_advice(result));

@@ -94,6 +94,10 @@ bool measure_is_waiting(const struct result *result, int measure) {
                          measure_name(result, measure));
 }
 
+bool result_is_summed(const struct result *result) {
+  return result->processes > 1 || g_ascii_strtoll(result_fact(result, "threads"), NULL, 10) > 1;
+}
+
 bool result_has_waiting(const struct result *result) {
   int off_cpu = result_measure(result, OFF_CPU_TIME), time = result_measure(result, TIME);
   return off_cpu >= 0 && time >= 0 &&

@@ -34,6 +34,8 @@ int derive_measure(struct result *result, const char *name, const char *whole, c
 int ranking_measure(const struct result *result);
 /* Whether the measure is time off the CPU or a part of that. */
 bool measure_is_waiting(const struct result *result, int measure);
+/* Whether its figures are sums over several threads or processes. */
+bool result_is_summed(const struct result *result);
 /* Whether enough of the time was off the CPU to be shown unasked. */
 bool result_has_waiting(const struct result *result);
 

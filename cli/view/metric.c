@@ -26,12 +26,14 @@ static void free_metric(gpointer pointer) {
 }
 
 static const char *group_of(const struct builder *builder, const char *measure) {
-  const char *const groups[][2] = {
-      {TIME, builder->ranking == builder->usual ? "time" : "wall-clock time"},
-      {CPU_TIME, "time on the CPU"},
-      {OFF_CPU_TIME, "off the CPU"},
-      {PREEMPTED_TIME, "preempted"},
-      {BLOCKED_TIME, "blocked"}};
+  const char *const groups[][2] = {{TIME, builder->ranking == builder->usual ? "time"
+                                          : result_is_summed(builder->result)
+                                              ? "time on and off the CPU"
+                                              : "wall-clock time"},
+                                   {CPU_TIME, "time on the CPU"},
+                                   {OFF_CPU_TIME, "off the CPU"},
+                                   {PREEMPTED_TIME, "preempted"},
+                                   {BLOCKED_TIME, "blocked"}};
   for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
     if (strcmp(groups[i][0], measure) == 0)
       return groups[i][1];
@@ -60,7 +62,9 @@ static const char *spread_heading(const struct builder *builder, int measure) {
   if (measure == MEASURE_COUNT)
     return "calls of a rank";
   const char *name = measure_name(builder->result, measure);
-  g_autofree char *heading = g_strdup_printf("self %s of a rank", group_of(builder, name));
+  g_autofree char *heading = g_strdup_printf(
+      "self %s of a rank%s", strcmp(name, TIME) == 0 ? "time" : group_of(builder, name),
+      builder->result->has & PI_WHEN_THREADS ? ", all threads" : "");
   return g_intern_string(heading);
 }
 
@@ -78,6 +82,28 @@ static void add_spread(struct builder *builder, int measure, enum scope scope) {
     metric.formula = FORMULA_RANK_MIN + i;
     struct metric *added = add(builder, prefixes[i], "", headings[i], NEED_MUCH, metric);
     added->column.group = metric.shown ? spread_heading(builder, measure) : added->name;
+  }
+}
+
+static void add_imbalance(struct builder *builder, int time, enum over over, enum scope scope) {
+  static const char *const headings[STATISTIC_COUNT] = {"cost", "min", "mean", "max"};
+  g_autofree char *group =
+      g_strdup_printf("wall-clock %s of a %s", scope == SELF ? "self" : "total",
+                      over == OVER_RANKS ? "rank" : "thread");
+  struct metric metric = {.formula = FORMULA_IMBALANCE,
+                          .measure = time,
+                          .scope = scope,
+                          .result = builder->result,
+                          .over = over};
+  for (metric.statistic = 0; metric.statistic < STATISTIC_COUNT; metric.statistic++) {
+    const char *heading = headings[metric.statistic];
+    g_autofree char *name =
+        g_strdup_printf("over_%s_%s%s_ns", over_names[over], pi_group_prefixes[scope], heading);
+    struct metric *added = add(builder, "", "", heading, NEED_SOME, metric);
+    rename_metric(added, name);
+    added->column.group = g_intern_string(group);
+    added->shown =
+        builder->result->processes == 1 && scope == SELF && metric.statistic != STATISTIC_COST;
   }
 }
 
@@ -254,6 +280,9 @@ GPtrArray *metrics_of(const struct result *result) {
   for (int measure = 0; measure < (int)result->measures->len; measure++)
     if (measure != builder.ranking)
       add_measure(&builder, measure);
+  for (enum over over = 0; over < OVER_COUNT; over++)
+    for (enum scope scope = 0; scope < SCOPE_COUNT && imbalance_is_known(result, over); scope++)
+      add_imbalance(&builder, builder.usual, over, scope);
   for (unsigned i = 0; i < expression_definitions()->len; i++)
     add_users_metric(&builder, expression_definitions()->pdata[i]);
   return builder.metrics;
@@ -306,6 +335,12 @@ double metric_value(const struct metric *metric, const struct line *line) {
     return quotient(value, (double)line->cost->count);
   case FORMULA_USERS:
     return expression_value(metric->expression, operand_value, line);
+  case FORMULA_IMBALANCE:
+    if (!line->callpath && line->cost != &function->cost)
+      return NAN;
+    return imbalance_statistic(metric->result,
+                               balance_of(function, line->callpath, metric->over, scope),
+                               metric->over, metric->statistic);
   case FORMULA_RATIO:
     return quotient(metric->factor * value,
                     value_as_real(cost_value(line->cost, metric->divisor, scope)));

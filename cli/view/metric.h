@@ -3,18 +3,20 @@
 #define PAPIINSTR_CLI_VIEW_METRIC_H
 
 #include "cli/base/table.h"
-#include "cli/result/result.h"
+#include "cli/view/imbalance.h"
 
 #define SAMPLED_MARK "*"
 
 /* One row of a report. */
 struct line {
+  const struct result *result; /* may be null unless a table's name or detail needs it */
   const struct function *function;
   const struct cost *cost;
-  const void *item;        /* the site, call path, node or path, if the line is one */
-  const struct site *site; /* the item, if it is a site */
-  bool has_no_callees;     /* its inclusive figures stand for its self figures too */
-  double key;              /* the value that lines are sorted by */
+  const void *item;                /* the site, call path, node or path, if the line is one */
+  const struct site *site;         /* the item, if it is a site */
+  const struct callpath *callpath; /* likewise */
+  bool has_no_callees;             /* its inclusive figures stand for its self figures too */
+  double key;                      /* the value that lines are sorted by */
 };
 
 enum formula {
@@ -22,8 +24,9 @@ enum formula {
   FORMULA_SHARE, /* of `factor`, the sum over all functions */
   FORMULA_ERROR,
   FORMULA_EACH,
-  FORMULA_USERS,    /* `expression`, from --metric */
-  FORMULA_RATIO,    /* to the measure `divisor`, times `factor` */
+  FORMULA_USERS,     /* `expression`, from --metric */
+  FORMULA_IMBALANCE, /* `statistic`, of a function or a call path */
+  FORMULA_RATIO,     /* to the measure `divisor`, times `factor` */
   FORMULA_DURATION, /* the member of struct function at `offset`, or of struct site at `site_offset`
                      */
   /* These are known for whole functions only. */
@@ -43,6 +46,9 @@ struct metric {
   double factor;
   size_t offset, site_offset;
   struct expression *expression;
+  const struct result *result;
+  enum over over;
+  enum statistic statistic;
 };
 
 /* An array of struct metric, in the order of display. Those of --metric are last. */

@@ -49,6 +49,8 @@ void pi_clear_cells(enum pi_file_id file, void *cells) {
   PI_FOR_EACH_COLUMN(column, file) {
     if (pi_is_cost(column))
       PI_CELL(struct cost, cells, column) = (struct cost){0};
+    else if (column->type == PI_TYPE_BALANCES)
+      PI_CELL(struct pi_balances, cells, column) = (struct pi_balances){0};
     else if (!pi_is_text(column))
       PI_CELL(int64_t, cells, column) = column->type == PI_TYPE_FIGURE ? MISSING : 0;
     else if (!column->of_subject)

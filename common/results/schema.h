@@ -9,7 +9,7 @@
 #ifndef PAPIINSTR_COMMON_RESULTS_SCHEMA_H
 #define PAPIINSTR_COMMON_RESULTS_SCHEMA_H
 
-#include "common/results/cost.h"
+#include "common/results/balance.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -24,13 +24,14 @@ enum {
 
 enum pi_type {
   PI_TYPE_TEXT,
-  PI_TYPE_WORD,    /* one of the format's own, in lower case */
-  PI_TYPE_LIST,    /* numbers and spaces, or "other" */
-  PI_TYPE_NUMBER,  /* never empty */
-  PI_TYPE_FIGURE,  /* a number, or MISSING */
-  PI_TYPE_LINE,    /* 0 is written as an empty cell */
-  PI_TYPE_FLAG,    /* yes or no */
-  PI_TYPE_DECIMAL, /* facts only */
+  PI_TYPE_WORD,     /* one of the format's own, in lower case */
+  PI_TYPE_LIST,     /* numbers and spaces, or "other" */
+  PI_TYPE_NUMBER,   /* never empty */
+  PI_TYPE_FIGURE,   /* a number, or MISSING */
+  PI_TYPE_LINE,     /* 0 is written as an empty cell */
+  PI_TYPE_FLAG,     /* yes or no */
+  PI_TYPE_DECIMAL,  /* facts only */
+  PI_TYPE_BALANCES, /* the column's name is the prefix of all its cells */
   /* A struct cost, of which these have ever more cells; see pi_measure_groups. */
   PI_TYPE_COUNT,
   PI_TYPE_VALUES, /* no count, and no self figures */
@@ -66,6 +67,8 @@ enum pi_when {
   PI_WHEN_GRAPHS = 1 << 8,
   PI_WHEN_SIMULATED = 1 << 9,
   PI_WHEN_DECLARED = 1 << 10, /* some function's declaration says more than its name */
+  PI_WHEN_THREADS = 1 << 11,  /* a timed process had several */
+  PI_WHEN_RANKS = 1 << 12,    /* a sum of timed ranks */
 };
 
 struct pi_subject {
@@ -88,6 +91,10 @@ struct pi_subject {
   COLUMN("sampled",      sampled,      FLAG,   MOST,       SAMPLED)                                \
   COLUMN("items",        items,        FIGURE, SUM,        ITEMS)
 
+#define PI_BALANCE_COLUMNS(COLUMN)                                                                 \
+  COLUMN("over_threads_", over_threads, BALANCES, MOST,    THREADS)                                \
+  COLUMN("over_ranks_",  over_ranks,   BALANCES, SUM,      RANKS)
+
 #define PI_FUNCTION_COLUMNS(COLUMN, SUBJECT)                                                       \
   PI_FUNCTION_SUBJECT(SUBJECT)                                                                     \
   COLUMN("line",         line,         LINE,   FIRST,      ALWAYS)                                 \
@@ -96,7 +103,8 @@ struct pi_subject {
   COLUMN("rank_min_",    least,        SPREAD, LEAST,      MERGED)                                 \
   COLUMN("rank_mean_",   mean,         SPREAD, DERIVED,    MERGED)                                 \
   COLUMN("rank_max_",    most,         SPREAD, MOST,       MERGED)                                 \
-  COLUMN("declaration",  declaration,  TEXT,   FIRST,      DECLARED)
+  COLUMN("declaration",  declaration,  TEXT,   FIRST,      DECLARED)                               \
+  PI_BALANCE_COLUMNS(COLUMN)
 
 #define PI_SITE_COLUMNS(COLUMN, SUBJECT)                                                           \
   SUBJECT("function", name) SUBJECT("symbol", symbol)                                              \
@@ -114,7 +122,8 @@ struct pi_subject {
   COLUMN("calls",        cost,         COST,   SUM,        ALWAYS)                                 \
   COLUMN("id",           id,           NUMBER, DERIVED,    ALWAYS)                                 \
   COLUMN("parent",       parent_id,    FIGURE, DERIVED,    ALWAYS)                                 \
-  PI_FUNCTION_SUBJECT(SUBJECT)
+  PI_FUNCTION_SUBJECT(SUBJECT)                                                                     \
+  PI_BALANCE_COLUMNS(COLUMN)
 
 #define PI_BUCKET_COLUMNS(COLUMN, SUBJECT)                                                         \
   PI_FUNCTION_SUBJECT(SUBJECT)                                                                     \
@@ -222,6 +231,7 @@ struct pi_subject {
   FACT(SAMPLE,             "sample",             TEXT,    SAME)                                    \
   FACT(SEED,               "seed",               TEXT,    SAME)                                    \
   FACT(PROCESSES,          "processes",          NUMBER,  DERIVED)                                 \
+  FACT(RANKS,              "ranks",              NUMBER,  DERIVED)                                 \
   FACT(ROWS,               "rows:",              FIGURE,  DERIVED)                                 \
   FACT(BYTES,              "bytes:",             FIGURE,  DERIVED)                                 \
   FACT(ENDED,              "ended",              TEXT,    UNION)                                   \
@@ -235,6 +245,7 @@ struct pi_subject {
 #define PI_MEMBER_FIGURE int64_t
 #define PI_MEMBER_LINE int64_t
 #define PI_MEMBER_FLAG int64_t
+#define PI_MEMBER_BALANCES struct pi_balances
 #define PI_MEMBER_COUNT struct cost
 #define PI_MEMBER_VALUES struct cost
 #define PI_MEMBER_SPREAD struct cost

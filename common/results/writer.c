@@ -32,10 +32,18 @@ static void write_cost_names(struct pi_writer *writer, const struct pi_column *c
                     writer->measures[measure]);
 }
 
+static void write_balance_names(struct pi_writer *writer, const struct pi_column *column) {
+  for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
+    for (unsigned cell = 0; cell < PI_BALANCE_CELLS; cell++)
+      pi_csv_joined(writer->csv, column->name, pi_group_prefixes[scope], pi_balance_cells[cell]);
+}
+
 void pi_write_header(struct pi_writer *writer) {
   for (const struct pi_column **column = writer->columns; *column; column++) {
     if (pi_is_cost(*column))
       write_cost_names(writer, *column);
+    else if ((*column)->type == PI_TYPE_BALANCES)
+      write_balance_names(writer, *column);
     else
       pi_csv_text(writer->csv, (*column)->name);
   }
@@ -69,9 +77,17 @@ static void write_cost(struct pi_writer *writer, const struct pi_column *column,
       pi_csv_number(writer->csv, group_cell(cost, group, measure));
 }
 
+static void write_balances(struct pi_writer *writer, const struct pi_balances *balances) {
+  for (const union pi_balance *each = balances->of; each < balances->of + SCOPE_COUNT; each++)
+    for (unsigned cell = 0; cell < PI_BALANCE_CELLS; cell++)
+      pi_csv_number(writer->csv, each->count ? each->cells[cell] : MISSING);
+}
+
 static void write_cell(struct pi_writer *writer, const struct pi_column *column, const void *row) {
   if (pi_is_cost(column)) {
     write_cost(writer, column, &PI_CELL(const struct cost, row, column));
+  } else if (column->type == PI_TYPE_BALANCES) {
+    write_balances(writer, &PI_CELL(const struct pi_balances, row, column));
   } else if (pi_is_text(column)) {
     pi_csv_text(writer->csv,
                 PI_CELL(const char *, column->of_subject ? &writer->subject : row, column));

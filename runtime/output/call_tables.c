@@ -2,6 +2,7 @@
 
 #include "common/results/percentile.h"
 #include "runtime/base/sort.h"
+#include "runtime/snapshot/balances.h"
 
 /* The first measure that is written. */
 static pi_wide first_measure(const struct pi_sums *sums) {
@@ -64,6 +65,7 @@ void pi_write_functions(struct pi_output *output, struct pi_snapshot *snapshot, 
     cells.min_ns = histogram.min_ns;
     cells.max_ns = histogram.max_ns;
     cells.sampled = row->sums.sampled;
+    cells.over_threads = pi_balances_of(snapshot, function);
     pi_fill_percentiles(PI_FILE_FUNCTIONS, &cells, &histogram);
     pi_writer_set_subject(&output->writer, pi_subject_of(function));
     pi_write_row(&output->writer, &cells);
@@ -125,6 +127,7 @@ void pi_write_callpaths(struct pi_output *output, struct pi_snapshot *snapshot) 
                                       .text = pi_callpath_text(buffer, row, step_to_caller),
                                       .cost = pi_cost_of_sums(output, &row->sums),
                                       .id = (int64_t)row->id,
+                                      .over_threads = pi_balances_of(snapshot, row),
                                       .parent_id = caller->id ? (int64_t)caller->id : MISSING});
   }
 }

@@ -11,6 +11,7 @@
 #include "runtime/output/traces.h"
 #include "runtime/record/claim.h"
 #include "runtime/record/hold.h"
+#include "runtime/snapshot/balances.h"
 
 #include <setjmp.h>
 
@@ -127,6 +128,10 @@ static void write_all(enum pi_occasion occasion) {
   struct pi_writer *writer = &results.output.writer;
   pi_output_start(&results.output, &results.snapshot.clock);
   writer->has |= pi_graph_files(&results.graphs);
+  if (writer->has & PI_WHEN_TIMED && pi_thread_count > 1) {
+    pi_find_balances(&results.snapshot);
+    writer->has |= PI_WHEN_THREADS;
+  }
   PI_FOR_EACH(const struct pi_function_row, row, &results.snapshot.functions) {
     if (*((const struct pi_function *)row->entry.owner)->description->declaration)
       writer->has |= PI_WHEN_DECLARED;

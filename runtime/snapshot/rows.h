@@ -43,6 +43,7 @@ struct pi_snapshot {
   struct pi_clock clock;
   struct pi_thread_copy *threads;
   struct pi_table functions, sites, callpaths, pieces, lines;
+  struct pi_table balances; /* see balances.h; all zeros until they are found */
   struct pi_callpath_row root;
   struct pi_inline_sums inline_sums;
   uint64_t calls;

@@ -52,6 +52,11 @@ function functionColumns() {
     },
     figureColumn('Calls', functions.calls, formatCount, {bar: true}),
     ...distinctMeasures(functions.measures).flatMap(measureColumns),
+    ...functions.imbalances.map(({name, values, slowest}) => ({
+      ...figureColumn(`Self imbalance, ${name}`, values, formatTime),
+      width: '210px',
+      text: (/** @type {number} */ row) => [slowest[row], formatTime(values[row])].filter(Boolean).join(': '),
+    })),
     ...functions.metrics.map(
         ({name, values, isTime}) => figureColumn(name, values, isTime ? formatTime : formatCount)),
     {
@@ -89,6 +94,7 @@ export function functionsView() {
   list(all);
   const legend = [
     functions.measures.length > 0 && 'Self leaves out timed callees',
+    functions.imbalances.length > 0 && 'Imbalance is the slowest less the mean',
     functions.measures.some(series => series.totalError) && '≈ estimated from samples',
     tooShort.size > 0 && '~ too short to time within 10%',
     countedOnly.size > 0 && '# only counted',

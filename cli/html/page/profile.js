@@ -29,6 +29,8 @@ import {formatCount, formatTime, ratio} from './format.js';
  * @property {{name: string, values: Figure[], measure: string, isShare: boolean}[]} ratios of self
  *     figures
  * @property {{name: string, values: Figure[], isTime: boolean}[]} metrics those of --metric
+ * @property {{name: string, values: Figure[], slowest: string[]}[]} imbalances over ranks or
+ *     threads: the most self time less the mean
  * @property {Series[]} [least] over processes, if there are several
  * @property {Series[]} [most]
  * @property {number[]} tooShort the functions whose typical call takes less than shortLimitNs
