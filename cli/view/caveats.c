@@ -54,13 +54,12 @@ static void add_probe_time(GArray *caveats, const struct result *result) {
                            most < all ? ", and in any one thread at most %.1f%% of the run"
                                       : ", %.1f%% of the run",
                            100 * fmin(share, 1));
-  g_string_append(
-      text, disturbs ? ". That is enough to change how the program behaves: rebuild with "
-                       "measure=auto, or without the functions that 'papiinstr suggest' lists."
-                     : ".");
-  if (disturbs && result->graphs->len > 0)
-    g_string_append(
-        text, " Nodes and paths are always timed: profile fewer functions, or use count-only.");
+  const char *cure = result_fact(result, "probes_cure");
+  if (!*cure || strcmp(cure, "mixed") == 0)
+    cure = "leave out the functions that 'papiinstr suggest' lists";
+  if (disturbs)
+    g_string_append_printf(text, ". That is enough to change how the program behaves: %s", cure);
+  g_string_append_c(text, '.');
   add(caveats, disturbs, g_string_free(text, FALSE));
 }
 

@@ -52,11 +52,14 @@ function functionColumns() {
     },
     figureColumn('Calls', functions.calls, formatCount, {bar: true}),
     ...distinctMeasures(functions.measures).flatMap(measureColumns),
-    ...functions.imbalances.map(({name, values, slowest}) => ({
-      ...figureColumn(`Self imbalance, ${name}`, values, formatTime),
-      width: '210px',
-      text: (/** @type {number} */ row) => [slowest[row], formatTime(values[row])].filter(Boolean).join(': '),
-    })),
+    ...functions.imbalances.map(
+        ({name, values, slowest}) => ({
+          ...figureColumn(`Self imbalance, ${name}`, values, formatTime),
+          width: '210px',
+          text: (/** @type {number} */ row) => [slowest[row], formatTime(values[row])]
+                                                   .filter(Boolean)
+                                                   .join(': '),
+        })),
     ...functions.metrics.map(
         ({name, values, isTime}) => figureColumn(name, values, isTime ? formatTime : formatCount)),
     {
