@@ -1,5 +1,6 @@
 #include "cli/result/load.h"
 
+#include "cli/base/directory.h"
 #include "cli/base/message.h"
 #include "cli/result/balances.h"
 #include "cli/result/facts.h"
@@ -9,7 +10,6 @@
 #include "cli/result/summary.h"
 #include "cli/result/write.h"
 
-#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -88,14 +88,9 @@ size_t result_join(struct result *result, const char *directory) {
 static char *scratch;
 static pid_t scratch_owner;
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-  (void)status, (void)kind, (void)walk;
-  return remove(path);
-}
-
 static void remove_scratch(void) {
   if (scratch && getpid() == scratch_owner)
-    nftw(scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    directory_remove(scratch);
   g_clear_pointer(&scratch, g_free);
 }
 
