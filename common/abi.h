@@ -98,6 +98,9 @@ struct pi_unit {
    * null. The runtime could not find it in an executable, which does not export it. */
   int (*thread_number)(void);
   const struct pi_weak_symbol *weak_symbols; /* or null */
+  uint64_t simulates;
+  struct pi_simulation
+      *simulation; /* as in simulation_abi.h; null if no late pass has defined it */
 
   /* Set by the runtime. Once table_offset is non-zero, this thread's counters are
    *   (*(uint64_t ***)(thread pointer + table_offset))[index]

@@ -22,6 +22,8 @@ const struct pi_option pi_option_table[] = {
     {OPTION("INTERVAL", SECONDS, interval_ns), "SECONDS", NULL,
      "also rewrite the results this often"},
     {OPTION("READ", CHOICE, read_method), "direct|syscall|papi", "direct", "how counters are read"},
+    {OPTION("SIM", TEXT, model), "L1=32K/8,...", NULL,
+     "the caches and the TLB that `simulate` models"},
     {OPTION("RAW", FLAG, raw), "1", NULL, "keep the probes' own cost in the figures"},
     {OPTION("QUIET", FLAG, quiet), "1", NULL, "drop the line that says where results went"},
     {OPTION("PCM_SCOPE", CHOICE, pcm_scope), "cpus|process", "cpus",

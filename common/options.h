@@ -19,8 +19,8 @@ enum pi_read_method {
 };
 
 struct pi_options {
-  const char *events, *directory, *filter; /* null if unset and without a default */
-  uint64_t sample;                         /* 0: every call is measured */
+  const char *events, *directory, *filter, *model; /* null if unset and without a default */
+  uint64_t sample;                                 /* 0: every call is measured */
   bool sample_auto;
   uint64_t seed;
   uint64_t interval_ns; /* 0: only at the end */

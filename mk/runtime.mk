@@ -21,6 +21,10 @@ TARGET_COMPILE = $(GCC) -std=c11 -fPIC -fvisibility=hidden -ftls-model=initial-e
   $(CPPFLAGS) $(CFLAGS) $(RUNTIME_CFLAGS) -fno-stack-protector -fno-tree-vectorize \
   -U_FORTIFY_SOURCE -U_FILE_OFFSET_BITS -U_TIME_BITS -fno-lto
 
+# See runtime/simulation/model.h. GCC would turn its loops into calls of the C library.
+$(BUILD)/target/shared/runtime/simulation/%.o: TARGET_COMPILE += -mgeneral-regs-only \
+  -fno-tree-loop-distribute-patterns -fno-sanitize=all
+
 $(BUILD)/target/shared/%.o: %.c
 	@mkdir -p $(@D)
 	$(TARGET_COMPILE) -c $< -o $@

@@ -4,6 +4,7 @@
 
 /* GCC's system.h poisons names that the standard library uses, so the library comes first. */
 #include <algorithm>
+#include <array>
 #include <cxxabi.h>
 #include <deque>
 #include <dlfcn.h>
@@ -57,6 +58,8 @@
 #include "gimple-iterator.h"
 #include "gimple-walk.h"
 #include "gimplify.h"
+#include "gimplify-me.h"
+#include "internal-fn.h"
 #include "langhooks.h"
 #include "opts.h"
 #include "output.h"
@@ -68,6 +71,7 @@
 #include "tree-inline.h"
 #include "tree-into-ssa.h"
 #include "tree-iterator.h"
+#include "tree-ssa-address.h"
 #include "varasm.h"
 
 /* Parts of the front ends that have no installed header. Like every symbol of GCC they are weak

@@ -32,6 +32,10 @@ bool thread_locals_follow_fibers() {
   return TARGET_TLS_DIRECT_SEG_REFS;
 }
 
+bool uses_intel_syntax() {
+  return ASSEMBLER_DIALECT == ASM_INTEL;
+}
+
 #else
 
 static tree sum_in_place(gimple_seq *code, tree base, uint64_t offset, tree amount) {
@@ -59,6 +63,10 @@ tree load_from_thread(gimple_seq *code, tree offset) {
 }
 
 bool thread_locals_follow_fibers() {
+  return false;
+}
+
+bool uses_intel_syntax() {
   return false;
 }
 

@@ -18,6 +18,7 @@ tree increment_and_mask(gimple_seq *code, tree base, uint64_t offset, tree bits)
 tree load_from_thread(gimple_seq *code, tree offset);
 /* Whether an executable's thread-local variables are reached without keeping the thread pointer. */
 bool thread_locals_follow_fibers();
+bool uses_intel_syntax();
 
 } // namespace papiinstr
 

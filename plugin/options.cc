@@ -38,10 +38,12 @@ public:
       rules.push_back(&argument);
     else if (key == "filter" || key == "match")
       reject(argument, key == "filter" ? "needs a file: filter=FILE" : "needs a rule: match=RULE");
-    else if (key == "explain" && argument.value)
+    else if ((key == "explain" || key == "simulate") && argument.value)
       reject(argument, "takes no value");
     else if (key == "explain")
       result.explain = true;
+    else if (key == "simulate")
+      result.simulate = true;
     else
       read_setting(argument);
   }
@@ -70,7 +72,7 @@ private:
       reject(argument, fault.cause);
     else if (outcome == PI_SETTING_UNKNOWN)
       reject(argument, "unknown argument; there are filter=FILE, match=RULE, profile=LIST, "
-                       "loops=collapse, measure=every, count-only and explain");
+                       "loops=collapse, measure=every, count-only, simulate and explain");
   }
 
   void reject(const plugin_argument &argument, const char *cause) {

@@ -11,7 +11,7 @@ namespace papiinstr {
 struct options {
   pi_filter *filter = nullptr;
   std::vector<const char *> filter_files;
-  bool explain = false;
+  bool explain = false, simulate = false;
 };
 
 /* Reports each fault as a compile error, and then returns nothing. */

@@ -13,6 +13,8 @@
 #include "plugin/pointers.h"
 #include "plugin/probe.h"
 #include "plugin/selection.h"
+#include "plugin/simulate/code.h"
+#include "plugin/simulate/places.h"
 #include "plugin/sources.h"
 #include "plugin/tail_calls.h"
 #include "plugin/trees.h"
@@ -67,6 +69,8 @@ public:
       const std::optional<site> &body = bodies[function];
       if (!can_hold_code(function))
         continue;
+      if (settings.simulate)
+        mark_for_simulation(function->decl, body ? &*body : nullptr);
       push_cfun(DECL_STRUCT_FUNCTION(function->decl));
       free_dominance_info(CDI_DOMINATORS);
       instrument(function, body);
@@ -79,7 +83,8 @@ public:
     }
     counts.define();
     output.define(counts.size() ? address_of(counts.variable()) : NULL_TREE, counts.size(),
-                  define_weak_symbols(chosen));
+                  define_weak_symbols(chosen),
+                  settings.simulate ? simulation_address() : NULL_TREE);
     hand_over_counters(output, counts);
   }
 

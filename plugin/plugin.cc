@@ -8,6 +8,7 @@
 #include "plugin/lambdas.h"
 #include "plugin/pass.h"
 #include "plugin/rare_calls.h"
+#include "plugin/simulate/pass.h"
 #include "plugin/warnings.h"
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -69,11 +70,12 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
   const char *name = plugin_info->base_name;
   static struct plugin_info about = {
       PAPIINSTR_VERSION, "arguments: filter=FILE match=RULE profile=function,node,edge,path "
-                         "loops=collapse measure=every count-only explain"};
+                         "loops=collapse measure=every count-only simulate explain"};
   register_callback(name, PLUGIN_INFO, nullptr, &about);
   insert_pass(name, make_lowering_pass(), "optimized");
   insert_pass(name, make_frame_pass(), "optimized");
   insert_pass(name, make_hook_load_pass(), "optimized");
+  insert_pass(name, make_simulation_pass(), "optimized");
   insert_pass(name, make_rare_call_pass(), "ira");
   /* The link step sees code that has its probes, and may run where the filter is not. */
   if (std::string_view(lang_hooks.name) == "GNU GIMPLE") {

@@ -132,9 +132,12 @@ static vec<tree, va_gc> *operand_list(std::initializer_list<operand> operands) {
 }
 
 gasm *assembly(const char *text, std::initializer_list<operand> outputs,
-               std::initializer_list<operand> inputs) {
+               std::initializer_list<operand> inputs, const std::vector<const char *> &clobbers) {
+  vec<tree, va_gc> *names = nullptr;
+  for (const char *name : clobbers)
+    vec_safe_push(names, build_tree_list(NULL_TREE, build_string(strlen(name) + 1, name)));
   gasm *made =
-      gimple_build_asm_vec(text, operand_list(inputs), operand_list(outputs), nullptr, nullptr);
+      gimple_build_asm_vec(text, operand_list(inputs), operand_list(outputs), names, nullptr);
   gimple_asm_set_volatile(made, true);
   gimple_asm_set_inline(made, true);
   for (const operand &output : outputs)
@@ -144,11 +147,7 @@ gasm *assembly(const char *text, std::initializer_list<operand> outputs,
 }
 
 gasm *memory_barrier() {
-  vec<tree, va_gc> *clobbers = nullptr;
-  vec_safe_push(clobbers, build_tree_list(NULL_TREE, build_string(sizeof "memory", "memory")));
-  gasm *barrier = gimple_build_asm_vec("", nullptr, nullptr, clobbers, nullptr);
-  gimple_asm_set_volatile(barrier, true);
-  return barrier;
+  return assembly("", {}, {}, {"memory"});
 }
 
 std::vector<cgraph_node *> functions_with_bodies() {

@@ -44,7 +44,8 @@ struct operand {
 };
 /* A volatile asm that touches none of the program's memory. */
 gasm *assembly(const char *text, std::initializer_list<operand> outputs,
-               std::initializer_list<operand> inputs);
+               std::initializer_list<operand> inputs,
+               const std::vector<const char *> &clobbers = {});
 /* An empty asm that GCC moves no load or store across. */
 gasm *memory_barrier();
 

@@ -123,7 +123,7 @@ static tree thread_number_for(const std::deque<site> &sites) {
   return outside_function("odp_thread_id", function_type(integer_type_node, {}));
 }
 
-void unit::define(tree counters, uint64_t counter_count, tree weak_symbols) {
+void unit::define(tree counters, uint64_t counter_count, tree weak_symbols, tree simulation) {
   std::vector<tree> values(unit_words, word(0));
   const auto set = [&](size_t offset, tree value) { values[offset / sizeof(uint64_t)] = value; };
   set(offsetof(pi_unit, abi_version), word(PI_ABI_VERSION));
@@ -149,6 +149,10 @@ void unit::define(tree counters, uint64_t counter_count, tree weak_symbols) {
   }
   set(offsetof(pi_unit, thread_number), thread_number_for(sites));
   set(offsetof(pi_unit, weak_symbols), weak_symbols);
+  if (simulation) {
+    set(offsetof(pi_unit, simulates), word(1));
+    set(offsetof(pi_unit, simulation), simulation);
+  }
   set(offsetof(pi_unit, module), address_of(define_module_marker()));
   define_variable(variable, word_array(TREE_TYPE(variable), values));
   define_constructor(address());

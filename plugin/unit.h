@@ -50,7 +50,7 @@ public:
 
   /* Emits the unit's data and the code that registers it. `counters` is the address of
    * `counter_count` words, or null. */
-  void define(tree counters, uint64_t counter_count, tree weak_symbols);
+  void define(tree counters, uint64_t counter_count, tree weak_symbols, tree simulation);
 
 private:
   std::vector<unsigned char> encode_sites() const;

@@ -36,15 +36,17 @@ static void explain_refusal(const struct pi_term *term, char reason[PI_REASON_SI
   bool in_kernel = term && !term->codes->exclude_kernel && term->kind != PI_TERM_SWITCHES;
   long level = pi_read_number("/proc/sys/kernel/perf_event_paranoid", 2);
   long needed = in_kernel ? 1 : 2;
+  const char *offer = !term || term->kind == PI_TERM_HARDWARE ? PI_OFFER_SIMULATION : "";
   if (level > needed)
     snprintf(reason, PI_REASON_SIZE,
              "kernel.perf_event_paranoid is %ld, which forbids %s; run `sudo sysctl "
-             "kernel.perf_event_paranoid=%ld`",
-             level, in_kernel ? "counting in kernel mode" : "counting", needed);
+             "kernel.perf_event_paranoid=%ld`%s",
+             level, in_kernel ? "counting in kernel mode" : "counting", needed, offer);
   else
     snprintf(reason, PI_REASON_SIZE,
              "a security policy forbids perf_event_open; start a container with `--cap-add "
-             "PERFMON`");
+             "PERFMON`%s",
+             offer);
 }
 
 static bool means_unsupported(int error) {
@@ -64,7 +66,7 @@ static const char *fixed_explanation(int error, const struct pi_term *term) {
     return strerrordesc_np(error);
   if ((!term || term->kind == PI_TERM_HARDWARE) && means_unsupported(pi_pmu_error()))
     return "this machine has no PMU (in a virtual machine, turn on the virtual PMU); software "
-           "events such as perf::PAGE-FAULTS do count";
+           "events such as perf::PAGE-FAULTS do count" PI_OFFER_SIMULATION;
   if (term && __builtin_popcount(term->core_kinds) > 1)
     return "not every kind of core in this CPU can count it" PI_SEE_EVENTS;
   return "this CPU or kernel cannot count it for a thread" PI_SEE_EVENTS;

@@ -5,6 +5,8 @@
 #include "common/events/plan.h"
 
 #define PI_SEE_EVENTS "; `papiinstr events` lists what counts"
+#define PI_OFFER_SIMULATION                                                                        \
+  ". Misses can be simulated: compile with -fplugin-arg-papiinstr-simulate"
 #define PI_WHY_OFF_THE_PMU                                                                         \
   "another profiler took the counters, or it ran on a kind of core that lacks the event"
 

@@ -19,10 +19,11 @@ enum {
 enum pi_term_kind {
   PI_TERM_HARDWARE, /* takes one of the PMU's counters */
   PI_TERM_SOFTWARE,
-  PI_TERM_FAULTS,   /* a software event that a ring can count */
-  PI_TERM_SWITCHES, /* likewise, and so can getrusage */
-  PI_TERM_USAGE,    /* faults or switches, where perf_event_open is refused */
-  PI_TERM_PAPI,     /* read through a PAPI event set */
+  PI_TERM_FAULTS,    /* a software event that a ring can count */
+  PI_TERM_SWITCHES,  /* likewise, and so can getrusage */
+  PI_TERM_USAGE,     /* faults or switches, where perf_event_open is refused */
+  PI_TERM_SIMULATED, /* by the runtime, in a program that is compiled with `simulate` */
+  PI_TERM_PAPI,      /* read through a PAPI event set */
 };
 
 /* The fields of perf_event_attr that say what to count. It has no padding. */

@@ -114,6 +114,11 @@ static struct pi_outcome add(struct pi_event_plan *plan, const char *typed, bool
              PI_EVENT_NAME_SIZE - 2);
     return outcome;
   }
+  if (strncasecmp(name, "sim::", strlen("sim::")) == 0) {
+    snprintf(outcome.reason, PI_REASON_SIZE,
+             "it needs a program that was compiled with -fplugin-arg-papiinstr-simulate");
+    return outcome;
+  }
   if (!pi_resolve_event(name, plan->mode, &resolution, outcome.reason))
     return outcome;
   outcome.replaced = strcmp(name, resolution.name) != 0;

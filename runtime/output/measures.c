@@ -2,6 +2,7 @@
 
 #include "runtime/base/options.h"
 #include "runtime/snapshot/estimate.h"
+#include "runtime/sources/simulated.h"
 
 #include <string.h>
 
@@ -118,7 +119,10 @@ struct cost pi_cost_of_call(struct pi_output *output, const struct pi_traced_cal
 struct cost pi_cost_of_terms(struct pi_output *output, const int64_t *terms) {
   int64_t with_waits[PI_MAX_MEASURES] = {0};
   memcpy(with_waits, terms, pi_measuring.plan->term_count * sizeof *terms);
-  set_values(output, INCLUSIVE, 0, with_waits, UINT32_MAX);
+  uint32_t by_line = 0;
+  for (unsigned term = 0, column; term < pi_measuring.plan->term_count; term++)
+    by_line |= (uint32_t)pi_term_column(&pi_measuring.plan->terms[term], &column) << term;
+  set_values(output, INCLUSIVE, 0, with_waits, by_line);
   return cost_of(output, 0, false);
 }
 

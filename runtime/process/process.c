@@ -19,8 +19,10 @@
 #include "runtime/record/graph_probes.h"
 #include "runtime/record/hold.h"
 #include "runtime/record/inline_counters.h"
+#include "runtime/record/simulation.h"
 #include "runtime/record/start.h"
 #include "runtime/record/unwind.h"
+#include "runtime/simulation/models.h"
 
 static void at_thread_end(void *state) {
   pi_close_all();
@@ -30,6 +32,7 @@ static void at_thread_end(void *state) {
   pi_lock(&guard);
   pi_thread_retire(state);
   pi_stop_measuring(state);
+  pi_model_retire();
   pi_unlock(&guard);
 }
 
@@ -107,10 +110,12 @@ static void unload(struct pi_unit *unit) {
  * count those calls. */
 static void connect_unit(struct pi_unit *unit, struct pi_unit_record *record) {
   unit->record = record;
-  if (record->site_count)
+  if (record->site_count || unit->simulates)
     pi_process_expect_results();
-  if (record->measured)
+  if (record->measured || unit->simulates)
     pi_start_functions(record->timed_pieces);
+  if (unit->simulates)
+    pi_simulation_connect(unit);
   if (pi_extension)
     pi_extension->connect(unit);
   pi_sites_connect(record);

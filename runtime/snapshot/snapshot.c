@@ -5,6 +5,7 @@
 #include "runtime/record/hold.h"
 #include "runtime/snapshot/cure.h"
 #include "runtime/snapshot/estimate.h"
+#include "runtime/snapshot/lines.h"
 #include "runtime/snapshot/thread_rows.h"
 
 static void add_inline_counters(struct pi_snapshot *snapshot, struct pi_untimed *untimed,
@@ -95,5 +96,6 @@ void pi_snapshot_take(struct pi_snapshot *snapshot, bool ending) {
   }
   snapshot->probes_cure = pi_cure_for_probes(snapshot->threads);
   add_unmeasured_calls(snapshot, &untimed);
+  pi_add_lines(snapshot);
   pi_finish_rows(snapshot);
 }

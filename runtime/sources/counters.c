@@ -8,6 +8,7 @@
 #include "runtime/base/message.h"
 #include "runtime/base/seccomp.h"
 #include "runtime/sources/clock.h"
+#include "runtime/sources/simulated.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -49,6 +50,17 @@ static void open_rings(struct pi_counters *counters, uint32_t terms) {
     pi_close_fd(number);
     if (ring.page)
       add_mapped(counters, ring);
+  }
+}
+
+/* A model's total is read as a ring's head is, so it passes for the head of a page. */
+static void open_simulated(struct pi_counters *counters, uint32_t terms) {
+  for (; terms; terms &= terms - 1) {
+    uint32_t term = (uint32_t)__builtin_ctz(terms);
+    uintptr_t total = (uintptr_t)pi_simulated_total(&pi_plan.terms[term]);
+    uintptr_t page = total - offsetof(struct perf_event_mmap_page, data_head);
+    if (total)
+      add_mapped(counters, (struct pi_mapped_term){(const void *)page, 0, term});
   }
 }
 
@@ -137,6 +149,8 @@ static enum pi_reader reader_for(const struct pi_counters *counters) {
 static const char *reader_of(const struct pi_counters *counters, uint32_t terms) {
   if (terms & pi_terms_of_kind(&pi_plan, PI_TERM_PAPI))
     return "PAPI_read";
+  if (terms & pi_terms_of_kind(&pi_plan, PI_TERM_SIMULATED))
+    return "model";
   if (terms & counters->by_rusage)
     return "getrusage";
   if (terms & counters->unmapped & ~counters->by_hybrid_pages)
@@ -202,8 +216,10 @@ void pi_counters_open(struct pi_counters *counters) {
   if (pi_may_map_rings())
     open_rings(counters, pi_terms_of_kind(&pi_plan, PI_TERM_SWITCHES) |
                              pi_terms_of_kind(&pi_plan, PI_TERM_FAULTS));
+  uint32_t simulated = pi_terms_of_kind(&pi_plan, PI_TERM_SIMULATED);
+  open_simulated(counters, simulated);
   counters->by_rusage = counters->unmapped & pi_usage_terms(&pi_plan);
-  open_groups(counters, counters->unmapped & ~counters->by_rusage & ~in_sets);
+  open_groups(counters, counters->unmapped & ~counters->by_rusage & ~in_sets & ~simulated);
   counters->counting |= counters->by_rusage;
   counters->live_in_sets = counters->sets.terms;
   counters->reader = reader_for(counters);
@@ -231,7 +247,8 @@ static void forget_mappings(struct pi_counters *counters) {
 void pi_counters_close(struct pi_counters *counters) {
   unmap_pmcs(counters);
   for (unsigned i = counters->pmc_count; i < counters->mapped_count; i++)
-    unmap_event(counters->mapped[i].page, true);
+    if (pi_plan.terms[counters->mapped[i].term].kind != PI_TERM_SIMULATED)
+      unmap_event(counters->mapped[i].page, true);
   forget_mappings(counters);
   pi_groups_close(&counters->groups);
   if (!pi_confined())

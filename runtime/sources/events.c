@@ -10,6 +10,7 @@
 #include "runtime/base/options.h"
 #include "runtime/base/seccomp.h"
 #include "runtime/base/valgrind.h"
+#include "runtime/sources/simulated.h"
 
 #include <string.h>
 
@@ -93,15 +94,18 @@ static void plan_defaults(void) {
   const char *why =
       pmu_error ? "no hardware counters here, so " : "no hardware counter is free, so ";
   if (pi_plan.event_count)
-    pi_warn("%scounting %s%s%s; PAPIINSTR_EVENTS chooses others", has_hardware ? "" : why,
+    pi_warn("%scounting %s%s%s; PAPIINSTR_EVENTS chooses others%s", has_hardware ? "" : why,
             pi_plan.events[0].name, pi_plan.event_count > 1 ? "," : "",
-            pi_plan.event_count > 1 ? pi_plan.events[1].name : "");
+            pi_plan.event_count > 1 ? pi_plan.events[1].name : "",
+            has_hardware ? "" : PI_OFFER_SIMULATION);
 }
 
 const struct pi_event_plan *pi_choose_events(void) {
   pi_keep_libraries_from_filter();
   pi_plan.mode = mode_for(&pi_options);
-  if (pi_options.events)
+  if (pi_has_simulated_code())
+    pi_plan_simulated(&pi_plan, pi_options.events);
+  else if (pi_options.events)
     pi_plan_add_list(&pi_plan, pi_options.events, warn);
   else
     plan_defaults();
