@@ -5,6 +5,7 @@
 #   PROGRAM      the executable's name
 #   SOURCES      its C or C++ files
 #   PLUGIN_ARGS  plugin arguments, such as filter=rules.txt; without any the plugin is not loaded
+#   SIMULATE     yes, for misses from a model of the caches in place of times and hardware events
 #   EVENTS       PAPIINSTR_EVENTS, if not the default
 #   LAUNCHER     what goes before the program on the command line; ARGS is what goes after it
 #   SHOW         the command that presents the results
@@ -22,8 +23,9 @@ PAPIINSTR_PLUGIN = '$(call papiinstr_config,--variable=plugin)'
 PAPIINSTR_FILTERS = $(call papiinstr_config,--variable=filterdir)
 PAPIINSTR_CFLAGS = $(call papiinstr_config,--cflags)
 PAPIINSTR_LIBS = $(call papiinstr_config,--libs)
+SIMULATES = $(filter yes,$(SIMULATE))
 PLUGIN_FLAGS = $(if $(PLUGIN_ARGS),-fplugin=$(PAPIINSTR_PLUGIN) \
-  $(addprefix -fplugin-arg-papiinstr-,$(PLUGIN_ARGS)))
+  $(addprefix -fplugin-arg-papiinstr-,$(PLUGIN_ARGS) $(if $(SIMULATES),simulate)))
 
 GCC ?= gcc
 COMPILER = $(if $(filter %.cc %.cpp,$(SOURCES)),$(patsubst %gcc,%g++,$(subst gcc-,g++-,$(GCC))),$(GCC))

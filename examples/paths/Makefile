@@ -1,4 +1,4 @@
-# make run [VARIANT=original|fewest|most] [INPUT=updates|lookups]
+# make run [VARIANT=original|fewest|most] [INPUT=updates|lookups] [SIMULATE=no]
 
 VARIANT ?= original
 INPUT ?= updates
@@ -8,8 +8,9 @@ SOURCES := paths.c
 CPPFLAGS += -DVARIANT_$(VARIANT)
 ARGS := $(INPUT)
 PLUGIN_ARGS := match=func profile=function,node,edge,path loops=collapse
-EVENTS := PAPI_L1_DCM,PAPI_L2_DCM,PAPI_TLB_DM,perf::PAGE-FAULTS
-override RESULTS = $(OUT)/$(VARIANT)-$(INPUT)
+SIMULATE ?= yes
+EVENTS = PAPI_L1_DCM,PAPI_L2_DCM,PAPI_TLB_DM,$(if $(SIMULATES),sim::L2_DCM:conflict,perf::PAGE-FAULTS)
+override RESULTS = $(OUT)/$(VARIANT)-$(INPUT)$(if $(SIMULATES),,-measured)
 
 ifeq ($(filter $(VARIANT),original fewest most),)
 $(error VARIANT is original, fewest or most)
