@@ -15,6 +15,7 @@ import growth
 import latency
 import profiles
 import sampling
+import simulation
 import tracing
 import waiting
 from harness import Bench, remove_results
@@ -25,7 +26,7 @@ from tables import missed
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     module.__name__: module.section
     for module in (calls, latency, waiting, tracing, sampling, growth, compiling, defaults,
-                   agreement, profiles, command)}
+                   agreement, profiles, simulation, command)}
 
 
 def main() -> None:

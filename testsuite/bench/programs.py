@@ -52,6 +52,7 @@ def variant_flags(bench: Bench, variant: str) -> list[str]:
         "default": bench.plugin(),
         "counted-lines": [*bench.plugin("count-only"), "-g1"],
         "every": bench.plugin("measure=every"),
+        "simulated": bench.plugin("simulate"),
         "edges": bench.plugin("profile=edge", "count-only"),
         "paths": bench.plugin("profile=path", "count-only"),
         "timed-paths": bench.plugin("profile=path"),

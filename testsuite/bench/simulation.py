@@ -1,0 +1,81 @@
+"""`simulate` beside Cachegrind with the same caches: run time, misses, compile time and repeats."""
+
+import re
+from pathlib import Path
+from typing import Sequence
+
+from harness import ROOT, Bench, Word, best_of, in_parallel, number, results, run
+from programs import Program, chosen, compile_seconds
+from tables import Cell, at_least, at_most, table_by_column, within
+
+MODEL = {"PAPIINSTR_SIM": "L1=32K/8,L2=1M/16,line=64"}
+CACHES = {**MODEL, "PAPIINSTR_EVENTS": "sim::L1_DCM,sim::L2_DCM"}
+CACHEGRIND = ["valgrind", "--tool=cachegrind", "--cache-sim=yes", "--D1=32768,8,64",
+              "--LL=1048576,16,64", "--cachegrind-out-file=cachegrind.out"]
+LOADER = "/elf/"
+PREBUILT = r"/malloc/|\?\?\?"  # the allocator, and code with no debug information
+REAL_PROGRAMS = ("duktape", "json", "stb")
+MATMUL_SIZE = 300
+
+
+def cachegrind_misses(left_out: str) -> dict[str, float]:
+    """Without those in source files whose names match."""
+    text = Path("cachegrind.out").read_text(encoding="utf-8")
+    names = re.findall("^events: (.*)", text, re.M)[0].split()
+    totals = dict.fromkeys(names, 0.0)
+    counts = True
+    for line in text.splitlines():
+        if line.startswith("fl="):
+            counts = not re.search(left_out, line)
+        elif line[:1].isdigit() and counts:
+            for name, count in zip(names, line.split()[1:]):
+                totals[name] += int(count)
+    return {"L1": totals["D1mr"] + totals["D1mw"], "L2": totals["DLmr"] + totals["DLmw"]}
+
+
+def our_misses() -> dict[str, float]:
+    lines = results("lines.csv")
+    return {level: sum(number(row, f"sim::{level}_DCM") for row in lines) for level in ("L1", "L2")}
+
+
+def compare(plain: Sequence[Word], simulated: Sequence[Word], speed: float, error: float) -> dict[str, Cell]:
+    repeats = []
+
+    def with_caches() -> float:
+        seconds = run(simulated, CACHES).seconds
+        repeats.append(our_misses())
+        return seconds
+
+    best = best_of(3, {"plain": lambda: run(plain).seconds, "caches": with_caches,
+                       "default": lambda: run(simulated, MODEL).seconds})
+    peer = run([*CACHEGRIND, *plain]).seconds
+    theirs, seen = cachegrind_misses(LOADER), cachegrind_misses(f"{LOADER}|{PREBUILT}")
+    cells: dict[str, Cell] = {
+        "L1 and L2, x plain": best["caches"] / best["plain"],
+        "the default events, x plain": best["default"] / best["plain"],
+        "Cachegrind, x plain": peer / best["plain"],
+        "Cachegrind / L1 and L2": at_least(peer / best["caches"], speed),
+    }
+    for level in ("L1", "L2"):
+        ours = [misses[level] for misses in repeats]
+        cells[f"{level} misses"] = int(ours[0])
+        cells[f"{level}, % off Cachegrind"] = within(100 * (ours[0] / theirs[level] - 1), error)
+        cells[f"{level}, % off it without prebuilt code"] = 100 * (ours[0] / seen[level] - 1)
+        cells[f"{level}, % between runs"] = at_most(100 * (max(ours) / min(ours) - 1), 0.5)
+    return cells
+
+
+def measure(bench: Bench, program: Program) -> dict[str, Cell]:
+    seconds = compile_seconds(bench, program, ("simulated", "plain"))
+    return {**compare(program.command("plain"), program.command("simulated"), 8, 10),
+            "compile time, x plain": at_most(seconds["simulated"] / seconds["plain"], 2)}
+
+
+def section(bench: Bench) -> None:
+    columns = {program.name: measure(bench, program)
+               for program in chosen(bench) if program.name in REAL_PROGRAMS}
+    variants: dict[str, Sequence[Word]] = {"plain": [], "simulated": bench.plugin("simulate")}
+    in_parallel(lambda name: run([bench.gcc, "-O2", *variants[name], ROOT / "examples/matmul/matmul.c",
+                                  "-o", f"matmul-{name}"]), variants)
+    columns["matmul"] = compare(["./matmul-plain", MATMUL_SIZE], ["./matmul-simulated", MATMUL_SIZE], 3, 2)
+    table_by_column("With no rules, `L1=32K/8,L2=1M/16`", columns)
