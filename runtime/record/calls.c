@@ -161,10 +161,11 @@ PI_INLINE struct pi_token *enter(struct pi_slot *slot, uintptr_t stack, enum pi_
  * calls meanwhile, the overhead or the token shows it. */
 PI_INLINE void leave_measured(struct pi_frame *frame, enum pi_reader reader, enum pi_mode mode) {
   uint64_t values[PI_MAX_MEASURES];
-  pi_wait_for_earlier_work();
+  if (pi_reads_clock(reader))
+    pi_wait_for_earlier_work();
   struct pi_thread *thread = pi_self;
   uint64_t overhead = thread->overhead[0];
-  if (PI_CLOCK_IS_SLOW)
+  if (PI_CLOCK_IS_SLOW && pi_reads_clock(reader))
     values[0] = pi_time();
   if (PI_UNLIKELY(frame != thread->top || !pi_try_claim(thread, frame->stack)))
     leave_slowly(&frame->token);

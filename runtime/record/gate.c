@@ -110,7 +110,8 @@ static void close_if_short(const struct pi_thread *thread, struct pi_thread_site
 uint64_t pi_gate_review(struct pi_thread *thread, const struct pi_callpath *callpath) {
   PI_CHECK(thread->busy);
   const struct pi_site *site = pi_callpath_site(callpath);
-  if (!pi_is_gated(site) || pi_measuring.traces)
+  /* A trace wants every call, and simulated runs must repeat. */
+  if (!pi_is_gated(site) || pi_measuring.traces || pi_measuring.plan->simulated)
     return UINT64_MAX - callpath->calls;
   if (site->slot && pi_slot_site(site->slot)) /* else this is a spot check */
     close_if_short(thread, thread_site(callpath));

@@ -30,6 +30,7 @@ struct pi_measuring {
   unsigned width; /* 0 until measuring starts */
   enum pi_reader reader;
   bool traces;
+  bool timeless; /* simulated, and with no trace: nothing that is written needs the clock */
   bool starting; /* a child that inherits this finds PAPI and the costs half set up */
   const struct pi_event_plan *plan;
   struct pi_costs costs;         /* what the probes subtract: zero under PAPIINSTR_RAW */

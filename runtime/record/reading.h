@@ -25,6 +25,10 @@ PI_INLINE bool pi_traces(enum pi_mode mode) {
   return mode == PI_TRACED || (mode == PI_ANY_MODE && pi_measuring.traces);
 }
 
+PI_INLINE bool pi_reads_clock(enum pi_reader reader) {
+  return reader != PI_READER_ANY || !pi_measuring.timeless;
+}
+
 PI_INLINE unsigned pi_width(enum pi_reader reader) {
   unsigned width = reader == PI_READER_NONE ? 1 : reader == PI_READER_ANY ? pi_measuring.width : 2;
   if (width < 1 || width > PI_MAX_WIDTH)
@@ -71,6 +75,12 @@ enum pi_moment {
 PI_INLINE bool pi_try_reading(struct pi_thread *thread, enum pi_reader reader,
                               enum pi_moment moment, uint64_t *now) {
   bool opening = moment == PI_OPENING;
+  if (!pi_reads_clock(reader)) {
+    now[0] = 0;
+    if (pi_width(reader) > 1)
+      pi_counters_read(&thread->counters, reader, now + 1);
+    return true;
+  }
   if (moment == PI_OPENING || moment == PI_CLOSING)
     pi_wait_for_earlier_work();
   if (moment == PI_CLOSING || moment == PI_CLOSING_AFTER_FENCE)

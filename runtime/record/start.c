@@ -17,6 +17,7 @@ static void choose_measures(void) {
   pi_measuring.plan = pi_choose_events();
   pi_measuring.width = 1 + pi_measuring.plan->term_count;
   pi_measuring.traces = pi_trace_sink.start != NULL;
+  pi_measuring.timeless = pi_measuring.plan->simulated && !pi_measuring.traces;
   pi_bucket_scale =
       pi_clock_now(pi_measuring.traces ? PI_TIMESTAMP_BASELINE_NS : PI_QUICK_BASELINE_NS).ns_scale;
 }

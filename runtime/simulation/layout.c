@@ -3,6 +3,7 @@
 #include "runtime/base/modules.h"
 #include "common/simulation_abi.h"
 
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -15,6 +16,8 @@ enum area {
 
 enum {
   PAGE = 4096,
+  HUGE_PAGE = 2 << 20,
+  MOST_GAPS = 16,         /* of one size */
   STACK_ROOM = 120 << 20, /* the kernel keeps other mappings 128 MiB away at the least */
 };
 
@@ -34,8 +37,30 @@ static bool find_executable(const struct pi_module *module, void *end) {
   return false;
 }
 
-void pi_layout_start(const void *mapping) {
-  uintptr_t end = 0, heap = (uintptr_t)syscall(SYS_brk, 0), other = (uintptr_t)mapping;
+static char *reserve(size_t size) {
+  return mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+}
+
+/* The kernel aligns large mappings, libraries too, and puts later ones into the gaps of random size
+ * that this leaves. With those filled, all go below one aligned address, which is returned. */
+static uintptr_t fill_gaps(void) {
+  char *edge = reserve(2 * HUGE_PAGE + PAGE);
+  if (edge == MAP_FAILED)
+    return (uintptr_t)&pi_layout;
+  size_t excess = -(uintptr_t)edge % HUGE_PAGE;
+  munmap(edge, excess);
+  edge += excess;
+  for (size_t size = HUGE_PAGE / 2; size >= PAGE; size /= 2) {
+    char *filler = reserve(size);
+    for (int gaps = 0; filler != MAP_FAILED && filler > edge && gaps < MOST_GAPS; gaps++)
+      filler = reserve(size);
+    munmap(filler, size);
+  }
+  return (uintptr_t)edge;
+}
+
+void pi_layout_start(void) {
+  uintptr_t end = 0, heap = (uintptr_t)syscall(SYS_brk, 0), other = fill_gaps();
   pi_modules_visit(find_executable, &end);
   if (end > other) /* as under Valgrind, or in a static program that can be moved */
     end = 0;

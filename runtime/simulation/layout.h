@@ -16,8 +16,7 @@ struct pi_layout {
 
 PI_SHARED struct pi_layout pi_layout;
 
-/* `mapping` is one that was just made. */
-void pi_layout_start(const void *mapping);
+void pi_layout_start(void);
 /* The stack's top depends on the environment too, so `main` says where its frame is. */
 void pi_layout_set_stack(const void *main_frame);
 

@@ -78,7 +78,7 @@ bool pi_models_start(const struct pi_geometry *geometry, uint32_t wanted) {
   note_needs(wanted);
   if (!pi_places_start())
     return false;
-  pi_layout_start(pi_known_place(0));
+  pi_layout_start();
   pi_unseen_add_module(&known);
   return true;
 }

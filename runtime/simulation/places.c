@@ -23,7 +23,7 @@ void *pi_reserve_zeros(size_t size) {
 }
 
 bool pi_places_start(void) {
-  if ((all = pi_reserve_zeros(sizeof *all + 1))) /* an even size would be aligned at random */
+  if ((all = pi_reserve_zeros(sizeof *all)))
     all->known[PI_OTHER_PLACES] =
         (struct pi_known_place){"[other lines]", "[other lines]", "", "", 0};
   return all != NULL;

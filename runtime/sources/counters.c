@@ -139,7 +139,7 @@ static void open_groups(struct pi_counters *counters, uint32_t terms) {
 static enum pi_reader reader_for(const struct pi_counters *counters) {
   if (pi_plan.term_count == 0)
     return PI_READER_NONE;
-  if (pi_plan.term_count > 1 || counters->unmapped)
+  if (pi_plan.term_count > 1 || counters->unmapped || pi_plan.simulated)
     return PI_READER_ANY;
   if (!counters->pmc_count)
     return PI_READER_RING;

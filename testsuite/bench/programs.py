@@ -53,6 +53,7 @@ def variant_flags(bench: Bench, variant: str) -> list[str]:
         "counted-lines": [*bench.plugin("count-only"), "-g1"],
         "every": bench.plugin("measure=every"),
         "simulated": bench.plugin("simulate"),
+        "simulated-main": bench.plugin("simulate", "match=main"),
         "edges": bench.plugin("profile=edge", "count-only"),
         "paths": bench.plugin("profile=path", "count-only"),
         "timed-paths": bench.plugin("profile=path"),

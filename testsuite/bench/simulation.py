@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Sequence
 
 from harness import ROOT, Bench, Word, best_of, in_parallel, number, results, run
-from programs import Program, chosen, compile_seconds
+from programs import Program, build, chosen, compile_seconds
 from tables import Cell, at_least, at_most, table_by_column, within
 
 MODEL = {"PAPIINSTR_SIM": "L1=32K/8,L2=1M/16,line=64"}
@@ -38,7 +38,9 @@ def our_misses() -> dict[str, float]:
     return {level: sum(number(row, f"sim::{level}_DCM") for row in lines) for level in ("L1", "L2")}
 
 
-def compare(plain: Sequence[Word], simulated: Sequence[Word], speed: float, error: float) -> dict[str, Cell]:
+def compare(plain: Sequence[Word], simulated: Sequence[Word], by_line: Sequence[Word], speed: float,
+            error: float) -> dict[str, Cell]:
+    """`by_line` has probes in main only, and so gives what Cachegrind does: no call paths."""
     repeats = []
 
     def with_caches() -> float:
@@ -47,6 +49,7 @@ def compare(plain: Sequence[Word], simulated: Sequence[Word], speed: float, erro
         return seconds
 
     best = best_of(3, {"plain": lambda: run(plain).seconds, "caches": with_caches,
+                       "by line": lambda: run(by_line, CACHES).seconds,
                        "default": lambda: run(simulated, MODEL).seconds})
     peer = run([*CACHEGRIND, *plain]).seconds
     theirs, seen = cachegrind_misses(LOADER), cachegrind_misses(f"{LOADER}|{PREBUILT}")
@@ -55,6 +58,7 @@ def compare(plain: Sequence[Word], simulated: Sequence[Word], speed: float, erro
         "the default events, x plain": best["default"] / best["plain"],
         "Cachegrind, x plain": peer / best["plain"],
         "Cachegrind / L1 and L2": at_least(peer / best["caches"], speed),
+        "the same with `match=main`": at_least(peer / best["by line"], speed),
     }
     for level in ("L1", "L2"):
         ours = [misses[level] for misses in repeats]
@@ -67,15 +71,19 @@ def compare(plain: Sequence[Word], simulated: Sequence[Word], speed: float, erro
 
 def measure(bench: Bench, program: Program) -> dict[str, Cell]:
     seconds = compile_seconds(bench, program, ("simulated", "plain"))
-    return {**compare(program.command("plain"), program.command("simulated"), 8, 10),
+    build(bench, program, ("plain-lines", "simulated-main"))
+    return {**compare(program.command("plain-lines"), program.command("simulated"),
+                      program.command("simulated-main"), 8, 10),
             "compile time, x plain": at_most(seconds["simulated"] / seconds["plain"], 2)}
 
 
 def section(bench: Bench) -> None:
     columns = {program.name: measure(bench, program)
                for program in chosen(bench) if program.name in REAL_PROGRAMS}
-    variants: dict[str, Sequence[Word]] = {"plain": [], "simulated": bench.plugin("simulate")}
+    variants: dict[str, Sequence[Word]] = {"plain": ["-g1"], "simulated": bench.plugin("simulate"),
+                                           "main": bench.plugin("simulate", "match=main")}
     in_parallel(lambda name: run([bench.gcc, "-O2", *variants[name], ROOT / "examples/matmul/matmul.c",
                                   "-o", f"matmul-{name}"]), variants)
-    columns["matmul"] = compare(["./matmul-plain", MATMUL_SIZE], ["./matmul-simulated", MATMUL_SIZE], 3, 2)
+    columns["matmul"] = compare(["./matmul-plain", MATMUL_SIZE], ["./matmul-simulated", MATMUL_SIZE],
+                                ["./matmul-main", MATMUL_SIZE], 3, 2)
     table_by_column("With no rules, `L1=32K/8,L2=1M/16`", columns)
