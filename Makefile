@@ -1,7 +1,7 @@
 # make [GCC=COMPILER] [BUILD=DIR] [SYSROOT=DIR] [CHECKED=1]. Each part's rules are in mk/.
 # A checked build asserts the runtime's invariants and counts its clamps.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 # Not from the environment, where other tools give these names other meanings.
 GCC = gcc
 CHECKED =
