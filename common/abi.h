@@ -47,6 +47,16 @@ enum pi_notice {
   PI_BEFORE_SWITCH, /* before swapcontext and its like; takes where it saves, or 0; returns a mark
                      */
   PI_AFTER_SWITCH,  /* after it, perhaps on another thread; takes the mark */
+  /* An OpenMP region or task stands under the call path that started it. */
+  PI_FIND_STARTER,   /* where one is started; returns that call path, or 0 */
+  PI_BORROW_STARTER, /* as it begins on any thread; takes a struct pi_borrowing */
+  PI_RETURN_STARTER, /* as it ends; takes the same */
+};
+
+struct pi_borrowing {
+  uint64_t starter; /* the rest is the runtime's */
+  void *frame;
+  uint64_t own_hash;
 };
 
 struct pi_unit;

@@ -17,6 +17,13 @@ enum pi_profile {
   PI_MEASURE = PI_MEASURE_AUTO | PI_MEASURE_EVERY,
   /* Alone, in the description of a call site with no probes: the source takes the address there. */
   PI_ADDRESS_TAKEN = 1 << 8,
+  PI_PROFILE_LOOP = 1 << 9,
+  /* In a loop's description: the counter after its calls_counter has its rounds. */
+  PI_COUNTS_ROUNDS = 1 << 10,
+  /* These bits are loop-depth, or 0 for the default. */
+  PI_ONE_LOOP_LEVEL = 1 << 24,
+  PI_LOOP_DEPTH = 127 * PI_ONE_LOOP_LEVEL,
+  PI_DEFAULT_LOOP_DEPTH = 2,
 };
 
 #endif

@@ -110,6 +110,15 @@ inline void suppress_warnings_about(tree reference) {
 #endif
 }
 
+inline bool shares_work_without_loop(const gimple *directive) {
+#if GCCPLUGIN_VERSION_MAJOR >= 12
+  if (gimple_code(directive) == GIMPLE_OMP_SCOPE)
+    return true;
+#endif
+  return gimple_code(directive) == GIMPLE_OMP_SECTIONS ||
+         gimple_code(directive) == GIMPLE_OMP_SINGLE;
+}
+
 inline bool is_inline_namespace(tree scope) {
   return TREE_CODE(scope) == NAMESPACE_DECL && TREE_LANG_FLAG_0(scope);
 }

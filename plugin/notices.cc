@@ -19,12 +19,6 @@ bool returns_twice(const gcall *call) {
   return gimple_call_flags(call) & ECF_RETURNS_TWICE;
 }
 
-gimple_seq notify(const unit &owner, pi_notice notice, tree argument, tree result = NULL_TREE) {
-  gimple_seq code = nullptr;
-  owner.call_hook(&code, PI_HOOK(notice), result, {word(notice), argument});
-  return code;
-}
-
 void add_switch_notices(const unit &owner, gcall *call) {
   tree context = word(0);
   if (symbol_name(gimple_call_fndecl(call)) == "swapcontext") {
@@ -70,6 +64,12 @@ void add_receiver_notices(const unit &owner) {
 }
 
 } // namespace
+
+gimple_seq notify(const unit &owner, pi_notice notice, tree argument, tree result) {
+  gimple_seq code = nullptr;
+  owner.call_hook(&code, PI_HOOK(notice), result, {word(notice), argument});
+  return code;
+}
 
 bool needs_notice(const gcall *call) {
   return switches_stacks(call) || returns_twice(call);

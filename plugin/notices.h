@@ -6,6 +6,8 @@
 
 namespace papiinstr {
 
+gimple_seq notify(const unit &owner, pi_notice notice, tree argument, tree result = NULL_TREE);
+
 bool needs_notice(const gcall *call);
 
 /* `call` returns twice. `code` runs before the call, and not before its second return. */

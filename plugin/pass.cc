@@ -10,6 +10,9 @@
 #include "plugin/graph/profile.h"
 #include "plugin/names.h"
 #include "plugin/notices.h"
+#include "plugin/parts/loops.h"
+#include "plugin/parts/starters.h"
+#include "plugin/parts/waits.h"
 #include "plugin/pointers.h"
 #include "plugin/probe.h"
 #include "plugin/selection.h"
@@ -55,11 +58,20 @@ public:
   explicit instrumenter(const options &settings) : settings(settings), chosen(settings) {}
 
   void run(const std::vector<cgraph_node *> &functions) {
+    for (cgraph_node *function : functions) {
+      push_cfun(DECL_STRUCT_FUNCTION(function->decl));
+      openmp_loops[function] = take_construct_markers();
+      pop_cfun();
+    }
     note_taken_addresses(chosen, output);
     tail_calls = find_tail_calls(functions);
-    std::unordered_map<cgraph_node *, std::optional<site>> bodies;
+    std::unordered_map<cgraph_node *, std::optional<site>> bodies, as_asked;
     for (cgraph_node *function : functions) {
       std::optional<site> &body = bodies[function] = chosen.body_site(function);
+      if (body && (body->profile & PI_PROFILE_LOOP))
+        as_asked[function] = body;
+      if (starter_field(function->decl))
+        tail_calls.erase(function); /* it has more to do before it returns */
       if (body)
         choose_body_measure(function, *body);
       if (body && (body->profile & PI_PROFILE_GRAPH) && !returning)
@@ -73,7 +85,7 @@ public:
         mark_for_simulation(function->decl, body ? &*body : nullptr);
       push_cfun(DECL_STRUCT_FUNCTION(function->decl));
       free_dominance_info(CDI_DOMINATORS);
-      instrument(function, body);
+      instrument(function, body, as_asked[function]);
       repair_current_function();
       pop_cfun();
     }
@@ -93,6 +105,9 @@ private:
 
   void choose_body_measure(cgraph_node *function, site &body) {
     body.profile = with_measure_settled(body.profile);
+    /* On another thread, no caller would hold the cost of an OpenMP region or task. */
+    if (starter_field(function->decl))
+      body.profile &= ~PI_MEASURE_AUTO;
     if (!(body.profile & PI_MEASURE_AUTO))
       return;
     /* Something must hold the cost of the functions that are only counted. */
@@ -107,14 +122,26 @@ private:
   }
 
   /* Each step goes around the code of those before it, except that a notice touches its call. */
-  void instrument(cgraph_node *function, const std::optional<site> &body) {
+  void instrument(cgraph_node *function, const std::optional<site> &body,
+                  const std::optional<site> &with_loops) {
     const std::vector<gcall *> calls = calls_in_current_function();
     const std::optional<probe> body_probe = body ? add_body_site(function, *body) : std::nullopt;
+    if (with_loops)
+      add_loop_probes(output, counts, function, *with_loops, openmp_loops[function]);
+    send_starters(output, calls);
+    if (body)
+      add_wait_probes(output, function, *body, calls);
     const call_probes around =
         can_hold_call_sites(function) ? add_call_sites(calls) : call_probes();
     add_notices(output, calls);
     if (body_probe)
       wrap_body(*body_probe);
+    if (starter_field(function->decl)) {
+      tree starter = create_tmp_reg(uint64_type_node);
+      if (body && is_run_by_team(function->decl))
+        add_wait_for_team(output, function, *body, starter);
+      receive_starter(output, starter);
+    }
     for (const tail_call &tail : tail_calls[function]) {
       std::vector<probe> open;
       if (around.count(tail.call))
@@ -184,6 +211,7 @@ private:
   unit output;
   counters counts;
   tail_call_map tail_calls;
+  std::unordered_map<cgraph_node *, std::vector<openmp_loop>> openmp_loops;
   std::optional<returning_calls> returning;
 };
 

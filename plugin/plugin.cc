@@ -6,6 +6,8 @@
 #include "plugin/hook_loads.h"
 #include "plugin/graph/lowering.h"
 #include "plugin/lambdas.h"
+#include "plugin/parts/constructs.h"
+#include "plugin/parts/starters.h"
 #include "plugin/pass.h"
 #include "plugin/rare_calls.h"
 #include "plugin/simulate/pass.h"
@@ -69,8 +71,13 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
     return 1;
   const char *name = plugin_info->base_name;
   static struct plugin_info about = {
+<<<<<<< HEAD
       PAPIINSTR_VERSION, "arguments: filter=FILE match=RULE profile=function,node,edge,path "
                          "loops=collapse measure=every count-only simulate explain"};
+=======
+      PAPIINSTR_VERSION, "arguments: filter=FILE match=RULE profile=function,loop,node,edge,path "
+                         "loop-depth=N loops=collapse measure=every count-only explain"};
+>>>>>>> 2447edf (Measure OpenMP's waits and loops, and put workers under their callers)
   register_callback(name, PLUGIN_INFO, nullptr, &about);
   insert_pass(name, make_lowering_pass(), "optimized");
   insert_pass(name, make_frame_pass(), "optimized");
@@ -91,6 +98,8 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
   register_lambda_calls(name, *settings);
   register_fortran_calls(*settings);
   register_callback(name, PLUGIN_START_UNIT, start_unit, nullptr);
+  insert_pass(name, make_starter_pass(), "omplower");
+  insert_pass(name, make_construct_pass(), "ompexp");
   insert_pass(name, make_probe_pass(*settings), "*free_lang_data");
   insert_pass(name, make_early_lowering_pass(), "increase_alignment");
   register_callback(name, PLUGIN_ALL_IPA_PASSES_END, survey_counters, nullptr);

@@ -54,11 +54,8 @@ tree probe::wants_to_close_first(gimple_seq *code) const {
 
 void wrap_body(const probe &body) {
   insert_at_entry(body.enter());
-  edge way_out = nullptr;
-  edge_iterator at;
-  FOR_EACH_EDGE(way_out, at, EXIT_BLOCK_PTR_FOR_FN(cfun)->preds) {
-    insert_before(gsi_stmt(gsi_last_nondebug_bb(way_out->src)), body.leave());
-  }
+  for (gimple *way_out : returns_of_current_function())
+    insert_before(way_out, body.leave());
   add_function_cleanup([&] { return body.leave_by_exception(); });
 }
 

@@ -178,6 +178,13 @@ std::vector<gcall *> calls_in_current_function() {
   return calls;
 }
 
+std::vector<gimple *> returns_of_current_function() {
+  std::vector<gimple *> returns;
+  for (edge way_out : EXIT_BLOCK_PTR_FOR_FN(cfun)->preds)
+    returns.push_back(gsi_stmt(gsi_last_nondebug_bb(way_out->src)));
+  return returns;
+}
+
 static gimple_seq located(gimple_seq code, location_t location) {
   for (gimple_stmt_iterator at = gsi_start(code); !gsi_end_p(at); gsi_next(&at))
     gimple_set_location(gsi_stmt(at), location);

@@ -55,6 +55,7 @@ std::vector<cgraph_node *> functions_with_bodies();
 /* Of the current function. `visit` may insert statements before the one it is given. */
 void for_each_statement(const std::function<void(gimple *)> &visit);
 std::vector<gcall *> calls_in_current_function();
+std::vector<gimple *> returns_of_current_function();
 
 /* These give `code` the location of the place where it goes. */
 void insert_at_entry(gimple_seq code);

@@ -16,14 +16,15 @@ static const struct setting {
   bool is_list;
   const char *implied; /* the value when none is given */
   const char *expected;
-  struct choice choices[4];
+  struct choice choices[5]; /* none for a number from 1 up, which fills the mask */
 } settings[] = {
     {.key = "profile",
-     .mask = PI_PROFILE_FUNCTION | PI_PROFILE_GRAPH,
+     .mask = PI_PROFILE_FUNCTION | PI_PROFILE_LOOP | PI_PROFILE_GRAPH,
      .is_list = true,
      .implied = "",
-     .expected = "a comma-separated list of function, node, edge and path",
+     .expected = "a comma-separated list of function, loop, node, edge and path",
      .choices = {{"function", PI_PROFILE_FUNCTION},
+                 {"loop", PI_PROFILE_FUNCTION | PI_PROFILE_LOOP},
                  {"node", PI_PROFILE_NODE},
                  {"edge", PI_PROFILE_EDGE},
                  {"path", PI_PROFILE_PATH}}},
@@ -32,6 +33,10 @@ static const struct setting {
      .implied = "",
      .expected = "iterate or collapse",
      .choices = {{"iterate", 0}, {"collapse", PI_COLLAPSE_LOOPS}}},
+    {.key = "loop-depth",
+     .mask = PI_LOOP_DEPTH,
+     .implied = "",
+     .expected = "a number from 1 to 127"},
     {.key = "measure",
      .mask = PI_MEASURE,
      .implied = "",
@@ -52,16 +57,27 @@ static const struct choice *find_choice(const struct setting *setting, const cha
   return NULL;
 }
 
+/* 0 unless the word is a number that fits the mask. */
+static unsigned number_in_mask(unsigned mask, const char *word, size_t length) {
+  unsigned unit = mask & -mask, number = 0;
+  if (strspn(word, "0123456789") != length)
+    return 0;
+  for (size_t i = 0; i < length && number <= mask / unit; i++)
+    number = 10 * number + (unsigned)(word[i] - '0');
+  return number <= mask / unit ? number * unit : 0;
+}
+
 static bool apply(unsigned *profile, const struct setting *setting, const char *value,
                   struct pi_filter_error *error) {
   unsigned bits = 0, count = 0;
   for (const char *word = value; *(word += strspn(word, ", ")); count++) {
     size_t length = strcspn(word, ", ");
     const struct choice *choice = find_choice(setting, word, length);
-    if (!choice)
+    unsigned number = setting->choices[0].word ? 0 : number_in_mask(setting->mask, word, length);
+    if (!choice && !number)
       return pi_filter_fail(error, "%s takes %s, not '%.*s'", setting->key, setting->expected,
                             (int)length, word);
-    bits |= choice->bits;
+    bits |= choice ? choice->bits : number;
     word += length;
   }
   if (count == 0 || (count > 1 && !setting->is_list))
@@ -78,7 +94,8 @@ enum pi_setting_result pi_profile_apply(unsigned *profile, const char *key, cons
       return apply(profile, &settings[i], value ? value : settings[i].implied, error)
                  ? PI_SETTING_APPLIED
                  : PI_SETTING_INVALID;
-  pi_filter_fail(error, "unknown setting '%.80s'; there are profile, loops, measure and count-only",
-                 key);
+  pi_filter_fail(
+      error,
+      "unknown setting '%.80s'; there are profile, loops, loop-depth, measure and count-only", key);
   return PI_SETTING_UNKNOWN;
 }

@@ -1,63 +1,71 @@
-/* Heat spreads along a rod that is cut into one piece for each MPI rank. Higher ranks have longer
- * pieces, so the lower ones wait for them in MPI_Sendrecv. */
+/* Heat spreads over a plate. Each MPI rank has a strip of it, whose rows its OpenMP threads share.
+ * The imbalance is planted: higher ranks have more rows, so the lower ones wait for them in
+ * MPI_Sendrecv. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum {
   STEPS = 200,
-  CELLS = 20000
+  ROWS = 100,
+  COLUMNS = 1000
 };
 
-/* cells[0] and cells[count + 1] are copies of the neighbours' outermost cells. */
-struct piece {
-  double *cells;
-  size_t count;
-  int left, right;
+typedef double row[COLUMNS];
+
+/* cells[0] and cells[count + 1] are copies of the neighbours' outermost rows. */
+struct strip {
+  row *cells, *next;
+  int count, above, below;
 };
 
-static void exchange_edges(const struct piece *piece) {
-  double *cells = piece->cells;
-  MPI_Sendrecv(&cells[1], 1, MPI_DOUBLE, piece->left, 0, &cells[piece->count + 1], 1, MPI_DOUBLE,
-               piece->right, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-  MPI_Sendrecv(&cells[piece->count], 1, MPI_DOUBLE, piece->right, 0, &cells[0], 1, MPI_DOUBLE,
-               piece->left, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+static void exchange_edges(const struct strip *strip) {
+  row *cells = strip->cells;
+  MPI_Sendrecv(cells[1], COLUMNS, MPI_DOUBLE, strip->above, 0, cells[strip->count + 1], COLUMNS,
+               MPI_DOUBLE, strip->below, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  MPI_Sendrecv(cells[strip->count], COLUMNS, MPI_DOUBLE, strip->below, 0, cells[0], COLUMNS,
+               MPI_DOUBLE, strip->above, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
 
-/* Returns the heat in the piece. */
-static double relax(const struct piece *piece) {
-  double *cells = piece->cells, previous = cells[0], heat = 0;
-  for (size_t i = 1; i <= piece->count; i++) {
-    double current = cells[i];
-    cells[i] = (previous + 2 * current + cells[i + 1]) / 4;
-    heat += cells[i];
-    previous = current;
-  }
+/* Returns the heat in the strip. */
+static double relax(struct strip *strip) {
+  row *cells = strip->cells, *next = strip->next;
+  double heat = 0;
+#pragma omp parallel for reduction(+ : heat)
+  for (int i = 1; i <= strip->count; i++)
+    for (int j = 1; j < COLUMNS - 1; j++) {
+      next[i][j] = (cells[i - 1][j] + cells[i + 1][j] + cells[i][j - 1] + cells[i][j + 1]) / 4;
+      heat += next[i][j];
+    }
+  strip->cells = next;
+  strip->next = cells;
   return heat;
 }
 
 int main(int argc, char **argv) {
-  int rank, ranks;
-  MPI_Init(&argc, &argv);
+  int rank, ranks, threading;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-  struct piece piece = {.count = (size_t)CELLS * (rank + 1),
-                        .left = rank > 0 ? rank - 1 : MPI_PROC_NULL,
-                        .right = rank + 1 < ranks ? rank + 1 : MPI_PROC_NULL};
-  piece.cells = calloc(piece.count + 2, sizeof *piece.cells);
-  if (!piece.cells)
-    return MPI_Abort(MPI_COMM_WORLD, 1);
-  if (rank == 0)
-    piece.cells[0] = 100;
+  struct strip strip = {.count = ROWS * (rank + 1),
+                        .above = rank > 0 ? rank - 1 : MPI_PROC_NULL,
+                        .below = rank + 1 < ranks ? rank + 1 : MPI_PROC_NULL};
+  strip.cells = calloc((size_t)strip.count + 2, sizeof(row));
+  strip.next = calloc((size_t)strip.count + 2, sizeof(row));
+  if (!strip.cells || !strip.next)
+    MPI_Abort(MPI_COMM_WORLD, 1);
+  else if (rank == 0)
+    strip.cells[0][COLUMNS / 2] = strip.next[0][COLUMNS / 2] = 100;
 
   double heat = 0, total = 0;
   for (int step = 0; step < STEPS; step++) {
-    exchange_edges(&piece);
-    heat = relax(&piece);
+    exchange_edges(&strip);
+    heat = relax(&strip);
   }
   MPI_Reduce(&heat, &total, 1, MPI_DOUBLE, MPI_SUM, 0, MPI_COMM_WORLD);
   if (rank == 0)
-    printf("heat in the rod after %d steps on %d ranks: %.1f\n", STEPS, ranks, total);
-  free(piece.cells);
+    printf("heat in the plate after %d steps on %d ranks: %.1f\n", STEPS, ranks, total);
+  free(strip.cells);
+  free(strip.next);
   return MPI_Finalize();
 }

@@ -51,6 +51,10 @@ static struct pi_histogram histogram_of(const struct pi_output *output,
       (int64_t)pi_clock_ns(output->clock, durations->shortest + durations->span - 1)};
 }
 
+static int64_t items_of(const struct pi_site_description *site, const struct pi_sums *sums) {
+  return site->profile & PI_COUNTS_ROUNDS ? (int64_t)sums->items : MISSING;
+}
+
 void pi_write_functions(struct pi_output *output, struct pi_snapshot *snapshot, void **ranked) {
   struct pi_function_cells empty;
   pi_clear_cells(PI_FILE_FUNCTIONS, &empty);
@@ -66,6 +70,7 @@ void pi_write_functions(struct pi_output *output, struct pi_snapshot *snapshot, 
     cells.max_ns = histogram.max_ns;
     cells.sampled = row->sums.sampled;
     cells.over_threads = pi_balances_of(snapshot, function);
+    cells.items = items_of(function->description, &row->sums);
     pi_fill_percentiles(PI_FILE_FUNCTIONS, &cells, &histogram);
     pi_writer_set_subject(&output->writer, pi_subject_of(function));
     pi_write_row(&output->writer, &cells);
@@ -101,6 +106,7 @@ void pi_write_sites(struct pi_output *output, struct pi_snapshot *snapshot) {
     cells.min_ns = histogram.min_ns;
     cells.max_ns = histogram.max_ns;
     cells.sampled = row->sums.sampled;
+    cells.items = items_of(place, &row->sums);
     pi_fill_percentiles(PI_FILE_SITES, &cells, &histogram);
     pi_writer_set_subject(&output->writer, pi_subject_of(site->function));
     pi_write_row(&output->writer, &cells);

@@ -133,8 +133,11 @@ static void write_all(enum pi_occasion occasion) {
     writer->has |= PI_WHEN_THREADS;
   }
   PI_FOR_EACH(const struct pi_function_row, row, &results.snapshot.functions) {
-    if (*((const struct pi_function *)row->entry.owner)->description->declaration)
+    const struct pi_function *function = row->entry.owner;
+    if (*function->description->declaration)
       writer->has |= PI_WHEN_DECLARED;
+    if (function->description->profile & PI_COUNTS_ROUNDS)
+      writer->has |= PI_WHEN_ITEMS;
   }
   results.directory = pi_open_run_directory();
   bool whole =

@@ -2,6 +2,7 @@
 
 #include "common/abi.h"
 #include "runtime/record/fibers.h"
+#include "runtime/record/starters.h"
 #include "runtime/record/unwind.h"
 
 uintptr_t pi_notice(uint64_t notice, uintptr_t argument) {
@@ -15,6 +16,14 @@ uintptr_t pi_notice(uint64_t notice, uintptr_t argument) {
     return pi_suspend_fiber(argument);
   case PI_AFTER_SWITCH:
     pi_resume_fiber(argument);
+    break;
+  case PI_FIND_STARTER:
+    return pi_find_starter();
+  case PI_BORROW_STARTER:
+    pi_borrow_starter((struct pi_borrowing *)argument);
+    break;
+  case PI_RETURN_STARTER:
+    pi_return_starter((const struct pi_borrowing *)argument);
     break;
   }
   return 0;

@@ -50,8 +50,6 @@ void pi_recount_open_calls(struct pi_thread *thread) {
 
 /* The part of `callpath` that ends in the function with these open calls, if there is one. */
 static struct pi_callpath *earlier_call(struct pi_callpath *callpath, const uint32_t *open_calls) {
-  if (!*open_calls)
-    return NULL;
   while (callpath && callpath->open_calls != open_calls)
     callpath = (struct pi_callpath *)callpath->entry.owner;
   return callpath;
@@ -71,19 +69,36 @@ static struct pi_callpath *add(struct pi_thread *thread, struct pi_callpath *cal
       .owner = caller, .key = (uintptr_t)site, .hash = caller->callee_hash + site->hash};
   callpath->durations = &here->durations;
   callpath->index = thread->callpaths.count;
-  struct pi_callpath *earlier =
-      caller == thread->overflow ? caller : earlier_call(caller, callpath->open_calls);
+  struct pi_callpath *earlier = caller == thread->overflow ? caller : NULL;
+  if (!earlier && (*callpath->open_calls || thread->has_borrowed))
+    earlier = earlier_call(caller, callpath->open_calls);
   callpath->folded_into = earlier ? earlier : callpath;
   callpath->callee_hash = earlier ? earlier->callee_hash : pi_callee_hash(callpath->entry.hash);
   return pi_table_add(&thread->callpaths, arena, &callpath->entry) ? callpath : NULL;
 }
 
+struct pi_callpath *pi_callpath_with_callees(struct pi_thread *thread, uint64_t callee_hash) {
+  if (callee_hash == thread->overflow->callee_hash)
+    return thread->overflow;
+  return callee_hash ? pi_callpath_with(thread, pi_hash_of_caller(callee_hash))
+                     : thread->root->callpath;
+}
+
+struct pi_callpath *pi_owner_of_callees(struct pi_thread *thread) {
+  return pi_callpath_with_callees(thread, thread->top->callee_hash);
+}
+
 struct pi_callpath *pi_get_callpath(struct pi_thread *thread, const struct pi_site *site) {
-  struct pi_callpath *callpath = pi_find_callpath(thread, site->hash);
+  return pi_get_callpath_under(thread, pi_owner_of_callees(thread), site);
+}
+
+struct pi_callpath *pi_get_callpath_under(struct pi_thread *thread, struct pi_callpath *caller,
+                                          const struct pi_site *site) {
+  struct pi_callpath *callpath = pi_callpath_with(thread, caller->callee_hash + site->hash);
   if (callpath)
     return callpath;
   if (thread->callpaths.count < MOST_CALL_PATHS)
-    return add(thread, thread->top->callpath->folded_into, site);
+    return add(thread, caller, site);
   static bool said;
   if (pi_first_time(&said))
     pi_warn("a thread has more than %d call paths; the rest are summed under [other call paths]",

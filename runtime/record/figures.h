@@ -64,6 +64,11 @@ PI_INLINE uint64_t pi_callee_hash(uint64_t hash) {
   return hash << 7 | hash >> 57;
 }
 
+/* Its inverse. */
+PI_INLINE uint64_t pi_hash_of_caller(uint64_t callee_hash) {
+  return callee_hash >> 7 | callee_hash << 57;
+}
+
 PI_INLINE struct pi_site *pi_callpath_site(const struct pi_callpath *callpath) {
   return (struct pi_site *)(uintptr_t)callpath->entry.key;
 }

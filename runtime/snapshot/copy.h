@@ -12,7 +12,8 @@ struct pi_callpath_copy {
   struct pi_sums sums;
   const struct pi_sample *sample;
   /* For the later steps. */
-  pi_wide *raised; /* for each measure, what clamps have added below it */
+  bool only_borrowed; /* the thread never took it; see runtime/record/starters.h */
+  pi_wide *raised;    /* for each measure, what clamps have added below it */
   struct pi_callpath_row *row;
 };
 

@@ -40,6 +40,7 @@ void pi_sums_include(struct pi_sums *into, struct pi_arena *arena, const struct 
 
 void pi_sums_add(struct pi_sums *into, struct pi_arena *arena, const struct pi_sums *from) {
   into->calls += from->calls;
+  into->items += from->items;
   into->sampled |= from->sampled;
   for (enum pi_side side = 0; side < PI_SIDES; side++)
     pi_sums_add_side(into, arena, from, side);

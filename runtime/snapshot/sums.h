@@ -19,7 +19,7 @@ enum pi_part {
 
 /* All zeros is a row with no calls and nothing measured. */
 struct pi_sums {
-  uint64_t calls;
+  uint64_t calls, items;
   uint32_t lost_terms; /* bit i: term i did not count on a thread that adds to this row */
   bool sampled;        /* sampling skipped some of its calls */
   pi_wide *figures;    /* null if nothing was measured */

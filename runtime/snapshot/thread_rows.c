@@ -71,7 +71,7 @@ static struct pi_site_row *site_row(struct adder *adder, const struct pi_site *s
 static void add_rows(struct adder *adder, struct pi_callpath_copy *copy) {
   const struct pi_site *site = pi_callpath_site(copy->callpath);
   copy->row = row_of(adder, copy);
-  if (site->off) /* a call site whose callee turned out to count for itself */
+  if (site->off || copy->only_borrowed) /* off: its callee turned out to count for itself */
     return;
   struct pi_sums sums = {.calls = copy->sums.calls};
   if (!is_counted_only(adder, copy)) {
@@ -87,10 +87,18 @@ static void add_rows(struct adder *adder, struct pi_callpath_copy *copy) {
   pi_sums_add(&site_row(adder, site)->sums, adder->arena, &sums);
 }
 
+/* A call that goes on after a fork, or on another thread, has time but is not counted again. */
+static bool is_only_borrowed(const struct pi_callpath_copy *copy) {
+  return !copy->sums.calls && !pi_is_recursive(copy->callpath) &&
+         !pi_sums_read(&copy->sums, PI_INCLUSIVE, PI_VALUE)[0];
+}
+
 void pi_add_thread_rows(struct pi_snapshot *snapshot, const struct pi_untimed *untimed,
                         struct pi_thread_copy *thread) {
   struct adder adder = {snapshot, &snapshot->arena, untimed, thread};
   struct pi_callpath_copy *first = thread->callpaths, *end = first + thread->callpath_count;
+  for (struct pi_callpath_copy *copy = first; copy != end; copy++)
+    copy->only_borrowed = copy->callpath && is_only_borrowed(copy);
   for (struct pi_callpath_copy *copy = end; copy-- != first;) { /* callees first */
     if (copy->callpath && is_counted_only(&adder, copy))
       fold_into_caller(&adder, copy);

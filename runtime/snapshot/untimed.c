@@ -20,6 +20,11 @@ __attribute__((no_sanitize("thread"))) void pi_untimed_count(struct pi_untimed *
                                                              const uint64_t *counters) {
   const unsigned only_counts = PI_COUNT_ONLY | PI_PROFILE_FUNCTION;
   for (const struct pi_site *site = unit->sites; site < unit->sites + unit->site_count; site++) {
+    uint64_t rounds = site->description.profile & PI_COUNTS_ROUNDS && !site->off
+                          ? counters[site->description.calls_counter + 1]
+                          : 0;
+    if (rounds)
+      pi_site_row(&snapshot->sites, &snapshot->arena, site, thread)->sums.items += rounds;
     if (!pi_is_gated(site) && (site->description.profile & only_counts) != only_counts)
       continue;
     uint64_t calls = counters[site->description.calls_counter];
