@@ -71,12 +71,9 @@ private:
     if (outcome == PI_SETTING_INVALID)
       reject(argument, fault.cause);
     else if (outcome == PI_SETTING_UNKNOWN)
-      reject(argument, "unknown argument; there are filter=FILE, match=RULE, profile=LIST, "
-<<<<<<< HEAD
-                       "loops=collapse, measure=every, count-only, simulate and explain");
-=======
-                       "loop-depth=N, loops=collapse, measure=every, count-only and explain");
->>>>>>> 2447edf (Measure OpenMP's waits and loops, and put workers under their callers)
+      reject(argument,
+             "unknown argument; there are filter=FILE, match=RULE, profile=LIST, "
+             "loop-depth=N, loops=collapse, measure=every, count-only, simulate and explain");
   }
 
   void reject(const plugin_argument &argument, const char *cause) {

@@ -71,13 +71,8 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
     return 1;
   const char *name = plugin_info->base_name;
   static struct plugin_info about = {
-<<<<<<< HEAD
-      PAPIINSTR_VERSION, "arguments: filter=FILE match=RULE profile=function,node,edge,path "
-                         "loops=collapse measure=every count-only simulate explain"};
-=======
       PAPIINSTR_VERSION, "arguments: filter=FILE match=RULE profile=function,loop,node,edge,path "
-                         "loop-depth=N loops=collapse measure=every count-only explain"};
->>>>>>> 2447edf (Measure OpenMP's waits and loops, and put workers under their callers)
+                         "loop-depth=N loops=collapse measure=every count-only simulate explain"};
   register_callback(name, PLUGIN_INFO, nullptr, &about);
   insert_pass(name, make_lowering_pass(), "optimized");
   insert_pass(name, make_frame_pass(), "optimized");

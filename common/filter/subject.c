@@ -21,7 +21,7 @@ static const char *function_in_symbol(const char *symbol, size_t *length) {
   for (const char *at = symbol; frame && (at = strstr(at + 1, "_Z")) && at < frame;)
     if (strchr("0123456789", at[-1]))
       start = at;
-  *length = length_before(start, frame ? ".Frame" : "._omp_fn.");
+  *length = length_before(start, frame ? ".Frame" : strstr(symbol, " [") ? " [" : "._omp_fn.");
   return start;
 }
 

@@ -53,8 +53,8 @@ int main(int argc, char **argv) {
   strip.cells = calloc((size_t)strip.count + 2, sizeof(row));
   strip.next = calloc((size_t)strip.count + 2, sizeof(row));
   if (!strip.cells || !strip.next)
-    MPI_Abort(MPI_COMM_WORLD, 1);
-  else if (rank == 0)
+    abort();
+  if (rank == 0)
     strip.cells[0][COLUMNS / 2] = strip.next[0][COLUMNS / 2] = 100;
 
   double heat = 0, total = 0;

@@ -1,4 +1,5 @@
-/* Constructs whose data or whose end the plugin touches. What it prints must not change. */
+/* GCC only: a task copies an array of variable length.
+ * Constructs whose data or whose end the plugin touches. What it prints must not change. */
 #include <cstdio>
 #include <numeric>
 #include <omp.h>

@@ -1,6 +1,6 @@
 /* A line that says "loop CALLS ROUNDS" has a row with those, at the default depth. */
 #include <cstdio>
-
+/* clang-format off */
 static int cells[40][40][40];
 static volatile int ten = 10;
 

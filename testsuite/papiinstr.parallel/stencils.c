@@ -1,5 +1,7 @@
 /* Loop nests that GCC vectorizes: at each depth, with a sum, and around a loop that it unrolls. */
-enum { SIDE = 256 };
+enum {
+  SIDE = 256
+};
 float from[SIDE][SIDE], to[SIDE][SIDE], vectors[SIDE][4];
 
 void line(float *restrict out, const float *restrict in, int count) {
