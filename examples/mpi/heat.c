@@ -1,5 +1,5 @@
 /* Heat spreads over a plate. Each MPI rank has a strip of it, whose rows its OpenMP threads share.
- * The imbalance is planted: higher ranks have more rows, so the lower ones wait for them in
+ * The imbalance is planted: the last rank has twelve times the rows, so the others wait for it in
  * MPI_Sendrecv. */
 #include <mpi.h>
 #include <stdio.h>
@@ -47,7 +47,7 @@ int main(int argc, char **argv) {
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-  struct strip strip = {.count = ROWS * (rank + 1),
+  struct strip strip = {.count = rank + 1 < ranks ? ROWS : 12 * ROWS,
                         .above = rank > 0 ? rank - 1 : MPI_PROC_NULL,
                         .below = rank + 1 < ranks ? rank + 1 : MPI_PROC_NULL};
   strip.cells = calloc((size_t)strip.count + 2, sizeof(row));
