@@ -176,7 +176,7 @@ bool can_hold_call_sites(cgraph_node *function) {
 bool is_weak_default(cgraph_node *function) {
   tree decl = function->decl;
   return function->definition && DECL_WEAK(decl) && !DECL_COMDAT(decl) && !DECL_EXTERNAL(decl) &&
-         !function->weakref && !function->ifunc_resolver;
+         !function->get_comdat_group() && !function->weakref && !function->ifunc_resolver;
 }
 
 bool may_lose_its_address(cgraph_node *weak) {
