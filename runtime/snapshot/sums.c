@@ -71,10 +71,23 @@ static void keep_within(pi_wide *figure, pi_wide highest) {
     *figure = highest;
 }
 
+/* Preemption is known exactly, so an estimate that it is part of gives way to it. */
+static void cover_preemption(pi_wide *values, const struct pi_clock *clock) {
+  pi_wide *waits = values + pi_measuring.width, known = waits[PI_PREEMPTED];
+  if (known > pi_clock_ns(clock, values[0]))
+    values[0] = pi_scale_from_ns(clock->ns_scale, (uint64_t)known);
+  if (known > waits[PI_OFF_CPU])
+    waits[PI_OFF_CPU] = known;
+}
+
 void pi_sums_finish(struct pi_sums *sums, const struct pi_clock *clock) {
   if (!sums->figures)
     return;
   pi_wide *inclusive = sums->figures, *self = pi_sums_figures(sums, NULL, PI_SELF, PI_VALUE);
+  if (pi_options.sample) {
+    cover_preemption(self, clock);
+    cover_preemption(inclusive, clock);
+  }
   for (unsigned i = 0; i < pi_measure_count(); i++) {
     if (pi_needs_clamp(sums, self[i], 0, i))
       self[i] = 0;
