@@ -22,9 +22,9 @@ def source_symbol(symbol: str) -> str:
 
 def sampled_stacks(program: Program, variant: str) -> Counter[tuple[int, ...]]:
     """The program's own addresses in each of perf's samples, innermost first."""
-    run(["perf", "record", "-e", "cpu-clock", "-F", 10_000, "--call-graph", "dwarf,4096", "-m", "32M",
+    run(["perf", "record", "-e", "cpu-clock", "-F", 4000, "--call-graph", "dwarf,16384", "-m", "64M",
          "--no-buildid", "-o", "perf.data", *program.command(variant, SCALE)], {})
-    script = run(["perf", "script", "-i", "perf.data", "--no-inline", "--max-stack", 32,
+    script = run(["perf", "script", "-i", "perf.data", "--no-inline", "--max-stack", 127,
                   "-F", "ip,dso"]).output
     Path("perf.data").unlink()
     own = re.compile(rf"([0-9a-f]+) \({re.escape(str(program.executable(variant)))}\)")
