@@ -9,6 +9,7 @@ struct function {
   uint64_t calls, timed_calls;
   pi_wide time, preempted_ns;
   bool must_be_timed; /* one of its sites has measure=every */
+  bool is_outermost;  /* it has long calls with no timed caller to take their cost */
   bool counted_only;
 };
 
@@ -52,7 +53,14 @@ static void take_counts(struct pi_untimed *untimed, struct pi_snapshot *snapshot
   function->calls += counted->sums.calls;
 }
 
-static void add_timed_calls(struct pi_untimed *untimed, const struct pi_callpath_copy *copy) {
+static bool are_long(const struct pi_snapshot *snapshot, pi_wide time, pi_wide preempted_ns,
+                     uint64_t calls) {
+  return calls &&
+         pi_clock_ns(&snapshot->clock, time) - preempted_ns >= (pi_wide)calls * PI_ALWAYS_TIMED_NS;
+}
+
+static void add_timed_calls(struct pi_untimed *untimed, const struct pi_snapshot *snapshot,
+                            const struct pi_callpath_copy *copy) {
   const struct pi_site *site = pi_callpath_site(copy->callpath);
   struct function *function = pi_table_find(&untimed->functions, site->function, 0);
   if (!function)
@@ -61,15 +69,19 @@ static void add_timed_calls(struct pi_untimed *untimed, const struct pi_callpath
   function->calls += pi_has_counted_calls(untimed, site) ? 0 : copy->sums.calls;
   function->timed_calls += copy->sums.calls;
   function->time += figures[0];
-  function->preempted_ns += figures[pi_wait_measure(PI_PREEMPTED)];
+  pi_wide preempted_ns = figures[pi_wait_measure(PI_PREEMPTED)];
+  function->preempted_ns += preempted_ns;
   function->must_be_timed |= !pi_is_gated(site);
+  const struct pi_callpath *caller = copy->callpath->entry.owner;
+  function->is_outermost |=
+      !caller->entry.owner && are_long(snapshot, figures[0], preempted_ns, copy->sums.calls);
 }
 
 /* One that turned long keeps its figures if the timed calls alone show that all average enough. */
 static void decide(struct function *function, struct pi_snapshot *snapshot) {
-  pi_wide running_ns = pi_clock_ns(&snapshot->clock, function->time) - function->preempted_ns;
   function->counted_only =
-      !function->must_be_timed && running_ns < (pi_wide)function->calls * PI_ALWAYS_TIMED_NS;
+      !function->must_be_timed && !function->is_outermost && function->calls &&
+      !are_long(snapshot, function->time, function->preempted_ns, function->calls);
   if (function->counted_only || function->must_be_timed || function->calls <= function->timed_calls)
     return;
   const struct pi_function *long_one = function->entry.owner;
@@ -91,7 +103,7 @@ void pi_untimed_decide(struct pi_untimed *untimed, struct pi_snapshot *snapshot)
   for (const struct pi_thread_copy *thread = snapshot->threads; thread; thread = thread->next)
     for (size_t i = 0; untimed->functions.count && i < thread->callpath_count; i++)
       if (thread->callpaths[i].callpath)
-        add_timed_calls(untimed, &thread->callpaths[i]);
+        add_timed_calls(untimed, snapshot, &thread->callpaths[i]);
   PI_FOR_EACH(struct function, function, &untimed->functions) {
     decide(function, snapshot);
   }
