@@ -120,9 +120,10 @@ bool pi_ran_throughout(enum pi_scope scope, uint64_t enabled_ns, uint64_t runnin
 /* Groups are read in the reverse of the order in which they were enabled. The time of the first
  * that is read then lies within that of the others, and is the time to be covered. */
 uint32_t pi_groups_read(const struct pi_groups *groups, uint32_t wanted, uint64_t *totals) {
-  struct {
+  /* Not cleared at once: memset's instructions vary with the stack's alignment. */
+  struct sum {
     uint64_t enabled_ns, running_ns, value;
-  } sums[PI_MAX_TERMS] = {{0}};
+  } sums[PI_MAX_TERMS];
   uint32_t seen = 0;
   wanted &= groups->terms;
   for (unsigned index = PI_MAX_GROUPS; index--;) {
@@ -135,13 +136,13 @@ uint32_t pi_groups_read(const struct pi_groups *groups, uint32_t wanted, uint64_
     for (unsigned i = 0; i < group->size; i++) {
       unsigned term = group->term_of[i];
       if (!(seen >> term & 1))
-        sums[term].enabled_ns = reading.enabled_ns;
+        sums[term] = (struct sum){.enabled_ns = reading.enabled_ns};
       sums[term].running_ns += reading.running_ns;
       sums[term].value += reading.values[i];
     }
     seen |= group->terms;
   }
-  for (uint32_t left = wanted; left; left &= left - 1) {
+  for (uint32_t left = wanted & seen; left; left &= left - 1) {
     unsigned term = (unsigned)__builtin_ctz(left);
     if (pi_ran_throughout(groups->scope, sums[term].enabled_ns, sums[term].running_ns))
       totals[term] = sums[term].value;
