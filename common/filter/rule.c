@@ -1,5 +1,7 @@
 #include "common/filter/rule.h"
 
+#include "common/prefix.h"
+
 #include <alloca.h>
 #include <fnmatch.h>
 #include <string.h>
@@ -21,17 +23,13 @@ bool pi_rule_names_functions(const struct pi_rule *rule) {
   return !pi_rule_is_for_files(rule) && !is_only_stars(rule->pattern);
 }
 
-static bool starts_with(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* Equality comes first so that a pasted signature matches whatever brackets it holds. */
 static bool glob(const char *pattern, const char *text) {
   return strcmp(pattern, text) == 0 || fnmatch(pattern, text, 0) == 0;
 }
 
 static bool glob_or_alias(const char *pattern, const char *name) {
-  return glob(pattern, name) || (starts_with(name, "__") && glob(pattern, name + 2));
+  return glob(pattern, name) || (pi_starts_with(name, "__") && glob(pattern, name + 2));
 }
 
 /* The plain name is always tried, and the partly qualified ones if the pattern has a scope. */
@@ -69,7 +67,7 @@ bool pi_scorep_never_measures(const struct pi_filter_subject *subject) {
   static const char *const prefixes[] = {"POMP", "Pomp", "pomp", "_ZN6Kokkos5Tools",
                                          "_ZN6Kokkos9Profiling"};
   for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
-    if (starts_with(subject->symbol, prefixes[i]))
+    if (pi_starts_with(subject->symbol, prefixes[i]))
       return true;
   return subject->is_lambda;
 }
@@ -84,9 +82,9 @@ static bool matches_overload(const char *pattern, const char *signature) {
                                                {" ", ""}};
   const size_t count = sizeof respellings / sizeof *respellings;
   char *plain = alloca(strlen(signature) + 1), *end = plain;
-  while (*signature && !starts_with(signature, " [with ")) {
+  while (*signature && !pi_starts_with(signature, " [with ")) {
     size_t i = 0;
-    while (i < count && !starts_with(signature, respellings[i][0]))
+    while (i < count && !pi_starts_with(signature, respellings[i][0]))
       i++;
     if (i < count) {
       end = stpcpy(end, respellings[i][1]);

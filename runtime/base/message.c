@@ -121,3 +121,7 @@ const struct pi_note *pi_notes(void) {
   PI_CHECK(pi_holds_lock());
   return notes;
 }
+
+void pi_warn_line(const char *line) {
+  pi_warn("%s", line);
+}

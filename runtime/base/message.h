@@ -15,6 +15,8 @@ void pi_messages_start(void);
 __attribute__((format(printf, 1, 2))) void pi_say(const char *format, ...);
 /* One line on stderr and a note in run.csv, unless the same has been said before. */
 __attribute__((format(printf, 1, 2))) void pi_warn(const char *format, ...);
+/* For code in common/ that reports through a callback. */
+void pi_warn_line(const char *line);
 /* A note in run.csv only, likewise once. */
 __attribute__((format(printf, 1, 2))) void pi_note(const char *format, ...);
 void pi_warn_out_of_memory(void);

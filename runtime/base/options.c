@@ -39,13 +39,9 @@ static const char *mpi_rank(void) {
   return NULL;
 }
 
-static void warn(const char *line) {
-  pi_warn("%s", line);
-}
-
 void pi_options_read(void) {
   pi_options.seed = pi_ticks();
-  pi_options_parse(&pi_options, &arena, warn);
+  pi_options_parse(&pi_options, &arena, pi_warn_line);
   if (pi_options.directory != pi_default_directory)
     pi_options.given_directory = pi_options.directory;
   pi_options.directory = pi_absolute_path(pi_options.directory);

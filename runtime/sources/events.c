@@ -72,10 +72,6 @@ void pi_keep_libraries_from_filter(void) {
   pi_library_forbid(pi_confined() ? "the program's seccomp filter might kill it" : NULL);
 }
 
-static void warn(const char *line) {
-  pi_warn("%s", line);
-}
-
 /* Without perf_event, page faults cost a system call in each probe, and so are no default. */
 static void plan_defaults(void) {
   int pmu_error = pi_pmu_error();
@@ -90,7 +86,7 @@ static void plan_defaults(void) {
     pi_plan_add_first(&pi_plan, cheapest_of(defaults[i], list));
   bool has_hardware = pi_plan.event_count;
   if (!has_hardware)
-    pi_plan_add_list(&pi_plan, "perf::PAGE-FAULTS", warn);
+    pi_plan_add_list(&pi_plan, "perf::PAGE-FAULTS", pi_warn_line);
   const char *why =
       pmu_error ? "no hardware counters here, so " : "no hardware counter is free, so ";
   if (pi_plan.event_count)
@@ -106,7 +102,7 @@ const struct pi_event_plan *pi_choose_events(void) {
   if (pi_has_simulated_code())
     pi_plan_simulated(&pi_plan, pi_options.events);
   else if (pi_options.events)
-    pi_plan_add_list(&pi_plan, pi_options.events, warn);
+    pi_plan_add_list(&pi_plan, pi_options.events, pi_warn_line);
   else
     plan_defaults();
   if (pi_terms_of_kind(&pi_plan, PI_TERM_HARDWARE) && pi_under_valgrind())

@@ -100,10 +100,6 @@ static bool add_simulated(struct pi_event_plan *plan, const char *typed, char *s
   return false;
 }
 
-static void warn(const char *line) {
-  pi_warn("%s", line);
-}
-
 /* The kernel's and the program's own events still mean something; the CPU's and the clock do not.
  */
 static void add_other(struct pi_event_plan *plan, const char *typed) {
@@ -117,7 +113,7 @@ static void add_other(struct pi_event_plan *plan, const char *typed) {
   trial = *plan;
   bool is_preset = strncasecmp(typed, "PAPI_", strlen("PAPI_")) == 0;
   if (!is_preset)
-    pi_plan_add_list(&trial, typed, warn);
+    pi_plan_add_list(&trial, typed, pi_warn_line);
   if (is_preset || pi_terms_of_kind(&trial, PI_TERM_HARDWARE) ||
       (trial.event_count && trial.events[trial.event_count - 1].is_cpu_time))
     pi_warn("%s is not counted: under `simulate` it would count the model's work", typed);

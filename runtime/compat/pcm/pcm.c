@@ -90,10 +90,6 @@ static void open_counters(enum pi_pcm_extent extent) {
   last_pair.missing = opener ? not_stopped : not_open;
 }
 
-static void warn(const char *line) {
-  pi_warn("%s", line);
-}
-
 /* The configuration may name events for which PAPI has to be loaded, so rows are chosen without the
  * lock. The variables are read anew, as a program may set them for each of its phases. */
 void papiinstr_pcm_init(const char *pcmcfg, const char *pcmout, int per_core, int per_socket) {
@@ -106,7 +102,7 @@ void papiinstr_pcm_init(const char *pcmcfg, const char *pcmout, int per_core, in
   pi_guard_begin(&guard);
   struct pi_arena arena = {0};
   struct pi_options options = {0};
-  pi_options_parse(&options, &arena, warn);
+  pi_options_parse(&options, &arena, pi_warn_line);
   if (pcmcfg)
     set_path(&PCM_CONFIG, &own_config, pcmcfg);
   if (pcmout)

@@ -56,10 +56,6 @@ static void add_row(struct chooser *chooser, const char *label, struct pi_pcm_ro
     note_failure(chooser, label, "a report has at most 64 lines");
 }
 
-static void say_line(const char *line) {
-  pi_warn("%s", line);
-}
-
 /* Returns the event's index, or NONE unless it counts as itself. */
 static int add_count(struct chooser *chooser, const char *label, const char *name) {
   struct pi_event_plan *plan = &chooser->rows->plan;
@@ -71,7 +67,7 @@ static int add_count(struct chooser *chooser, const char *label, const char *nam
                      : outcome.reason);
     return NONE;
   }
-  pi_report_outcome(plan, name, &outcome, say_line);
+  pi_report_outcome(plan, name, &outcome, pi_warn_line);
   int event = (int)outcome.event;
   add_row(chooser, label && !outcome.replaced ? label : plan->events[event].name,
           (struct pi_pcm_row){.event = event, .less = NONE, .over = NONE, .more = NONE});
