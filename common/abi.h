@@ -30,6 +30,9 @@ struct pi_token {
   uint64_t close_first;
   /* 1 if the call is not being measured; otherwise the runtime's. */
   uint64_t inert;
+  /* For items= and by=. An argument is stored right after entering, and a result right before
+   * leaving. `items` is not negative, and `value` is extended as its type says. */
+  uint64_t items, value;
 };
 
 /* A path's key is its number plus one, with this bit set if it ends in a call. */
@@ -67,7 +70,11 @@ struct pi_hooks {
   struct pi_token *(*enter)(struct pi_slot *slot, uintptr_t stack);
   void (*leave)(struct pi_token *token);
 
-  /* A function with measured nodes or paths uses these four instead. PI_NO_PATH as a key stands
+  /* A site with PI_HAS_ITEMS or PI_HAS_VALUE uses these two instead. It has no gate. */
+  struct pi_token *(*enter_valued)(struct pi_slot *slot, uintptr_t stack);
+  void (*leave_valued)(struct pi_token *token);
+
+  /* Any function with measured nodes or paths uses these four instead. PI_NO_PATH as a key stands
    * for token->partial_path. If nodes are measured, enter_graph starts `node`. */
   struct pi_token *(*enter_graph)(struct pi_slot *slot, uintptr_t stack, uint64_t node);
   void (*start_node)(struct pi_token *token, uint64_t node);
@@ -94,7 +101,7 @@ struct pi_weak_symbol {
 /* One for each translation unit. Its first constructor passes it to papiinstr_register. */
 struct pi_unit {
   uint64_t abi_version;
-  /* In the object file these are stubs: the two that enter add to slot->unmeasured_calls and return
+  /* In the object file these are stubs: those that enter add to slot->unmeasured_calls and return
    * a token whose close_first and inert are set; the rest return zero. */
   struct pi_hooks hooks;
   const unsigned char *description; /* slot_count sites, as in common/description.h */

@@ -17,6 +17,9 @@ const struct pi_option pi_option_table[] = {
     {OPTION("FILTER", PATH, filter), "FILE", NULL,
      "a filter that switches compiled-in sites and regions off"},
     {OPTION("TRACE", FLAG, trace), "1", NULL, "also write one row for each call"},
+    {OPTION("TRACE_ABOVE", DURATION, trace_above_ns), "50us", NULL,
+     "trace only calls that take longer, each with the calls inside it"},
+    {OPTION("PAUSED", FLAG, paused), "1", NULL, "start paused"},
     {OPTION("SAMPLE", GAP, sample), "N|auto", NULL, "measure about one call in N"},
     {OPTION("SEED", NUMBER, seed), "N", NULL, "make sampling repeatable"},
     {OPTION("INTERVAL", SECONDS, interval_ns), "SECONDS", NULL,
@@ -84,18 +87,31 @@ static bool parse_gap(const char *value, struct pi_options *options) {
 }
 
 /* Not strtod, which follows the program's locale. */
-static bool parse_seconds(const char *value, uint64_t *result) {
-  uint64_t unit = 1000000000;
+static bool parse_amount(const char *value, uint64_t unit, const char *unit_name,
+                         uint64_t *result) {
   size_t whole_digits = strspn(value, digits);
   uint64_t ns = whole_digits ? strtoull(value, NULL, 10) * unit : 0;
   const char *rest = value + whole_digits;
   if (*rest == '.')
     for (rest++; *rest >= '0' && *rest <= '9'; rest++)
       ns += (uint64_t)(*rest - '0') * (unit /= 10);
-  if (*rest || whole_digits > 9 || !strpbrk(value, digits))
+  if (strcasecmp(rest + strspn(rest, blanks), unit_name) != 0 || whole_digits > 9 ||
+      !strpbrk(value, digits))
     return false;
   *result = ns;
   return true;
+}
+
+static bool parse_duration(const char *value, uint64_t *ns) {
+  static const struct {
+    const char *name;
+    uint64_t ns;
+  } units[] = {{"ns", 1},         {"us", 1000},    {"\u00b5s", 1000},
+               {"\u03bcs", 1000}, {"ms", 1000000}, {"s", 1000000000}};
+  for (size_t i = 0; i < sizeof units / sizeof *units; i++)
+    if (parse_amount(value, units[i].ns, units[i].name, ns))
+      return *ns != 0;
+  return false;
 }
 
 /* Returns null, or what the value has to be. */
@@ -112,7 +128,10 @@ static const char *parse(const struct pi_option *option, const char *value,
   case PI_OPTION_GAP:
     return parse_gap(value, options) ? NULL : "auto or a whole number from 1 to 1000000";
   case PI_OPTION_SECONDS:
-    return parse_seconds(value, field) ? NULL : "seconds, such as 10 or 0.5";
+    return parse_amount(value, 1000000000, "", field) ? NULL : "seconds, such as 10 or 0.5";
+  case PI_OPTION_DURATION:
+    return parse_duration(value, field) ? NULL
+                                        : "a time above 0 with its unit, such as 50us or 2ms";
   default:
     *(const char **)field = value;
     return NULL;

@@ -23,10 +23,11 @@ struct pi_options {
   uint64_t sample;                                 /* 0: every call is measured */
   bool sample_auto;
   uint64_t seed;
-  uint64_t interval_ns; /* 0: only at the end */
-  unsigned read_method; /* enum pi_read_method */
-  unsigned pcm_scope;   /* 1 for the process alone */
-  bool trace, raw, quiet;
+  uint64_t interval_ns;    /* 0: only at the end */
+  uint64_t trace_above_ns; /* 0: a trace has every call */
+  unsigned read_method;    /* enum pi_read_method */
+  unsigned pcm_scope;      /* 1 for the process alone */
+  bool trace, paused, raw, quiet;
 
   /* The runtime's, which follow from other things than the table. */
   const char *given_directory; /* as it was typed; null for the default */
@@ -37,13 +38,14 @@ struct pi_options {
 extern const char pi_default_directory[];
 
 enum pi_option_kind {
-  PI_OPTION_TEXT,    /* const char *, without the blanks around it */
-  PI_OPTION_PATH,    /* const char *, as it is */
-  PI_OPTION_FLAG,    /* bool */
-  PI_OPTION_CHOICE,  /* unsigned: the word's place in `form` */
-  PI_OPTION_NUMBER,  /* uint64_t */
-  PI_OPTION_GAP,     /* `sample` and `sample_auto` */
-  PI_OPTION_SECONDS, /* uint64_t, in nanoseconds */
+  PI_OPTION_TEXT,     /* const char *, without the blanks around it */
+  PI_OPTION_PATH,     /* const char *, as it is */
+  PI_OPTION_FLAG,     /* bool */
+  PI_OPTION_CHOICE,   /* unsigned: the word's place in `form` */
+  PI_OPTION_NUMBER,   /* uint64_t */
+  PI_OPTION_GAP,      /* `sample` and `sample_auto` */
+  PI_OPTION_SECONDS,  /* uint64_t, in nanoseconds */
+  PI_OPTION_DURATION, /* the same, but given with its unit */
 };
 
 struct pi_option {

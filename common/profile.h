@@ -20,6 +20,9 @@ enum pi_profile {
   PI_PROFILE_LOOP = 1 << 9,
   /* In a loop's description: the counter after its calls_counter has its rounds. */
   PI_COUNTS_ROUNDS = 1 << 10,
+  /* In a description: the site stores pi_token.items, or pi_token.value. */
+  PI_HAS_ITEMS = 1 << 11,
+  PI_HAS_VALUE = 1 << 12,
   /* These bits are loop-depth, or 0 for the default. */
   PI_ONE_LOOP_LEVEL = 1 << 24,
   PI_LOOP_DEPTH = 127 * PI_ONE_LOOP_LEVEL,

@@ -134,6 +134,7 @@ void unit::define(tree counters, uint64_t counter_count, tree weak_symbols, tree
   if (!sites.empty()) {
     tree enter = define_enter_stub();
     set(PI_HOOK(enter), address_of(enter));
+    set(PI_HOOK(enter_valued), address_of(enter));
     set(PI_HOOK(enter_graph), address_of(enter));
 
     const std::vector<unsigned char> bytes = encode_sites();

@@ -155,8 +155,8 @@ static json_object *new_histograms(const GPtrArray *functions) {
   for (unsigned i = 0; i < functions->len; i++) {
     const struct function *function = functions->pdata[i];
     g_string_truncate(text, 0);
-    for (unsigned at = 0; at < function->bucket_count; at++) {
-      const struct pi_bucket_cells *bucket = &function->buckets[at];
+    for (unsigned at = 0; at < function->histogram.count; at++) {
+      const struct pi_bucket_cells *bucket = &function->histogram.buckets[at];
       if (bucket->count > 0)
         g_string_append_printf(text, " %" PRId64 " %" PRId64 " %" PRId64, bucket->low_ns,
                                bucket->high_ns, bucket->count);

@@ -1,6 +1,7 @@
 #include "cli/result/columns.h"
 
 #include "cli/result/store.h"
+#include "common/results/percentile.h"
 
 #include <string.h>
 
@@ -85,6 +86,10 @@ void columns_bind(struct columns *columns, enum pi_file_id file, const struct sh
                                                               : sheet_optional_column(sheet, name);
     if (pi_is_cost(column))
       bind_measures(columns, &bound, sheet, result->measures);
+    if (column->type == PI_TYPE_BUCKETS && bound.index != NO_COLUMN)
+      PI_CELL(struct pi_bucket_list, columns->cells, column) =
+          (struct pi_bucket_list){PI_NEW(&columns->arena, struct pi_bucket_cells, PI_MOST_BUCKETS),
+                                  .capacity = PI_MOST_BUCKETS};
     if (bound.index != NO_COLUMN || column->type >= PI_TYPE_FLAG)
       columns->bound[columns->count++] = bound;
   }
@@ -143,6 +148,21 @@ static int64_t read_flag(const struct bound_column *bound, const struct sheet *s
   return *word ? *word == 'y' : MISSING;
 }
 
+static void read_buckets(const struct bound_column *bound, const struct sheet *sheet,
+                         struct pi_bucket_list *list) {
+  const char *text = bound->index == NO_COLUMN ? "" : sheet_word(sheet, bound->index);
+  list->count = 0;
+  for (char *rest = (char *)text; *rest; rest += strspn(rest, " ")) {
+    int64_t low_ns = g_ascii_strtoll(rest, &rest, 10);
+    int64_t count = *rest == 'x' ? g_ascii_strtoll(rest + 1, &rest, 10) : MISSING;
+    if (low_ns < 0 || low_ns > INT64_MAX / 2 || count < 0 || list->count == list->capacity)
+      sheet_die(sheet, "column '%s' should have buckets such as '120x5 128x3'",
+                bound->declared->name);
+    list->buckets[list->count++] = (struct pi_bucket_cells){
+        low_ns, low_ns + (INT64_C(1) << pi_bucket_shift((uint64_t)low_ns)), count};
+  }
+}
+
 void columns_read(struct columns *columns, const struct sheet *sheet) {
   for (const struct bound_column *bound = columns->bound; bound < columns->bound + columns->count;
        bound++) {
@@ -160,6 +180,8 @@ void columns_read(struct columns *columns, const struct sheet *sheet) {
       read_cost(bound, sheet, cell);
     else if (column->type == PI_TYPE_BALANCES)
       read_balances(bound, sheet, cell);
+    else if (column->type == PI_TYPE_BUCKETS)
+      read_buckets(bound, sheet, cell);
     else if (column->type == PI_TYPE_LINE)
       *number = or_zero(sheet_optional_number(sheet, bound->index));
     else if (column->type == PI_TYPE_FLAG)

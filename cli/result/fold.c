@@ -39,6 +39,7 @@ static void lose_self_of_sites(struct pi_arena *arena, const struct function *fu
 static void hand_up(struct pi_arena *arena, const struct callpath *row, struct callpath *caller,
                     const struct estate *estate) {
   struct function *heir = caller->function;
+  heir->has_inherited = true;
   cost_add_self(arena, &caller->cost, &row->cost);
   cost_add_self(arena, &heir->cost, &row->cost);
   STACK_BALANCES(caller, row, SELF);
@@ -85,6 +86,7 @@ static struct callpath **rehang(struct result *result, const bool *untimed,
       homes[i] = caller;
     } else if ((homes[i] = store_callpath(result, caller, row->function)) != row) {
       cost_add(store_arena(result), &homes[i]->cost, &row->cost);
+      homes[i]->recursive_calls += row->recursive_calls;
       for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         STACK_BALANCES(homes[i], row, scope);
     }
@@ -115,8 +117,19 @@ static void keep_only_counts(enum pi_file_id file, void *cells) {
       PI_CELL(struct cost, cells, column).figure_count = 0;
     else if (column->type == PI_TYPE_BALANCES)
       PI_CELL(struct pi_balances, cells, column) = (struct pi_balances){0};
+    else if (column->type == PI_TYPE_BUCKETS)
+      PI_CELL(struct pi_bucket_list, cells, column).count = 0;
     else if (column->when & (PI_WHEN_TIMED | PI_WHEN_SAMPLED))
       PI_CELL(int64_t, cells, column) = column->type == PI_TYPE_FLAG ? false : MISSING;
+  }
+}
+
+/* Nothing tells which of an heir's values the cost belongs to. */
+static void lose_self_of_values(struct result *result) {
+  for (unsigned i = 0; i < result->values->len; i++) {
+    struct value *value = result->values->pdata[i];
+    if (value->function->has_inherited)
+      cost_add_self(store_arena(result), &value->cost, &unknown);
   }
 }
 
@@ -130,11 +143,12 @@ void result_fold(struct result *result, const bool *untimed) {
     if (heir && !estates[i].divided && !only_timed_site(heir, NULL))
       hand_up_by_thread(store_arena(result), function, heir);
     function->folded = true;
-    function->bucket_count = 0;
+    function->histogram.count = function->slowest_count = 0;
     keep_only_counts(PI_FILE_FUNCTIONS, function);
     for (struct site *site = function->sites; site; site = site->next)
       keep_only_counts(PI_FILE_SITES, site);
   }
+  lose_self_of_values(result);
   link_call_tree(result);
 }
 

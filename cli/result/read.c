@@ -51,7 +51,7 @@ static void read_header(const struct sheet *sheet, void *context) {
 /* Headings in the call tree, such as [unmeasured], have no other row. */
 static bool must_be_listed(enum pi_file_id file, const struct function *function) {
   bool heading = file == PI_FILE_CALLPATHS && *function->symbol == '[' && !*function->file;
-  return file >= PI_FILE_SITES && file <= PI_FILE_HISTOGRAMS && !heading;
+  return file >= PI_FILE_SITES && file <= PI_FILE_RECURSIONS && !heading;
 }
 
 static struct function *read_function(struct reader *reader, const struct sheet *sheet) {

@@ -21,11 +21,13 @@ struct function {
   /* The name, or the signature, or with the file added, where another function has the same name.
    */
   const char *label;
-  unsigned index;                  /* in result->functions */
-  bool folded;                     /* it was timed in some processes only; see fold.h */
-  int64_t listed_at;               /* the loader's: result->processes when it last had a row */
-  struct pi_bucket_cells *buckets; /* shortest first */
-  unsigned bucket_count, bucket_capacity;
+  unsigned index;     /* in result->functions */
+  bool folded;        /* it was timed in some processes only; see fold.h */
+  bool has_inherited; /* the cost of such a callee */
+  int64_t listed_at;  /* the loader's: result->processes when it last had a row */
+  struct pi_bucket_list histogram;
+  struct slow_call *slowest; /* slowest first; PI_SLOWEST_CALLS at most */
+  unsigned slowest_count;
   struct graph *graphs; /* a list: one for each graph_hash */
   struct site *sites;   /* a list */
 };
@@ -34,6 +36,23 @@ struct site {
   PI_CELLS(PI_SITE_COLUMNS)
   struct function *function;
   struct site *next; /* of the same function */
+};
+
+struct value {
+  PI_CELLS(PI_VALUE_COLUMNS)
+  struct function *function;
+};
+
+/* Its figures are under INCLUSIVE, and it has no count. */
+struct slow_call {
+  PI_CELLS(PI_SLOW_CALL_COLUMNS)
+};
+
+/* Calls of a function that was open already. store_find_function finds the caller, if it has a row.
+ */
+struct recursion {
+  PI_CELLS(PI_RECURSION_COLUMNS)
+  struct function *function;
 };
 
 /* The line's own figures are under INCLUSIVE, and it has no count. */
@@ -92,8 +111,10 @@ struct result {
   GPtrArray *measures;  /* of char *: time_ns, real_cycles, events. Indexes struct cost's figures */
   GPtrArray *functions; /* of struct function, in file order */
   GPtrArray *sites;     /* of struct site */
-  GPtrArray *lines;     /* of struct source_line */
-  GPtrArray *callpaths; /* of struct callpath, parents first */
+  GPtrArray *values;    /* of struct value */
+  GPtrArray *recursions; /* of struct recursion */
+  GPtrArray *lines;      /* of struct source_line */
+  GPtrArray *callpaths;  /* of struct callpath, parents first */
   struct callpath *first_root;
   GPtrArray *graphs;  /* of struct graph */
   GPtrArray *sources; /* of struct source */

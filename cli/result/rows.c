@@ -31,8 +31,10 @@ static void visit_functions(const struct result *result, enum pi_file_id file,
     struct function *function = functions->pdata[i];
     if (file == PI_FILE_FUNCTIONS && function->processes > 0)
       visit(&(struct row){file, function, NULL, function}, context);
-    for (unsigned j = 0; file == PI_FILE_HISTOGRAMS && j < function->bucket_count; j++)
-      visit(&(struct row){file, function, NULL, &function->buckets[j]}, context);
+    for (unsigned j = 0; file == PI_FILE_HISTOGRAMS && j < function->histogram.count; j++)
+      visit(&(struct row){file, function, NULL, &function->histogram.buckets[j]}, context);
+    for (unsigned j = 0; file == PI_FILE_SLOWEST && j < function->slowest_count; j++)
+      visit(&(struct row){file, function, NULL, &function->slowest[j]}, context);
   }
 }
 
@@ -48,7 +50,7 @@ static void visit_list(const struct result *result, enum pi_file_id file, struct
 
 void rows_visit(const struct result *result, enum pi_file_id file,
                 void (*visit)(const struct row *row, void *context), void *context) {
-  if (file == PI_FILE_FUNCTIONS || file == PI_FILE_HISTOGRAMS)
+  if (file == PI_FILE_FUNCTIONS || file == PI_FILE_HISTOGRAMS || file == PI_FILE_SLOWEST)
     visit_functions(result, file, visit, context);
   else if (file == PI_FILE_CALLPATHS)
     for (struct callpath *row = result->first_root; row; row = callpath_next(row))
@@ -68,7 +70,7 @@ struct difference {
 static void add_difference(const struct row *row, void *context) {
   const struct difference *difference = context;
   PI_FOR_EACH_COLUMN(column, row->file) {
-    if (column->type != PI_TYPE_COST)
+    if (column->type != (row->file == PI_FILE_SLOWEST ? PI_TYPE_VALUES : PI_TYPE_COST))
       continue;
     struct cost *cost = &PI_CELL(struct cost, row->cells, column);
     cost_take(difference->arena, cost, (unsigned)difference->measure, cost, difference->minuend);

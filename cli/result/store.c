@@ -72,6 +72,8 @@ struct result *result_new(void) {
   *result = (struct result){.measures = g_ptr_array_new(),
                             .functions = g_ptr_array_new(),
                             .sites = g_ptr_array_new(),
+                            .values = g_ptr_array_new(),
+                            .recursions = g_ptr_array_new(),
                             .lines = g_ptr_array_new(),
                             .callpaths = g_ptr_array_new(),
                             .graphs = g_ptr_array_new_with_free_func(free_graph),
@@ -83,9 +85,9 @@ struct result *result_new(void) {
 }
 
 void result_free(struct result *result) {
-  GPtrArray *arrays[] = {result->measures, result->functions, result->sites,
-                         result->lines,    result->callpaths, result->graphs,
-                         result->sources,  result->facts,     result->notes};
+  GPtrArray *arrays[] = {result->measures,  result->functions, result->sites,     result->lines,
+                         result->callpaths, result->graphs,    result->sources,   result->facts,
+                         result->notes,     result->values,    result->recursions};
   for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
     g_ptr_array_unref(arrays[i]);
   struct store *store = result->store;
@@ -165,31 +167,49 @@ struct function *store_function(struct result *result, const struct pi_subject *
   return function;
 }
 
-/* A function has at most a thousand buckets, so inserting in order is cheap. */
-struct pi_bucket_cells *store_bucket(struct result *result, struct function *function,
+/* A list has at most a thousand buckets, so inserting in order is cheap. */
+struct pi_bucket_cells *store_bucket(struct result *result, struct pi_bucket_list *list,
                                      const struct pi_bucket_cells *wanted) {
   unsigned at = 0;
-  for (unsigned end = function->bucket_count; at < end;) {
+  for (unsigned end = list->count; at < end;) {
     unsigned middle = (at + end) / 2;
-    if (function->buckets[middle].low_ns < wanted->low_ns)
+    if (list->buckets[middle].low_ns < wanted->low_ns)
       at = middle + 1;
     else
       end = middle;
   }
-  if (at < function->bucket_count && function->buckets[at].low_ns == wanted->low_ns)
-    return &function->buckets[at];
-  if (function->bucket_count == function->bucket_capacity) {
-    function->bucket_capacity = 2 * function->bucket_capacity + 2;
+  if (at < list->count && list->buckets[at].low_ns == wanted->low_ns)
+    return &list->buckets[at];
+  if (list->count == list->capacity) {
+    list->capacity = 2 * list->capacity + 2;
     struct pi_bucket_cells *larger =
-        PI_NEW(store_arena(result), struct pi_bucket_cells, function->bucket_capacity);
-    for (unsigned i = 0; i < function->bucket_count; i++)
-      larger[i] = function->buckets[i];
-    function->buckets = larger;
+        PI_NEW(store_arena(result), struct pi_bucket_cells, list->capacity);
+    for (unsigned i = 0; i < list->count; i++)
+      larger[i] = list->buckets[i];
+    list->buckets = larger;
   }
-  struct pi_bucket_cells *bucket = &function->buckets[at];
-  memmove(bucket + 1, bucket, (function->bucket_count++ - at) * sizeof *bucket);
+  struct pi_bucket_cells *bucket = &list->buckets[at];
+  memmove(bucket + 1, bucket, (list->count++ - at) * sizeof *bucket);
   *bucket = (struct pi_bucket_cells){.low_ns = wanted->low_ns, .high_ns = wanted->high_ns};
   return bucket;
+}
+
+struct slow_call *store_slow_call(struct result *result, struct function *function,
+                                  const struct pi_slow_call_cells *call) {
+  int time = result_measure(result, pi_time_measures[PI_TIME_NS]);
+  int64_t time_ns = cost_value(&call->cost, time, INCLUSIVE);
+  unsigned at = function->slowest_count;
+  while (at && cost_value(&function->slowest[at - 1].cost, time, INCLUSIVE) < time_ns)
+    at--;
+  if (at == PI_SLOWEST_CALLS)
+    return NULL;
+  if (!function->slowest)
+    function->slowest = PI_NEW(store_arena(result), struct slow_call, PI_SLOWEST_CALLS);
+  function->slowest_count += function->slowest_count < PI_SLOWEST_CALLS;
+  struct slow_call *row = &function->slowest[at];
+  memmove(row + 1, row, (function->slowest_count - 1 - at) * sizeof *row);
+  pi_clear_cells(PI_FILE_SLOWEST, row);
+  return row;
 }
 
 static void *add_row(struct result *result, const struct key *key, GPtrArray *list, size_t size) {
@@ -237,9 +257,11 @@ GPtrArray *store_list(const struct result *result, enum pi_file_id file,
            : file == PI_FILE_EDGES ? graph->edges
            : file == PI_FILE_PATHS ? graph->paths
                                    : graph->code;
-  return file == PI_FILE_SITES   ? result->sites
-         : file == PI_FILE_LINES ? result->lines
-                                 : result->sources;
+  return file == PI_FILE_SITES        ? result->sites
+         : file == PI_FILE_VALUES     ? result->values
+         : file == PI_FILE_RECURSIONS ? result->recursions
+         : file == PI_FILE_LINES      ? result->lines
+                                      : result->sources;
 }
 
 /* After its cells, a row links to its graph or its function, and a site to the next. */
@@ -247,6 +269,8 @@ GPtrArray *store_list(const struct result *result, enum pi_file_id file,
   G_STATIC_ASSERT(offsetof(struct row, link) == sizeof(struct pi_##cells##_cells) &&               \
                   sizeof(struct row) <= offsetof(struct row, link) + 2 * sizeof(void *))
 LINKS_TO(site, site, function);
+LINKS_TO(value, value, function);
+LINKS_TO(recursion, recursion, function);
 LINKS_TO(source_line, line, function);
 LINKS_TO(node, node, graph);
 LINKS_TO(edge, edge, graph);

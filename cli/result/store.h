@@ -15,8 +15,11 @@ int store_measure(struct result *result, const char *name);
 struct function *store_find_function(const struct result *result, const char *symbol,
                                      const char *file);
 struct function *store_function(struct result *result, const struct pi_subject *subject);
-struct pi_bucket_cells *store_bucket(struct result *result, struct function *function,
+struct pi_bucket_cells *store_bucket(struct result *result, struct pi_bucket_list *list,
                                      const struct pi_bucket_cells *wanted);
+/* An empty row among the function's slowest calls, by its time; null if the call is too fast. */
+struct slow_call *store_slow_call(struct result *result, struct function *function,
+                                  const struct pi_slow_call_cells *call);
 struct callpath *store_callpath(struct result *result, struct callpath *parent,
                                 struct function *function);
 struct graph *store_graph(struct result *result, struct function *function, const char *hash);

@@ -39,6 +39,20 @@ static void merge_balances(struct sum *sum, const struct pi_column *column,
   balances_merge(column->merge, total, part);
 }
 
+static void merge_buckets(struct sum *sum, const struct pi_column *column,
+                          struct pi_bucket_list *total, const struct pi_bucket_list *part) {
+  total->lost |= !part->count;
+  if (total->lost) {
+    total->count = 0;
+    return;
+  }
+  sum->result->has |= column->when;
+  for (unsigned i = 0; i < part->count; i++) {
+    struct pi_bucket_cells *bucket = store_bucket(sum->result, total, &part->buckets[i]);
+    bucket->count = value_sum(bucket->count, part->buckets[i].count);
+  }
+}
+
 /* A row's cost comes before the cells that tell of its calls. Where one side had no calls, its
  * empty cells do not empty the sum's. */
 static void merge_cells(struct sum *sum, const struct row *row, void *into, bool is_new) {
@@ -57,6 +71,12 @@ static void merge_cells(struct sum *sum, const struct row *row, void *into, bool
     if (column->type == PI_TYPE_BALANCES) {
       merge_balances(sum, column, &PI_CELL(struct pi_balances, into, column),
                      &PI_CELL(struct pi_balances, row->cells, column));
+      continue;
+    }
+    if (column->type == PI_TYPE_BUCKETS) {
+      if (!part_idle && !sum->joining)
+        merge_buckets(sum, column, &PI_CELL(struct pi_bucket_list, into, column),
+                      &PI_CELL(struct pi_bucket_list, row->cells, column));
       continue;
     }
     if (pi_is_cost(column)) {
@@ -114,13 +134,17 @@ void *sum_add(struct sum *sum, const struct row *row) {
   bool is_new = false;
   void *into;
   if (row->file == PI_FILE_HISTOGRAMS) {
-    into = store_bucket(sum->result, row->function, row->cells);
+    into = store_bucket(sum->result, &row->function->histogram, row->cells);
+  } else if (row->file == PI_FILE_SLOWEST) {
+    into = sum->joining ? NULL : store_slow_call(sum->result, row->function, row->cells);
+    is_new = true;
   } else {
     store_keys(sum, row);
     into = store_row(sum->result, row->file, row->function, row->graph, row->cells, &is_new);
     sum->result->has |= pi_schemas[row->file].when;
   }
-  merge_cells(sum, row, into, is_new);
+  if (into)
+    merge_cells(sum, row, into, is_new);
   return into;
 }
 

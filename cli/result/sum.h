@@ -16,7 +16,7 @@ struct sum {
 };
 
 /* `row` has the result's own function and graph, and cells that may be changed. A call path takes
- * the other function. Both return the row that it was added to. */
+ * the other function. Both return the row that it was added to; a slow call may get none. */
 void *sum_add(struct sum *sum, const struct row *row);
 struct callpath *sum_add_callpath(struct sum *sum, struct callpath *parent, const struct row *row);
 /* All the rows of `part`. */

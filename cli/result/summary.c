@@ -8,14 +8,18 @@
 
 #define SHORT_SIGNATURE_SIZE 80
 
-/* A site has no histogram of its own, but one that had all of the calls has its function's. */
+#define HISTOGRAM_OF(row)                                                                          \
+  (&(struct pi_histogram){(row)->histogram.buckets, (row)->histogram.count, (row)->min_ns,         \
+                          (row)->max_ns})
+
+/* A site that had all of the calls can do with its function's histogram. */
 static void fill_percentiles(struct function *function) {
-  struct pi_histogram histogram = {function->buckets, function->bucket_count, function->min_ns,
-                                   function->max_ns};
-  pi_fill_percentiles(PI_FILE_FUNCTIONS, function, &histogram);
-  struct site *site = function->sites;
-  if (site && !site->next && site->max_ns != MISSING)
-    pi_fill_percentiles(PI_FILE_SITES, site, &histogram);
+  pi_fill_percentiles(PI_FILE_FUNCTIONS, function, HISTOGRAM_OF(function));
+  for (struct site *site = function->sites; site; site = site->next) {
+    bool is_alone = site == function->sites && !site->next && site->max_ns != MISSING;
+    pi_fill_percentiles(PI_FILE_SITES, site,
+                        is_alone ? HISTOGRAM_OF(function) : HISTOGRAM_OF(site));
+  }
 }
 
 static void summarize_function(const struct result *result, struct function *function) {
@@ -113,6 +117,10 @@ void summarize(struct result *result) {
     struct function *function = result->functions->pdata[i];
     function->label = function->name;
     summarize_function(result, function);
+  }
+  for (unsigned i = 0; i < result->values->len; i++) {
+    struct value *value = result->values->pdata[i];
+    pi_fill_percentiles(PI_FILE_VALUES, value, HISTOGRAM_OF(value));
   }
   enum label_detail detail = SHORT_SIGNATURE;
   while (detail < LABEL_DETAIL_COUNT && lengthen_shared_labels(result, detail))

@@ -74,6 +74,11 @@ char *pi_format_number(char *out, uint64_t number) {
   return put_digits(out, eight_digits(number % group), 0);
 }
 
+void pi_csv_more(struct pi_csv *csv, char separator, uint64_t number) {
+  put_separator(csv, separator);
+  csv->next = pi_format_number(csv->next, number);
+}
+
 void pi_csv_number(struct pi_csv *csv, int64_t number) {
   start_cell(csv);
   if (number > 9)

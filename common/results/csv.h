@@ -26,6 +26,8 @@ struct pi_csv_span {
 
 /* Each of these writes one cell. A negative number is an empty one. */
 void pi_csv_number(struct pi_csv *csv, int64_t number);
+/* Adds to the cell before. */
+void pi_csv_more(struct pi_csv *csv, char separator, uint64_t number);
 void pi_csv_text(struct pi_csv *csv, const char *text);
 void pi_csv_joined(struct pi_csv *csv, const char *first, const char *second, const char *third);
 

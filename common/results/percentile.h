@@ -4,6 +4,17 @@
 
 #include "common/results/schema.h"
 
+enum {
+  /* 16 buckets for each power of two put a bucket's middle within 3.2% of all that it holds. */
+  PI_BUCKET_BITS = 4,
+  PI_MOST_BUCKETS = 64 << PI_BUCKET_BITS,
+};
+
+/* The logarithm of the width of the bucket that holds `ns`. */
+static inline uint64_t pi_bucket_shift(uint64_t ns) {
+  return 63 - PI_BUCKET_BITS - (uint64_t)__builtin_clzll(ns | 1 << PI_BUCKET_BITS);
+}
+
 struct pi_histogram {
   const struct pi_bucket_cells *buckets; /* shortest first */
   size_t count;

@@ -11,6 +11,9 @@
 #define site_column(...) COLUMN(site, __VA_ARGS__)
 #define callpath_column(...) COLUMN(callpath, __VA_ARGS__)
 #define bucket_column(...) COLUMN(bucket, __VA_ARGS__)
+#define value_column(...) COLUMN(value, __VA_ARGS__)
+#define slow_call_column(...) COLUMN(slow_call, __VA_ARGS__)
+#define recursion_column(...) COLUMN(recursion, __VA_ARGS__)
 #define line_column(...) COLUMN(line, __VA_ARGS__)
 #define node_column(...) COLUMN(node, __VA_ARGS__)
 #define edge_column(...) COLUMN(edge, __VA_ARGS__)
@@ -51,6 +54,8 @@ void pi_clear_cells(enum pi_file_id file, void *cells) {
       PI_CELL(struct cost, cells, column) = (struct cost){0};
     else if (column->type == PI_TYPE_BALANCES)
       PI_CELL(struct pi_balances, cells, column) = (struct pi_balances){0};
+    else if (column->type == PI_TYPE_BUCKETS)
+      PI_CELL(struct pi_bucket_list, cells, column) = (struct pi_bucket_list){0};
     else if (!pi_is_text(column))
       PI_CELL(int64_t, cells, column) = column->type == PI_TYPE_FIGURE ? MISSING : 0;
     else if (!column->of_subject)

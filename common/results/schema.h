@@ -16,7 +16,8 @@
 
 enum {
   PI_FORMAT = 2,
-  PI_MOST_COLUMNS = 32, /* lines in one list */
+  PI_MOST_COLUMNS = 32,  /* lines in one list */
+  PI_SLOWEST_CALLS = 10, /* that are kept of each function */
 };
 
 /* In a process's directory: that of its children, if they cannot write beside it. */
@@ -28,10 +29,11 @@ enum pi_type {
   PI_TYPE_LIST,     /* numbers and spaces, or "other" */
   PI_TYPE_NUMBER,   /* never empty */
   PI_TYPE_FIGURE,   /* a number, or MISSING */
-  PI_TYPE_LINE,     /* 0 is written as an empty cell */
+  PI_TYPE_LINE,     /* a number whose 0 is written as an empty cell */
   PI_TYPE_FLAG,     /* yes or no */
   PI_TYPE_DECIMAL,  /* facts only */
   PI_TYPE_BALANCES, /* the column's name is the prefix of all its cells */
+  PI_TYPE_BUCKETS,  /* low_ns and count of each, as in "120x5 128x3" */
   /* A struct cost, of which these have ever more cells; see pi_measure_groups. */
   PI_TYPE_COUNT,
   PI_TYPE_VALUES, /* no count, and no self figures */
@@ -69,6 +71,15 @@ enum pi_when {
   PI_WHEN_DECLARED = 1 << 10, /* some function's declaration says more than its name */
   PI_WHEN_THREADS = 1 << 11,  /* a timed process had several */
   PI_WHEN_RANKS = 1 << 12,    /* a sum of timed ranks */
+  PI_WHEN_VALUES = 1 << 13,
+  PI_WHEN_RECURSIVE = 1 << 14,
+  PI_WHEN_KEPT = 1 << 15, /* the run keeps snapshots, which can be taken from each other */
+};
+
+struct pi_bucket_list {
+  struct pi_bucket_cells *buckets; /* shortest first */
+  unsigned count, capacity;
+  bool lost; /* in a sum: some calls came without any, so it stays empty */
 };
 
 struct pi_subject {
@@ -114,7 +125,8 @@ struct pi_subject {
   COLUMN("thread",       thread,       TEXT,   KEY,        ALWAYS)                                 \
   COLUMN("thread_name",  thread_name,  TEXT,   SAME,       ALWAYS)                                 \
   PI_CALLS_COLUMNS(COLUMN)                                                                         \
-  SUBJECT("function_file", file)
+  SUBJECT("function_file", file)                                                                   \
+  COLUMN("histogram",    histogram,    BUCKETS, SUM,       KEPT)
 
 /* A row is known by its function and by the row that `parent` names. */
 #define PI_CALLPATH_COLUMNS(COLUMN, SUBJECT)                                                       \
@@ -123,6 +135,7 @@ struct pi_subject {
   COLUMN("id",           id,           NUMBER, DERIVED,    ALWAYS)                                 \
   COLUMN("parent",       parent_id,    FIGURE, DERIVED,    ALWAYS)                                 \
   PI_FUNCTION_SUBJECT(SUBJECT)                                                                     \
+  COLUMN("recursive_calls", recursive_calls, LINE, SUM,    WRITTEN)                                \
   PI_BALANCE_COLUMNS(COLUMN)
 
 #define PI_BUCKET_COLUMNS(COLUMN, SUBJECT)                                                         \
@@ -130,6 +143,32 @@ struct pi_subject {
   COLUMN("low_ns",       low_ns,       NUMBER, KEY,        ALWAYS)                                 \
   COLUMN("high_ns",      high_ns,      NUMBER, KEY,        ALWAYS)                                 \
   COLUMN("count",        count,        NUMBER, SUM,        ALWAYS)
+
+#define PI_VALUE_COLUMNS(COLUMN, SUBJECT)                                                          \
+  PI_FUNCTION_SUBJECT(SUBJECT)                                                                     \
+  COLUMN("value",        value,        TEXT,   KEY,        ALWAYS)                                 \
+  PI_CALLS_COLUMNS(COLUMN)                                                                         \
+  COLUMN("histogram",    histogram,    BUCKETS, SUM,       WRITTEN)
+
+/* Rows are never added to each other: a sum keeps the slowest. */
+#define PI_SLOW_CALL_COLUMNS(COLUMN, SUBJECT)                                                      \
+  PI_FUNCTION_SUBJECT(SUBJECT)                                                                     \
+  COLUMN("timestamp_ns", timestamp_ns, NUMBER, FIRST,      ALWAYS)                                 \
+  COLUMN("thread",       thread,       TEXT,   FIRST,      ALWAYS)                                 \
+  COLUMN("callpath",     callpath,     TEXT,   FIRST,      ALWAYS)                                 \
+  COLUMN("",             cost,         VALUES, SUM,        ALWAYS)                                 \
+  COLUMN("thread_name",  thread_name,  TEXT,   FIRST,      WRITTEN)                                \
+  COLUMN("pid",          pid,          FIGURE, FIRST,      WRITTEN)                                \
+  COLUMN("rank",         rank,         TEXT,   FIRST,      WRITTEN)                                \
+  COLUMN("value",        value,        TEXT,   FIRST,      VALUES)                                 \
+  COLUMN("items",        items,        FIGURE, FIRST,      ITEMS)
+
+#define PI_RECURSION_COLUMNS(COLUMN, SUBJECT)                                                      \
+  PI_FUNCTION_SUBJECT(SUBJECT)                                                                     \
+  COLUMN("caller",       caller,       TEXT,   FIRST,      ALWAYS)                                 \
+  COLUMN("caller_symbol", caller_symbol, TEXT, KEY,        ALWAYS)                                 \
+  COLUMN("caller_file",  caller_file,  TEXT,   KEY,        ALWAYS)                                 \
+  COLUMN("calls",        cost,         COUNT,  SUM,        ALWAYS)
 
 #define PI_LINE_COLUMNS(COLUMN, SUBJECT)                                                           \
   PI_FUNCTION_SUBJECT(SUBJECT)                                                                     \
@@ -192,6 +231,9 @@ struct pi_subject {
   FILE(SITES,      "sites.csv",      site,     PI_SITE_COLUMNS,     ALWAYS)                        \
   FILE(CALLPATHS,  "callpaths.csv",  callpath, PI_CALLPATH_COLUMNS, ALWAYS)                        \
   FILE(HISTOGRAMS, "histograms.csv", bucket,   PI_BUCKET_COLUMNS,   ALWAYS)                        \
+  FILE(VALUES,     "values.csv",     value,    PI_VALUE_COLUMNS,    VALUES)                        \
+  FILE(SLOWEST,    "slowest.csv",    slow_call, PI_SLOW_CALL_COLUMNS, TIMED)                       \
+  FILE(RECURSIONS, "recursions.csv", recursion, PI_RECURSION_COLUMNS, RECURSIVE)                   \
   FILE(LINES,      "lines.csv",      line,     PI_LINE_COLUMNS,     SIMULATED)                     \
   FILE(NODES,      "nodes.csv",      node,     PI_NODE_COLUMNS,     NODES)                         \
   FILE(EDGES,      "edges.csv",      edge,     PI_EDGE_COLUMNS,     EDGES)                         \
@@ -246,6 +288,7 @@ struct pi_subject {
 #define PI_MEMBER_LINE int64_t
 #define PI_MEMBER_FLAG int64_t
 #define PI_MEMBER_BALANCES struct pi_balances
+#define PI_MEMBER_BUCKETS struct pi_bucket_list
 #define PI_MEMBER_COUNT struct cost
 #define PI_MEMBER_VALUES struct cost
 #define PI_MEMBER_SPREAD struct cost

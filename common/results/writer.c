@@ -83,11 +83,21 @@ static void write_balances(struct pi_writer *writer, const struct pi_balances *b
       pi_csv_number(writer->csv, each->count ? each->cells[cell] : MISSING);
 }
 
+static void write_buckets(struct pi_csv *csv, const struct pi_bucket_list *list) {
+  pi_csv_number(csv, MISSING);
+  for (unsigned i = 0; i < list->count; i++) {
+    pi_csv_more(csv, i ? ' ' : '\0', (uint64_t)list->buckets[i].low_ns);
+    pi_csv_more(csv, 'x', (uint64_t)list->buckets[i].count);
+  }
+}
+
 static void write_cell(struct pi_writer *writer, const struct pi_column *column, const void *row) {
   if (pi_is_cost(column)) {
     write_cost(writer, column, &PI_CELL(const struct cost, row, column));
   } else if (column->type == PI_TYPE_BALANCES) {
     write_balances(writer, &PI_CELL(const struct pi_balances, row, column));
+  } else if (column->type == PI_TYPE_BUCKETS) {
+    write_buckets(writer->csv, &PI_CELL(const struct pi_bucket_list, row, column));
   } else if (pi_is_text(column)) {
     pi_csv_text(writer->csv,
                 PI_CELL(const char *, column->of_subject ? &writer->subject : row, column));

@@ -37,7 +37,7 @@ void **pi_rank_functions(struct pi_snapshot *snapshot) {
 /* The buckets that were hit; valid until the next call. */
 static struct pi_histogram histogram_of(const struct pi_output *output,
                                         const struct pi_durations *durations) {
-  static struct pi_bucket_cells buckets[64 << PI_BUCKET_BITS]; /* guarded by the lock */
+  static struct pi_bucket_cells buckets[PI_MOST_BUCKETS]; /* guarded by the lock */
   if (!durations->span || pi_is_simulated())
     return (struct pi_histogram){.min_ns = MISSING, .max_ns = MISSING};
   size_t count = 0;

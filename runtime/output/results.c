@@ -57,7 +57,7 @@ static void write_rows(struct pi_writer *writer, void *context) {
     pi_write_lines(&results.output, snapshot);
   else if (id == PI_FILE_RUN)
     pi_write_run(writer, snapshot, results.ended);
-  else
+  else if (id > PI_FILE_LINES)
     pi_write_graph_rows(&results.output, id, &results.graphs, &snapshot->arena);
 }
 

@@ -2,6 +2,7 @@
 #ifndef PAPIINSTR_RUNTIME_RECORD_DURATIONS_H
 #define PAPIINSTR_RUNTIME_RECORD_DURATIONS_H
 
+#include "common/results/percentile.h"
 #include "runtime/base/check.h"
 #include "runtime/base/table.h"
 #include "runtime/sources/clock.h"
@@ -26,17 +27,12 @@ struct pi_durations {
   struct pi_buckets *buckets;
 };
 
-enum {
-  /* 16 buckets for each power of two put a bucket's middle within 3.2% of all that it holds. */
-  PI_BUCKET_BITS = 4
-};
-
 /* Fixed when measuring starts, so that a duration always falls in the same bucket. */
 PI_SHARED uint64_t pi_bucket_scale;
 
 PI_INLINE uint64_t pi_bucket_of(uint64_t scale, uint64_t duration) {
   uint64_t ns = pi_scale_to_ns(scale, duration);
-  uint64_t shift = 63 - PI_BUCKET_BITS - (uint64_t)__builtin_clzll(ns | 1 << PI_BUCKET_BITS);
+  uint64_t shift = pi_bucket_shift(ns);
   return (shift << PI_BUCKET_BITS) + (ns >> shift);
 }
 
