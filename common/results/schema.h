@@ -22,6 +22,10 @@ enum {
 
 /* In a process's directory: that of its children, if they cannot write beside it. */
 #define PI_CHILDREN "children"
+/* Also there: its kept snapshots, each a result named by its number, */
+#define PI_SNAPSHOTS "snapshots"
+/* and the file through which `papiinstr ctl` steers it. */
+#define PI_REQUEST ".request"
 
 enum pi_type {
   PI_TYPE_TEXT,
@@ -255,6 +259,12 @@ struct pi_subject {
   FACT(CPU,                "cpu",                TEXT,    SAME)                                    \
   FACT(START_NS,           "start_ns",           FIGURE,  LEAST)                                   \
   FACT(ELAPSED_NS,         "elapsed_ns",         FIGURE,  MOST)                                    \
+  FACT(PAUSED_NS,          "paused_ns",          FIGURE,  MOST)                                    \
+  FACT(SNAPSHOT,           "snapshot",           FIGURE,  DERIVED)                                 \
+  FACT(LABEL,              "label",              TEXT,    DERIVED)                                 \
+  FACT(CONTROL,            "control",            TEXT,    DERIVED)                                 \
+  FACT(WINDOW,             "window",             TEXT,    DERIVED)                                 \
+  FACT(TRACE_ABOVE_NS,     "trace_above_ns",     FIGURE,  SAME)                                    \
   FACT(TIMER_HZ,           "timer_hz",           FIGURE,  SAME)                                    \
   FACT(THREADS,            "threads",            FIGURE,  MOST)                                    \
   FACT(EVENTS,             "events",             TEXT,    UNION)                                   \
