@@ -8,9 +8,9 @@
 static const size_t numbers[] = {FIELD(kind),       FIELD(profile),     FIELD(linkage),
                                  FIELD(line),       FIELD(call_line),   FIELD(calls_counter),
                                  FIELD(graph_size), FIELD(sources_size)};
-static const size_t strings[] = {FIELD(name),        FIELD(symbol),  FIELD(signature),
-                                 FIELD(declaration), FIELD(aliases), FIELD(file),
-                                 FIELD(call_file)};
+static const size_t strings[] = {FIELD(name),        FIELD(symbol),    FIELD(signature),
+                                 FIELD(declaration), FIELD(aliases),   FIELD(file),
+                                 FIELD(call_file),   FIELD(value_type)};
 
 /* No text starts with this byte: it is not valid in UTF-8, and file names start with a slash. */
 enum {

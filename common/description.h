@@ -22,6 +22,19 @@ enum pi_linkage {
   PI_LINKAGE_PUBLIC,
 };
 
+/* The first byte of a value_type. Names of values may follow, each as " 7=NAME", with the number
+ * that pi_token.value holds. */
+enum pi_value_kind {
+  PI_VALUE_SIGNED = 'i',
+  PI_VALUE_UNSIGNED = 'u',
+  PI_VALUE_ADDRESS = 'p',
+  PI_VALUE_STRING = 's', /* a const char * */
+};
+
+/* The pi_token.value of a call that has not returned the result that by= names. No address is like
+ * it, and as a number it has no use. */
+#define PI_NO_VALUE UINT64_C(0x8a5b3c6d1e9f7042)
+
 /* No string is null. */
 struct pi_site_description {
   uint32_t kind;    /* enum pi_site_kind */
@@ -38,6 +51,7 @@ struct pi_site_description {
   const char *aliases;        /* a body's other non-local symbols, space-separated */
   const char *file;           /* absolute; goes with `line` */
   const char *call_file;      /* empty unless this is a call site */
+  const char *value_type;     /* empty without PI_HAS_VALUE */
   const unsigned char *graph; /* as common/graph/ encodes it; graph_size bytes */
   /* In a unit's first site only: the strings of each pi_source that the unit's sites and nodes are
    * in; sources_size bytes. */

@@ -2,6 +2,8 @@
 #ifndef PAPIINSTR_COMMON_PROFILE_H
 #define PAPIINSTR_COMMON_PROFILE_H
 
+#include <stdint.h>
+
 enum pi_profile {
   PI_PROFILE_FUNCTION = 1 << 0,
   PI_PROFILE_NODE = 1 << 1,
@@ -18,15 +20,36 @@ enum pi_profile {
   /* Alone, in the description of a call site with no probes: the source takes the address there. */
   PI_ADDRESS_TAKEN = 1 << 8,
   PI_PROFILE_LOOP = 1 << 9,
-  /* In a loop's description: the counter after its calls_counter has its rounds. */
+  /* In a description: the counter after its calls_counter has its items, such as a loop's rounds.
+   */
   PI_COUNTS_ROUNDS = 1 << 10,
   /* In a description: the site stores pi_token.items, or pi_token.value. */
   PI_HAS_ITEMS = 1 << 11,
   PI_HAS_VALUE = 1 << 12,
+  /* In a description: a rule picked the function by its name. */
+  PI_NAMED = 1 << 13,
   /* These bits are loop-depth, or 0 for the default. */
   PI_ONE_LOOP_LEVEL = 1 << 24,
   PI_LOOP_DEPTH = 127 * PI_ONE_LOOP_LEVEL,
   PI_DEFAULT_LOOP_DEPTH = 2,
 };
+
+/* What items= or by= names. */
+enum pi_operand {
+  PI_OPERAND_NONE,
+  PI_OPERAND_RETURN,
+  PI_OPERAND_NONNULL, /* 1 unless the result is null or 0 */
+  PI_OPERAND_THIS,
+  /* To these two the argument's position is added. */
+  PI_OPERAND_ARGUMENT = 1 << 6,
+  PI_OPERAND_OUTPUT = 1 << 7, /* what it points to when the call returns */
+  PI_MOST_ARGUMENTS = PI_OPERAND_ARGUMENT - 1,
+  PI_OPERAND_MASK = 0xff,
+};
+
+/* A profile in the lower half. The upper, which no description has, holds two operands. */
+typedef uint64_t pi_settings;
+#define PI_ITEMS_UNIT (UINT64_C(1) << 32)
+#define PI_BY_UNIT (UINT64_C(1) << 40)
 
 #endif

@@ -54,6 +54,10 @@ public:
     arena.exhausted = out_of_memory;
     result.filter = pi_filter_new(&arena, profile);
     pi_filter_error fault = {};
+    if (!pi_settings_agree(profile, 0, &fault)) {
+      error_at(UNKNOWN_LOCATION, "papiinstr: %s", fault.cause);
+      failed = true;
+    }
     for (const char *path : result.filter_files)
       if (!pi_filter_add_file(result.filter, path, &fault))
         reject_file(path, fault);
@@ -71,9 +75,9 @@ private:
     if (outcome == PI_SETTING_INVALID)
       reject(argument, fault.cause);
     else if (outcome == PI_SETTING_UNKNOWN)
-      reject(argument,
-             "unknown argument; there are filter=FILE, match=RULE, profile=LIST, "
-             "loop-depth=N, loops=collapse, measure=every, count-only, simulate and explain");
+      reject(argument, "unknown argument; there are filter=FILE, match=RULE, profile=LIST, "
+                       "loop-depth=N, loops=collapse, measure=every, items=return, by=arg1, "
+                       "count-only, simulate and explain");
   }
 
   void reject(const plugin_argument &argument, const char *cause) {
@@ -90,7 +94,7 @@ private:
 
   const char *plugin_name;
   options result;
-  unsigned profile = PI_PROFILE_FUNCTION;
+  pi_settings profile = PI_PROFILE_FUNCTION;
   std::vector<const plugin_argument *> rules;
   bool failed = false;
 };

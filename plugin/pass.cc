@@ -15,6 +15,7 @@
 #include "plugin/parts/waits.h"
 #include "plugin/pointers.h"
 #include "plugin/probe.h"
+#include "plugin/recording.h"
 #include "plugin/selection.h"
 #include "plugin/simulate/code.h"
 #include "plugin/simulate/places.h"
@@ -125,17 +126,24 @@ private:
   void instrument(cgraph_node *function, const std::optional<site> &body,
                   const std::optional<site> &with_loops) {
     const std::vector<gcall *> calls = calls_in_current_function();
-    const std::optional<probe> body_probe = body ? add_body_site(function, *body) : std::nullopt;
+    std::optional<recording> recorded;
+    std::optional<probe> body_probe;
+    if (body) {
+      const unsigned index = output.add_site(*body);
+      body_probe = add_body_site(function, index, recorded.emplace(output.site_at(index), nullptr));
+    }
     if (with_loops)
       add_loop_probes(output, counts, function, *with_loops, openmp_loops[function]);
     send_starters(output, calls);
     if (body)
       add_wait_probes(output, function, *body, calls);
     const call_probes around =
-        can_hold_call_sites(function) ? add_call_sites(calls) : call_probes();
+        can_hold_call_sites(function) ? add_call_sites(calls, tail_calls[function]) : call_probes();
     add_notices(output, calls);
-    if (body_probe)
+    if (body_probe) {
+      recorded->store_in(body_probe->token());
       wrap_body(*body_probe);
+    }
     if (starter_field(function->decl)) {
       tree starter = create_tmp_reg(uint64_type_node);
       if (body && is_run_by_team(function->decl))
@@ -154,8 +162,8 @@ private:
   }
 
   /* The CFG is still untouched. Returns the probe to put around the body, if it needs one. */
-  std::optional<probe> add_body_site(cgraph_node *function, const site &body) {
-    const unsigned index = output.add_site(body);
+  std::optional<probe> add_body_site(cgraph_node *function, unsigned index, recording &recorded) {
+    const site &body = output.site_at(index);
     declare_side_effects(function);
     /* The definition that a call would reach instead may have no probes. */
     if (DECL_EXTERNAL(function->decl))
@@ -169,12 +177,28 @@ private:
       add_graph_probes(output, index, counts, *returning, around ? &*around : nullptr,
                        tail_calls[function]);
     if ((body.profile & PI_PROFILE_FUNCTION) && counts_only)
-      insert_at_entry(counts.increment(new_calls_counter(index)));
+      add_counters(index, recorded, nullptr, tail_calls[function]);
     return around;
   }
 
   unsigned new_calls_counter(unsigned index) {
-    return output.site_at(index).calls_counter = counts.allocate(1, index);
+    site &counted = output.site_at(index);
+    return counted.calls_counter =
+               counts.allocate(counted.profile & PI_COUNTS_ROUNDS ? 2 : 1, index);
+  }
+
+  /* For a count-only site at `call`, or if that is null, in the body. */
+  void add_counters(unsigned index, recording &recorded, gcall *call,
+                    std::vector<tail_call> &tails) {
+    const unsigned calls = new_calls_counter(index);
+    if (call)
+      insert_before(call, counts.increment(calls));
+    else
+      insert_at_entry(counts.increment(calls));
+    recorded.count_in(counts, calls + 1);
+    for (size_t i = 0; recorded.waits_for_return() && i < tails.size(); i++)
+      if (!call || tails[i].call == call)
+        add_depth_test(tails[i], counts, index);
   }
 
   probe new_probe(unsigned index, tree path_key = NULL_TREE) {
@@ -184,7 +208,7 @@ private:
   }
 
   /* Last call first, so that splitting a block at each moves every statement only once. */
-  call_probes add_call_sites(const std::vector<gcall *> &calls) {
+  call_probes add_call_sites(const std::vector<gcall *> &calls, std::vector<tail_call> &tails) {
     call_probes around;
     for (auto next = calls.rbegin(); next != calls.rend(); ++next) {
       gcall *call = *next;
@@ -197,10 +221,14 @@ private:
       const place where = place_of(gimple_location(call));
       output.site_at(index).call_file = where.file;
       output.site_at(index).call_line = where.line;
-      if (common->profile & PI_COUNT_ONLY)
-        insert_before(call, counts.increment(new_calls_counter(index)));
-      else
-        wrap_call(call, around.try_emplace(call, new_probe(index)).first->second);
+      recording recorded(output.site_at(index), call);
+      if (common->profile & PI_COUNT_ONLY) {
+        add_counters(index, recorded, call, tails);
+        continue;
+      }
+      const probe &added = around.try_emplace(call, new_probe(index)).first->second;
+      wrap_call(call, added);
+      recorded.store_in(added.token());
     }
     return around;
   }

@@ -1,5 +1,6 @@
 #include "plugin/probe.h"
 
+#include "common/profile.h"
 #include "plugin/cleanups.h"
 #include "plugin/frame.h"
 #include "plugin/trees.h"
@@ -7,8 +8,9 @@
 namespace papiinstr {
 
 probe::probe(const unit &owner, unsigned site, tree path_key)
-    : owner(&owner), site(site), token_variable(create_tmp_reg(ptr_type_node)), path_key(path_key) {
-}
+    : owner(&owner), site(site),
+      is_valued(owner.site_at(site).profile & (PI_HAS_ITEMS | PI_HAS_VALUE)),
+      token_variable(create_tmp_reg(ptr_type_node)), path_key(path_key) {}
 
 probe::probe(const counters &all, unsigned calls_counter)
     : gate_counters(&all), calls_counter(calls_counter), token_variable(all.new_token()) {}
@@ -22,7 +24,8 @@ gimple_seq probe::enter() const {
   if (path_key)
     owner->call_hook(&code, PI_HOOK(enter_graph), token_variable, {slot, stack, word(first_node)});
   else
-    owner->call_hook(&code, PI_HOOK(enter), token_variable, {slot, stack});
+    owner->call_hook(&code, is_valued ? PI_HOOK(enter_valued) : PI_HOOK(enter), token_variable,
+                     {slot, stack});
   return code;
 }
 
@@ -33,7 +36,8 @@ gimple_seq probe::leave_with(tree key) const {
   if (path_key)
     owner->call_hook(&code, PI_HOOK(leave_graph), NULL_TREE, {token_variable, key});
   else
-    owner->call_hook(&code, PI_HOOK(leave), NULL_TREE, {token_variable});
+    owner->call_hook(&code, is_valued ? PI_HOOK(leave_valued) : PI_HOOK(leave), NULL_TREE,
+                     {token_variable});
   return code;
 }
 

@@ -51,6 +51,7 @@ private:
   const counters *gate_counters = nullptr;
   unsigned site = 0, calls_counter = 0;
   uint32_t first_node = 0;
+  bool is_valued = false;
   tree token_variable, path_key = NULL_TREE;
 };
 

@@ -155,6 +155,30 @@ std::string grounds(const pi_filter_verdict &verdict) {
   return rule + " at " + verdict.origin + ":" + std::to_string(verdict.line);
 }
 
+/* Both go with a function's calls, and its values need a probe. A ready-made filter should work
+ * with any profile, so a setting that has no place is no error. */
+void take_operands(site &of, const pi_filter_verdict &verdict) {
+  const unsigned items = verdict.profile / PI_ITEMS_UNIT & PI_OPERAND_MASK;
+  const unsigned by = verdict.profile / PI_BY_UNIT & PI_OPERAND_MASK;
+  const bool is_timed = !(of.profile & PI_COUNT_ONLY) &&
+                        (of.profile & (PI_PROFILE_FUNCTION | PI_PROFILE_NODE | PI_PROFILE_PATH));
+  of.asked.items = is_timed || (of.profile & PI_PROFILE_FUNCTION) ? items : 0;
+  of.asked.by = is_timed ? by : 0;
+  if (of.asked.items || of.asked.by) {
+    of.asked.grounds = grounds(verdict);
+    of.profile &= ~PI_MEASURE_AUTO;
+  }
+  static bool has_remarked;
+  if ((of.asked.items != items || of.asked.by != by) && !std::exchange(has_remarked, true))
+    inform(UNKNOWN_LOCATION, "papiinstr: %s has no effect on %qs, which %s",
+           of.asked.by != by ? "by=" : "items=", of.name.c_str(),
+           of.profile & PI_PROFILE_FUNCTION ? "is count-only" : "lacks profile=function");
+}
+
+unsigned profile_of(const pi_filter_verdict &verdict) {
+  return static_cast<unsigned>(verdict.profile) | (verdict.by_name ? PI_NAMED : 0);
+}
+
 } // namespace
 
 /* Goes by where a macro was used: a test framework's macro defines the user's function. */
@@ -223,7 +247,10 @@ std::optional<site> selection::body_site(cgraph_node *function) const {
     return std::nullopt;
   }
   explain(settings, function->decl, body.name, "instrumented: " + grounds(verdict));
-  body.profile = verdict.profile;
+  body.profile = profile_of(verdict);
+  /* A part that the compiler moved out has other arguments and another result. */
+  if (part_suffix(function->decl).empty())
+    take_operands(body, verdict);
   add_linkage(function, body);
   return body;
 }
@@ -258,7 +285,9 @@ std::optional<site> selection::decide_call_site(cgraph_node *callee) const {
   }
   explain(settings, decl, call.name, "instrumented at its call sites: " + grounds(verdict));
   call.kind = PI_SITE_CALL;
-  call.profile = PI_PROFILE_FUNCTION | (verdict.profile & (PI_COUNT_ONLY | PI_MEASURE));
+  call.profile =
+      PI_PROFILE_FUNCTION | (profile_of(verdict) & (PI_COUNT_ONLY | PI_MEASURE | PI_NAMED));
+  take_operands(call, verdict);
   call.linkage = linkage_of(decl);
   return call;
 }

@@ -1,5 +1,6 @@
 #include "plugin/tail_calls.h"
 
+#include "plugin/frame.h"
 #include "plugin/notices.h"
 #include "plugin/selection.h"
 #include "plugin/tail_position.h"
@@ -126,6 +127,13 @@ void test_close_first(gimple_seq *code, const tail_call &tail, const std::vector
   gimple_seq_add_stmt(code, gimple_build_cond(NE_EXPR, all, word(0), NULL_TREE, NULL_TREE));
 }
 
+tree is_less(gimple_seq *code, tree left, tree right) {
+  tree answer = temporary(boolean_type_node), number = temporary(uint64_type_node);
+  gimple_seq_add_stmt(code, gimple_build_assign(answer, LT_EXPR, left, right));
+  gimple_seq_add_stmt(code, gimple_build_assign(number, NOP_EXPR, answer));
+  return number;
+}
+
 } // namespace
 
 tail_call_map find_tail_calls(const std::vector<cgraph_node *> &functions) {
@@ -143,6 +151,27 @@ tail_call_map find_tail_calls(const std::vector<cgraph_node *> &functions) {
     calls.erase(std::remove_if(calls.begin(), calls.end(), is_harmless), calls.end());
   }
   return tails;
+}
+
+/* A counter holds the frame address of the outermost open call from this place, or 0. Unlike a
+ * count of open calls, an address that an exception left behind does not add up. */
+void add_depth_test(tail_call &tail, counters &all, unsigned site) {
+  if (tail.depth_test)
+    return;
+  constexpr uint64_t deep_bytes = 32 << 10;
+  const unsigned outermost = all.allocate(1, site);
+  gimple_seq *code = &tail.depth_test;
+  tree frame = temporary(uint64_type_node);
+  gimple_seq_add_stmt(code, gimple_build_assign(frame, NOP_EXPR, read_frame_address(code)));
+  tree before = all.read(code, outermost);
+  tree now = compute(code, MAX_EXPR, before, frame);
+  all.add(code, word(outermost), compute(code, MINUS_EXPR, now, before));
+  tail.is_deep = is_less(code, word(deep_bytes), compute(code, MINUS_EXPR, now, frame));
+
+  code = &tail.after_return;
+  tree held = all.read(code, outermost);
+  tree kept = compute(code, MULT_EXPR, held, is_less(code, frame, held));
+  all.add(code, word(outermost), compute(code, MINUS_EXPR, kept, held));
 }
 
 void keep_as_jump(const tail_call &tail, const std::vector<probe> &open) {

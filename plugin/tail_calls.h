@@ -33,6 +33,9 @@ using tail_call_map = std::unordered_map<cgraph_node *, std::vector<tail_call>>;
 /* Reads the functions before any of them has probes. */
 tail_call_map find_tail_calls(const std::vector<cgraph_node *> &functions);
 
+/* For a site that has code after the call and no token to ask. */
+void add_depth_test(tail_call &tail, counters &all, unsigned site);
+
 /* Adds the second copy. `open` lists the probes around the call, innermost first; their other
  * code is in place. With none, only the second copy ever runs. */
 void keep_as_jump(const tail_call &tail, const std::vector<probe> &open);

@@ -69,6 +69,7 @@ static pi_site_description borrow(const site &from) {
   to.aliases = from.aliases.c_str();
   to.file = from.file.c_str();
   to.call_file = from.call_file.c_str();
+  to.value_type = from.value_type.c_str();
   to.graph = from.graph.data();
   return to;
 }

@@ -16,8 +16,13 @@ struct site {
   pi_site_kind kind = PI_SITE_BODY;
   pi_linkage linkage = PI_LINKAGE_LOCAL;
   unsigned profile = 0, line = 0, call_line = 0, calls_counter = 0;
-  std::string name, symbol, signature, declaration, aliases, file, call_file;
+  std::string name, symbol, signature, declaration, aliases, file, call_file, value_type;
   std::vector<unsigned char> graph;
+  /* No part of the description: the pi_operand of each setting, and the rule that brought them. */
+  struct {
+    unsigned items = 0, by = 0;
+    std::string grounds;
+  } asked;
 };
 
 /* Lives for one run of the pass. GCC collects no garbage meanwhile, so its trees need no roots. */
@@ -31,6 +36,9 @@ public:
     return !sites.empty();
   }
   site &site_at(unsigned index) {
+    return sites[index];
+  }
+  const site &site_at(unsigned index) const {
     return sites[index];
   }
 

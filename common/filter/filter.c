@@ -10,7 +10,7 @@ struct pi_filter {
   struct pi_rules rules;
 };
 
-struct pi_filter *pi_filter_new(struct pi_arena *arena, unsigned profile) {
+struct pi_filter *pi_filter_new(struct pi_arena *arena, pi_settings profile) {
   struct pi_filter *filter = PI_NEW(arena, struct pi_filter, 1);
   filter->rules.arena = arena;
   filter->rules.profile = profile;
@@ -72,7 +72,7 @@ static const char *why_not_by_default(const struct pi_rules *rules,
 }
 
 /* Who names a function wants its figures, however short it is. */
-static unsigned with_measure(unsigned profile, bool by_name) {
+static pi_settings with_measure(pi_settings profile, bool by_name) {
   return profile & PI_MEASURE ? profile : profile | (by_name ? PI_MEASURE_EVERY : PI_MEASURE_AUTO);
 }
 

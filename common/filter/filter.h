@@ -16,8 +16,8 @@ struct pi_filter;
 
 struct pi_filter_verdict {
   bool selected;
-  bool by_name;       /* the rule names functions: it is no file rule and no bare star */
-  unsigned profile;   /* enum pi_profile bits */
+  bool by_name; /* the rule names functions: it is no file rule and no bare star */
+  pi_settings profile;
   const char *rule;   /* as written; null if no rule matched */
   const char *origin; /* the rule's file; null if it was added by pi_filter_add_rule */
   unsigned line;
@@ -25,7 +25,7 @@ struct pi_filter_verdict {
 };
 
 /* `arena` has an `exhausted` handler. `profile` is the command line's. */
-struct pi_filter *pi_filter_new(struct pi_arena *arena, unsigned profile);
+struct pi_filter *pi_filter_new(struct pi_arena *arena, pi_settings profile);
 bool pi_filter_add_file(struct pi_filter *filter, const char *path, struct pi_filter_error *error);
 /* The same for a file's text, which is cut up and must last as long as the filter. */
 bool pi_filter_add_text(struct pi_filter *filter, char *text, const char *origin,

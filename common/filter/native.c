@@ -114,7 +114,7 @@ static void join_settings(char *text) {
   *to = '\0';
 }
 
-static bool apply_settings(unsigned *profile, char *text, struct pi_filter_error *error) {
+static bool apply_settings(pi_settings *profile, char *text, struct pi_filter_error *error) {
   join_settings(text);
   for (char *value; (value = strsep(&text, " "));) {
     const char *key = strsep(&value, "=");
@@ -136,7 +136,8 @@ bool pi_parse_native_filter(struct pi_rules *rules, char *text, const char *orig
     if (*line == '@') {
       settings_line = next.line;
       next.profile = rules->profile;
-      valid = apply_settings(&next.profile, line + 1, error);
+      valid = apply_settings(&next.profile, line + 1, error) &&
+              pi_settings_agree(next.profile, rules->profile, error);
     } else if (*line) {
       includes |= *line != '!';
       valid = add_rule(rules, next, line, error);

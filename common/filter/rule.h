@@ -3,6 +3,7 @@
 #define PAPIINSTR_COMMON_FILTER_RULE_H
 
 #include "common/filter/subject.h"
+#include "common/profile.h"
 
 enum pi_rule_kind {
   PI_RULE_NAME,
@@ -26,7 +27,7 @@ struct pi_rule {
   const char *overload;
   const char *text, *origin; /* as in struct pi_filter_verdict */
   unsigned line;
-  unsigned profile;
+  pi_settings profile;
   unsigned order;           /* among all the rules of the filter */
   struct pi_rule *same_key; /* the previous rule with this key in the index */
 };

@@ -6,7 +6,7 @@
 
 struct pi_rules {
   struct pi_arena *arena;
-  unsigned profile; /* the command line's */
+  pi_settings profile; /* the command line's */
   unsigned count;
   /* The first rule is ours and includes, and no other tool's file has brought its own default. */
   bool starts_empty;

@@ -3,6 +3,7 @@
 #define PAPIINSTR_COMMON_FILTER_SETTINGS_H
 
 #include "common/filter/error.h"
+#include "common/profile.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -15,8 +16,12 @@ enum pi_setting_result {
 };
 
 /* Applies one setting to *profile. `value` is null if none was given. */
-enum pi_setting_result pi_profile_apply(unsigned *profile, const char *key, const char *value,
+enum pi_setting_result pi_profile_apply(pi_settings *profile, const char *key, const char *value,
                                         struct pi_filter_error *error);
+
+/* Refuses settings that were given together and contradict each other. `inherited` are those that
+ * they were applied to. */
+bool pi_settings_agree(pi_settings profile, pi_settings inherited, struct pi_filter_error *error);
 
 #ifdef __cplusplus
 }

@@ -4,7 +4,6 @@
 
 #include "common/graph/encoding.h"
 #include "common/profile.h"
-#include "plugin/frame.h"
 #include "plugin/graph/dump.h"
 #include "plugin/graph/emitter.h"
 #include "plugin/graph/reader.h"
@@ -82,32 +81,6 @@ private:
   const pi_probes &probes;
   step_emitter &emitter;
 };
-
-tree is_less(gimple_seq *code, tree left, tree right) {
-  tree answer = temporary(boolean_type_node), number = temporary(uint64_type_node);
-  gimple_seq_add_stmt(code, gimple_build_assign(answer, LT_EXPR, left, right));
-  gimple_seq_add_stmt(code, gimple_build_assign(number, NOP_EXPR, answer));
-  return number;
-}
-
-/* A counter holds the frame address of the outermost open call from this place, or 0. Unlike a
- * count of open calls, an address that an exception left behind does not add up. */
-void add_depth_test(tail_call &tail, counters &all, unsigned site) {
-  constexpr uint64_t deep_bytes = 32 << 10;
-  const unsigned outermost = all.allocate(1, site);
-  gimple_seq *code = &tail.depth_test;
-  tree frame = temporary(uint64_type_node);
-  gimple_seq_add_stmt(code, gimple_build_assign(frame, NOP_EXPR, read_frame_address(code)));
-  tree before = all.read(code, outermost);
-  tree now = compute(code, MAX_EXPR, before, frame);
-  all.add(code, word(outermost), compute(code, MINUS_EXPR, now, before));
-  tail.is_deep = is_less(code, word(deep_bytes), compute(code, MINUS_EXPR, now, frame));
-
-  code = &tail.after_return;
-  tree held = all.read(code, outermost);
-  tree kept = compute(code, MULT_EXPR, held, is_less(code, frame, held));
-  all.add(code, word(outermost), compute(code, MINUS_EXPR, kept, held));
-}
 
 void out_of_memory() {
   fatal_error(UNKNOWN_LOCATION, "papiinstr: out of memory");

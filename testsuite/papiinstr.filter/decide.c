@@ -26,7 +26,8 @@ static void decide(const struct pi_filter *filter, char *text) {
   subject.is_lambda = strchr(flags, 'l') != NULL;
   subject.declaration = field(&text, "");
   struct pi_filter_verdict verdict = pi_filter_decide(filter, &subject);
-  printf("%s %u %s %s:%u: %s\n", verdict.selected ? "yes" : "no", verdict.profile & ~PI_MEASURE,
+  printf("%s %u %s %s:%u: %s\n", verdict.selected ? "yes" : "no",
+         (unsigned)verdict.profile & ~PI_MEASURE,
          verdict.profile & PI_MEASURE_AUTO ? "auto" : "every",
          verdict.origin ? verdict.origin : "-", verdict.line,
          verdict.rule ? verdict.rule : verdict.reason);
