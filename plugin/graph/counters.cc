@@ -62,6 +62,11 @@ unsigned counters::allocate(unsigned count, unsigned site) {
   return allocated - count;
 }
 
+unsigned counters::allocate_calls(unsigned count, unsigned site, bool is_gated) {
+  const unsigned before = is_gated ? 1 + allocated % 2 : 0;
+  return allocate(before + count, site) + before;
+}
+
 unsigned counters::site_of(const marker &fixed) const {
   return std::prev(site_from.upper_bound(tree_to_uhwi(fixed.index)))->second;
 }

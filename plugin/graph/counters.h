@@ -40,6 +40,8 @@ class counters {
 public:
   /* Returns the first of `count` new counters, which belong to `site`. */
   unsigned allocate(unsigned count, unsigned site);
+  /* The same for a site's calls_counter and those after it. A gate has a word before them. */
+  unsigned allocate_calls(unsigned count, unsigned site, bool is_gated);
   unsigned site_of(const marker &fixed) const;
   unsigned size() const {
     return allocated;

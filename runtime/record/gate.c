@@ -129,6 +129,8 @@ static void open_if_trial_is_due(struct pi_thread *thread, struct pi_site *site,
 /* Calls that come faster than a long one takes are not long. */
 bool pi_gate_wants_check(struct pi_thread *thread, struct pi_slot *slot) {
   PI_CHECK(thread->busy);
+  if (((const struct pi_site *)slot->record)->off)
+    return false;
   struct pi_thread_site *here = pi_table_find(&thread->sites, slot->record, 0);
   if (!here)
     return true;
