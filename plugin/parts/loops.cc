@@ -42,7 +42,8 @@ void add_loop_probes(unit &owner, counters &counts, cgraph_node *function, const
       fprintf(dump_file, "'%s' is %s\n", part.name.c_str(),
               profile & PI_COUNT_ONLY ? "counted only" : "timed");
     const unsigned index = owner.add_site(part);
-    const unsigned calls = owner.site_at(index).calls_counter = counts.allocate(2, index);
+    const unsigned calls = owner.site_at(index).calls_counter =
+        counts.allocate_calls(2, index, profile & PI_MEASURE_AUTO);
     count_rounds(next, counts, calls + 1);
     if (!(profile & PI_COUNT_ONLY))
       timed.emplace_back(&next,
