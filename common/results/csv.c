@@ -174,6 +174,11 @@ void pi_csv_text(struct pi_csv *csv, const char *text) {
       return;
     }
   }
+  if (*text == '-' && size > 1 && !text[1 + strspn(text + 1, "0123456789")]) { /* no formula */
+    start_cell(csv);
+    put(csv, text, size);
+    return;
+  }
   pi_csv_joined(csv, text, "", "");
 }
 

@@ -119,6 +119,7 @@ struct pi_subject {
   COLUMN("rank_mean_",   mean,         SPREAD, DERIVED,    MERGED)                                 \
   COLUMN("rank_max_",    most,         SPREAD, MOST,       MERGED)                                 \
   COLUMN("declaration",  declaration,  TEXT,   FIRST,      DECLARED)                               \
+  COLUMN("named",        named,        FLAG,   MOST,       WRITTEN)                                \
   PI_BALANCE_COLUMNS(COLUMN)
 
 #define PI_SITE_COLUMNS(COLUMN, SUBJECT)                                                           \

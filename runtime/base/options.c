@@ -46,6 +46,11 @@ void pi_options_read(void) {
     pi_options.given_directory = pi_options.directory;
   pi_options.directory = pi_absolute_path(pi_options.directory);
   pi_options.rank = mpi_rank();
+  if (pi_options.trace_above_ns && pi_options.needs_every_call) {
+    pi_warn("PAPIINSTR_TRACE_ABOVE is ignored: another trace has every call");
+    pi_options.trace_above_ns = 0;
+  }
+  pi_options.trace |= pi_options.trace_above_ns != 0;
   if (pi_options.sample && (pi_options.trace || pi_options.needs_every_call)) {
     pi_warn("PAPIINSTR_SAMPLE is ignored: a trace measures every call");
     pi_options.sample = pi_options.sample_auto = 0;

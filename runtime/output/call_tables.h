@@ -11,6 +11,7 @@ void **pi_rank_functions(struct pi_snapshot *snapshot);
 void pi_write_functions(struct pi_output *output, struct pi_snapshot *snapshot, void **ranked);
 void pi_write_sites(struct pi_output *output, struct pi_snapshot *snapshot);
 void pi_write_callpaths(struct pi_output *output, struct pi_snapshot *snapshot);
+void pi_write_recursions(struct pi_output *output, struct pi_snapshot *snapshot);
 void pi_write_histograms(struct pi_output *output, struct pi_snapshot *snapshot, void **ranked);
 void pi_write_lines(struct pi_output *output, struct pi_snapshot *snapshot);
 

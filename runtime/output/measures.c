@@ -109,10 +109,9 @@ struct cost pi_cost_of_sums(struct pi_output *output, const struct pi_sums *sums
   return cost_of(output, sums->calls, pi_options.sample);
 }
 
-struct cost pi_cost_of_call(struct pi_output *output, const struct pi_traced_call *call,
-                            uint32_t counting) {
-  set_values(output, INCLUSIVE, within((int64_t)call->elapsed[0], INT64_MAX),
-             (const int64_t *)call->elapsed + 1, counting);
+struct cost pi_cost_of_call(struct pi_output *output, const uint64_t *elapsed, uint32_t counting) {
+  set_values(output, INCLUSIVE, within((int64_t)elapsed[0], INT64_MAX),
+             (const int64_t *)elapsed + 1, counting);
   return cost_of(output, 1, false);
 }
 
@@ -124,6 +123,13 @@ struct cost pi_cost_of_terms(struct pi_output *output, const int64_t *terms) {
     by_line |= (uint32_t)pi_term_column(&pi_measuring.plan->terms[term], &column) << term;
   set_values(output, INCLUSIVE, 0, with_waits, by_line);
   return cost_of(output, 0, false);
+}
+
+/* A trace is written bit by bit, and its timestamps must keep their order. So where there is one,
+ * the rate is the one fixed at the start, and not the clock's better one. */
+int64_t pi_time_of_day_ns(const struct pi_clock *clock, uint64_t time) {
+  uint64_t scale = pi_measuring.traces ? pi_bucket_scale : clock->ns_scale;
+  return (int64_t)(clock->start_wall_ns + pi_scale_to_ns(scale, time - clock->start_time));
 }
 
 struct pi_subject pi_subject_of(const struct pi_function *function) {

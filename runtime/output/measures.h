@@ -3,7 +3,6 @@
 #define PAPIINSTR_RUNTIME_OUTPUT_MEASURES_H
 
 #include "common/results/writer.h"
-#include "runtime/record/trace.h"
 #include "runtime/snapshot/sums.h"
 
 enum {
@@ -24,9 +23,11 @@ void pi_output_start(struct pi_output *output, const struct pi_clock *clock);
 
 /* Each result is valid until the next. `counting` has a bit for each term that counted. */
 struct cost pi_cost_of_sums(struct pi_output *output, const struct pi_sums *sums);
-struct cost pi_cost_of_call(struct pi_output *output, const struct pi_traced_call *call,
-                            uint32_t counting);
+struct cost pi_cost_of_call(struct pi_output *output, const uint64_t *elapsed, uint32_t counting);
 struct cost pi_cost_of_terms(struct pi_output *output, const int64_t *terms);
+
+/* `time` is a pi_time(). */
+int64_t pi_time_of_day_ns(const struct pi_clock *clock, uint64_t time);
 
 bool pi_is_simulated(void);
 struct pi_subject pi_subject_of(const struct pi_function *function);

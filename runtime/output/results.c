@@ -8,9 +8,12 @@
 #include "runtime/output/call_tables.h"
 #include "runtime/output/graph_tables.h"
 #include "runtime/output/run_table.h"
+#include "runtime/output/slowest_table.h"
 #include "runtime/output/traces.h"
+#include "runtime/output/value_table.h"
 #include "runtime/record/claim.h"
 #include "runtime/record/hold.h"
+#include "runtime/record/pause.h"
 #include "runtime/snapshot/balances.h"
 
 #include <setjmp.h>
@@ -28,6 +31,7 @@ static struct results {
   const char *ended;
   struct pi_directory directory;
   struct pi_output output;
+  struct pi_value_namer namer;
 } results;
 static jmp_buf out_of_memory;
 
@@ -53,11 +57,17 @@ static void write_rows(struct pi_writer *writer, void *context) {
     pi_write_callpaths(&results.output, snapshot);
   else if (id == PI_FILE_HISTOGRAMS)
     pi_write_histograms(&results.output, snapshot, results.functions);
+  else if (id == PI_FILE_VALUES)
+    pi_write_values(&results.output, snapshot, &results.namer);
+  else if (id == PI_FILE_SLOWEST)
+    pi_write_slowest(&results.output, snapshot, results.functions, &results.namer);
+  else if (id == PI_FILE_RECURSIONS)
+    pi_write_recursions(&results.output, snapshot);
   else if (id == PI_FILE_LINES)
     pi_write_lines(&results.output, snapshot);
   else if (id == PI_FILE_RUN)
     pi_write_run(writer, snapshot, results.ended);
-  else if (id > PI_FILE_LINES)
+  else
     pi_write_graph_rows(&results.output, id, &results.graphs, &snapshot->arena);
 }
 
@@ -121,7 +131,9 @@ static void write_all(enum pi_occasion occasion) {
   /* A child that only execs, as under a shell, has nothing to tell. */
   if (pi_process.forked && !(occasion == PI_HANDING_OVER ? counted : has_rows))
     return;
-  if (!has_rows && ending)
+  if (!has_rows && ending && pi_paused_time())
+    pi_warn("no instrumented site was reached while the process was not paused");
+  else if (!has_rows && ending)
     pi_warn("no instrumented site was reached%s",
             pi_options.filter ? ", or PAPIINSTR_FILTER switched all of them off" : "");
   add_notes(occasion);
@@ -136,9 +148,13 @@ static void write_all(enum pi_occasion occasion) {
     const struct pi_function *function = row->entry.owner;
     if (*function->description->declaration)
       writer->has |= PI_WHEN_DECLARED;
-    if (function->description->profile & PI_COUNTS_ROUNDS)
+    if (pi_has_items(function->profiles))
       writer->has |= PI_WHEN_ITEMS;
+    if (function->profiles & PI_HAS_VALUE)
+      writer->has |= PI_WHEN_VALUES;
   }
+  if (results.snapshot.recursions.count)
+    writer->has |= PI_WHEN_RECURSIVE;
   results.directory = pi_open_run_directory();
   bool whole =
       results.directory.fd >= 0 && pi_publish(results.directory, ending, writer, write_rows);
@@ -155,6 +171,7 @@ static void write_with_care(void *argument) {
   const struct request *request = argument;
   results = (struct results){.snapshot = {.arena.exhausted = give_up, .scratch.exhausted = give_up},
                              .ended = request->ended,
+                             .namer.arena = &results.snapshot.arena,
                              .directory.fd = -1};
   pi_program_goes_on = request->occasion == PI_STILL_RUNNING;
   if (setjmp(out_of_memory) == 0) {

@@ -4,6 +4,7 @@
 #include "runtime/base/message.h"
 #include "runtime/base/open.h"
 #include "runtime/base/options.h"
+#include "runtime/record/pause.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -105,6 +106,10 @@ void pi_write_run(struct pi_writer *writer, struct pi_snapshot *snapshot, const 
   pi_write_number_fact(writer, PI_FACT_START_NS, "", pi_process.start_wall_ns);
   pi_write_number_fact(writer, PI_FACT_ELAPSED_NS, "",
                        pi_clock_ns(clock, pi_time() - pi_process.start_time));
+  if (pi_paused_time())
+    pi_write_number_fact(writer, PI_FACT_PAUSED_NS, "", pi_clock_ns(clock, pi_paused_time()));
+  if (pi_options.trace_above_ns)
+    pi_write_number_fact(writer, PI_FACT_TRACE_ABOVE_NS, "", pi_options.trace_above_ns);
   pi_write_number_fact(writer, PI_FACT_TIMER_HZ, "", clock->hz);
   pi_write_number_fact(writer, PI_FACT_THREADS, "", pi_thread_count);
   write_events(writer, &snapshot->arena);

@@ -22,13 +22,6 @@ const struct pi_trace_format pi_own_trace_format = {.has_header = true,
                                                     .write_row = pi_write_row,
                                                     .publish = own_publish};
 
-/* The rate is the one fixed at the start, not the batch's better one: timestamps of different
- * batches and threads must keep their order. */
-static int64_t wall_ns(const struct pi_clock *clock, uint64_t time) {
-  return (int64_t)(clock->start_wall_ns +
-                   pi_scale_to_ns(pi_bucket_scale, time - clock->start_time));
-}
-
 static void write_rows(const struct pi_trace_file *file, struct pi_csv *csv,
                        const struct pi_batch *batch, size_t end) {
   struct pi_clock clock = pi_clock_now(PI_QUICK_BASELINE_NS);
@@ -42,11 +35,11 @@ static void write_rows(const struct pi_trace_file *file, struct pi_csv *csv,
     const struct pi_traced_call *call = (const void *)(batch->calls + i * pi_traced_call_size());
     file->format->write_row(
         &output.writer,
-        &(struct pi_trace_cells){.timestamp_ns = wall_ns(&clock, call->began),
+        &(struct pi_trace_cells){.timestamp_ns = pi_time_of_day_ns(&clock, call->began),
                                  .function = call->site->function->description->name,
                                  .depth = (int64_t)call->depth,
-                                 .cost = pi_cost_of_call(&output, call, batch->counting),
-                                 .return_ns = wall_ns(&clock, call->ended)});
+                                 .cost = pi_cost_of_call(&output, call->elapsed, batch->counting),
+                                 .return_ns = pi_time_of_day_ns(&clock, call->ended)});
   }
   pi_csv_flush(csv);
 }

@@ -6,6 +6,7 @@
 
 #include "runtime/output/folder.h"
 #include "runtime/output/measures.h"
+#include "runtime/record/trace.h"
 
 struct pi_trace_file;
 

@@ -3,6 +3,7 @@
 #include "runtime/base/identity.h"
 #include "runtime/base/lock.h"
 #include "runtime/base/own_stack.h"
+#include "runtime/record/recent_calls.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -218,6 +219,26 @@ static void write_with_care(struct pi_ring *ring, const struct pi_batch *batch) 
     prepare_files(ring);
 }
 
+/* Leaves only the slow ones of the open calls, which are the outer ones. Returns their number. */
+static size_t write_recent_calls(struct pi_trace *trace, struct pi_batch *batch,
+                                 const char **open_calls, size_t count) {
+  for (; count; count--, *open_calls += pi_traced_call_size())
+    if (pi_duration(((const struct pi_traced_call *)*open_calls)->elapsed[0]) >
+        pi_measuring.trace_above)
+      break;
+  for (size_t i = 0; i < count; i++) {
+    const struct pi_traced_call *call = (const void *)(*open_calls + i * pi_traced_call_size());
+    pi_keep_calls_since(trace, call->began, call->site);
+  }
+  for (unsigned half = 0; half < PI_RING_HALVES; half++) {
+    struct pi_calls calls = pi_take_older_calls(trace);
+    batch->calls = calls.first;
+    batch->count = calls.count;
+    write_with_care(trace->ring, batch);
+  }
+  return count;
+}
+
 static void publish(struct pi_thread *thread, const char *open_calls, size_t open_call_count) {
   struct pi_ring *ring = thread->trace->ring;
   take_turn(ring);
@@ -225,6 +246,8 @@ static void publish(struct pi_thread *thread, const char *open_calls, size_t ope
     write_with_care(ring, &ring->batches[ring->drained % ring->size]);
   struct pi_batch batch = take_calls(thread);
   write_with_care(ring, &batch);
+  if (thread->trace->recent)
+    open_call_count = write_recent_calls(thread->trace, &batch, &open_calls, open_call_count);
   batch.calls = open_calls;
   batch.count = open_call_count;
   for (unsigned i = 0; i < format_count && !pi_process.finished; i++)

@@ -13,6 +13,7 @@
 #include "runtime/record/fibers.h"
 #include "runtime/record/hold.h"
 #include "runtime/record/inline_counters.h"
+#include "runtime/record/pause.h"
 #include "runtime/record/trace.h"
 
 #include <pthread.h>
@@ -76,6 +77,7 @@ static void restart(void) {
   pi_holds_start();
   pi_sites_restart();
   pi_inline_forget_counts();
+  pi_pauses_restart();
   pi_restart_measuring();
   pi_own_thread_start();
 }

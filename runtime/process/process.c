@@ -14,11 +14,10 @@
 #include "runtime/process/notices.h"
 #include "runtime/process/sandbox.h"
 #include "runtime/process/signals.h"
-#include "runtime/record/calls.h"
 #include "runtime/record/claim.h"
-#include "runtime/record/graph_probes.h"
 #include "runtime/record/hold.h"
 #include "runtime/record/inline_counters.h"
+#include "runtime/record/pause.h"
 #include "runtime/record/simulation.h"
 #include "runtime/record/start.h"
 #include "runtime/record/unwind.h"
@@ -57,6 +56,8 @@ static void start(void) {
   pi_options_read();
   pi_launch_join();
   pi_sites_start();
+  if (pi_options.paused)
+    pi_pause();
   if (pi_options.trace)
     pi_traces_add(&pi_own_trace_format);
   if (pi_extension)
@@ -113,16 +114,13 @@ static void connect_unit(struct pi_unit *unit, struct pi_unit_record *record) {
   if (record->site_count || unit->simulates)
     pi_process_expect_results();
   if (record->measured || unit->simulates)
-    pi_start_functions(record->timed_pieces);
+    pi_start_functions(record);
   if (unit->simulates)
     pi_simulation_connect(unit);
   if (pi_extension)
     pi_extension->connect(unit);
   pi_sites_connect(record);
-  if (record->measured) {
-    pi_choose_call_probes(&unit->hooks);
-    pi_choose_graph_probes(&unit->hooks);
-  }
+  pi_choose_probes(record);
   pi_inline_connect(unit);
   unit->hooks.notice = pi_notice;
   unit->hooks.unload = unload;

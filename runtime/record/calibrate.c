@@ -7,6 +7,7 @@
 #include "runtime/record/graph_probes.h"
 #include "runtime/record/probe.h"
 #include "runtime/record/regions.h"
+#include "runtime/record/valued_probes.h"
 
 #include <string.h>
 
@@ -36,6 +37,12 @@ TRIAL empty(void) {
 
 TRIAL call(void) {
   hooks.leave(hooks.enter(&slot, PI_STACK_HERE() + PI_OWNS_FRAME));
+}
+
+TRIAL valued_call(void) {
+  struct pi_token *token = hooks.enter_valued(&slot, PI_STACK_HERE() + PI_OWNS_FRAME);
+  token->items = token->value = 1;
+  hooks.leave_valued(token);
 }
 
 TRIAL region(void) {
@@ -187,10 +194,12 @@ static void fix_sampling(void (*trial)(void), bool measured) {
 static void make_site(enum pi_site_kind kind, unsigned timed_pieces) {
   site = (struct pi_site){.hash = slot.hash,
                           .timed_pieces = timed_pieces,
+                          .pieces = timed_pieces,
                           .function = &function,
                           .description = {.kind = kind, .name = region_name}};
   function.description = &site.description;
   pi_choose_call_probes(&hooks);
+  pi_choose_valued_probes(&hooks);
   pi_choose_graph_probes(&hooks);
 }
 
@@ -221,6 +230,16 @@ void pi_calibrate_calls(void) {
   }
   whole_cost(nothing_as_overhead, costs.overhead);
   pi_measuring.costs = costs;
+}
+
+void pi_calibrate_values(void) {
+  for (unsigned has_value = 0; has_value < 2; has_value++) {
+    make_site(PI_SITE_BODY, 0);
+    site.pieces = has_value ? PI_HAS_VALUE : 0;
+    site.description.profile = PI_HAS_ITEMS | site.pieces;
+    views result;
+    pi_measuring.costs.valued[has_value] = pair_cost(valued_call, result);
+  }
 }
 
 void pi_calibrate_regions(pi_region_function *begin, pi_region_function *end) {

@@ -6,6 +6,7 @@
 typedef void pi_region_function(const char *name);
 
 void pi_calibrate_calls(void);
+void pi_calibrate_values(void);
 /* `timed_pieces` is as in pi_site. */
 void pi_calibrate_graphs(unsigned timed_pieces);
 void pi_calibrate_regions(pi_region_function *begin, pi_region_function *end);

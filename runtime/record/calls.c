@@ -24,30 +24,18 @@ static PI_COLD struct pi_token *enter_slowly(const struct pi_slot *slot, uintptr
 }
 
 static PI_COLD void leave_slowly(struct pi_token *token) {
-  struct pi_frame *frame = (struct pi_frame *)token;
-  struct pi_thread *thread = pi_claim_to_close(frame);
-  if (!thread)
-    return;
-  pi_close_above(thread, frame->caller, thread->call_cost.inner);
-  pi_release(thread);
+  pi_leave_slowly((struct pi_frame *)token, pi_measuring.costs.call.inner);
 }
 
 /* A call that passes a closed gate is counted already. */
 static __attribute__((noinline)) struct pi_token *pass_closed_gate(struct pi_slot *slot,
                                                                    uintptr_t stack) {
   const struct pi_site *site = slot->record;
-  struct pi_thread *thread = site && !site->off ? pi_claim(stack) : NULL;
+  struct pi_thread *thread = site ? pi_claim(stack) : NULL;
   if (thread && pi_gate_wants_check(thread, slot))
     return open_slowly(thread, site, stack, PI_TOKEN_SPECIAL);
   if (thread)
     pi_release(thread);
-  return &pi_inert_token;
-}
-
-static PI_COLD struct pi_token *enter_while_off_slowly(const struct pi_slot *slot) {
-  struct pi_thread *thread = slot->skip_mask == PI_FILTERED_MASK ? pi_thread_get() : NULL;
-  if (thread)
-    pi_count_switched_off(thread, 1);
   return &pi_inert_token;
 }
 
@@ -57,7 +45,7 @@ PI_INLINE struct pi_token *enter_while_off(struct pi_slot *slot, uintptr_t stack
   if (PI_UNLIKELY(mask < PI_OFF_MASK))
     return pass_closed_gate(slot, stack);
   if (PI_UNLIKELY(thread->busy))
-    return enter_while_off_slowly(slot);
+    return pi_enter_while_off(slot);
   pi_count_switched_off(thread, mask - PI_OFF_MASK);
   return &thread->inert_token;
 }
@@ -67,7 +55,7 @@ static PI_COLD struct pi_token *start_slowly(struct pi_thread *thread, struct pi
   uint64_t now[PI_MAX_WIDTH];
   uint64_t began =
       pi_read(thread, PI_READER_ANY, PI_ANY_MODE, PI_OPENING, thread->call_cost.outer, now);
-  pi_start(thread, frame, PI_READER_ANY, PI_ANY_MODE, began, now);
+  pi_start(thread, frame, PI_READER_ANY, began, now);
   return pi_hand_over(thread, frame);
 }
 
@@ -91,7 +79,7 @@ PI_INLINE struct pi_token *open_call(struct pi_thread *thread, struct pi_callpat
       return start_slowly(thread, frame);
     began = pi_discount(thread, reader, mode, thread->call_cost.outer, now);
   }
-  pi_start(thread, frame, reader, mode, began, now);
+  pi_start(thread, frame, reader, began, now);
   return pi_hand_over(thread, frame);
 }
 
@@ -217,22 +205,31 @@ PROBES(ring, PI_READER_RING, PI_PLAIN)
 PROBES(pmc, PI_READER_PMC, PI_PLAIN)
 PROBES(any, PI_READER_ANY, PI_PLAIN)
 PROBES(sampled, PI_READER_ANY, PI_SAMPLED)
-PROBES(traced, PI_READER_ANY, PI_TRACED)
+PROBES(traced_time, PI_READER_NONE, PI_TRACED)
+PROBES(traced_ring, PI_READER_RING, PI_TRACED)
+PROBES(traced_pmc, PI_READER_PMC, PI_TRACED)
+PROBES(traced_any, PI_READER_ANY, PI_TRACED)
 
 void pi_choose_call_probes(struct pi_hooks *hooks) {
   static const struct pair {
     struct pi_token *(*enter)(struct pi_slot *, uintptr_t);
     void (*leave)(struct pi_token *);
-  } sampled = {enter_sampled, leave_sampled}, traced = {enter_traced, leave_traced},
+  } sampled = {enter_sampled, leave_sampled},
+    traced[] =
+        {
+            [PI_READER_NONE] = {enter_traced_time, leave_traced_time},
+            [PI_READER_RING] = {enter_traced_ring, leave_traced_ring},
+            [PI_READER_PMC] = {enter_traced_pmc, leave_traced_pmc},
+            [PI_READER_ANY] = {enter_traced_any, leave_traced_any},
+        },
     plain[] = {
         [PI_READER_NONE] = {enter_time, leave_time},
         [PI_READER_RING] = {enter_ring, leave_ring},
         [PI_READER_PMC] = {enter_pmc, leave_pmc},
         [PI_READER_ANY] = {enter_any, leave_any},
     };
-  const struct pair *pair = pi_options.sample     ? &sampled
-                            : pi_measuring.traces ? &traced
-                                                  : &plain[pi_measuring.reader];
+  const struct pair *pair =
+      pi_options.sample ? &sampled : (pi_measuring.traces ? traced : plain) + pi_measuring.reader;
   hooks->leave = pair->leave;
   hooks->enter = pair->enter;
 }

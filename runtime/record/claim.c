@@ -6,8 +6,8 @@
 #include "runtime/record/callpaths.h"
 #include "runtime/record/frames.h"
 #include "runtime/record/hold.h"
+#include "runtime/record/recent_calls.h"
 #include "runtime/record/sample.h"
-#include "runtime/record/trace.h"
 
 #include <errno.h>
 
@@ -18,7 +18,9 @@ bool pi_start_measuring(struct pi_thread *thread, bool keeps_trace) {
       return false;
     thread->began = pi_time();
   }
-  if (pi_measuring.traces && !(thread->trace = pi_trace_new(keeps_trace, thread->index)))
+  if (pi_measuring.traces && !thread->trace)
+    thread->trace = pi_trace_new(keeps_trace, thread->index);
+  if (pi_measuring.traces && !(thread->trace && (thread->traced = pi_open_inlet(thread->trace))))
     return false;
   thread->call_cost = pi_measuring.costs.call;
   thread->random = pi_sample_seed(thread->index);
@@ -52,7 +54,7 @@ void pi_stop_measuring(struct pi_thread *thread) {
   if (thread->trace) {
     pi_trace_flush(thread, thread->trace, true);
     pi_trace_free(thread->trace);
-    thread->trace = NULL;
+    thread->trace = thread->traced = NULL;
   }
   if (thread->sources_open) {
     thread->lost_terms = pi_thread_lost_terms(thread);
@@ -71,7 +73,8 @@ static void forget_interrupted_probe(struct pi_thread *thread) {
   pi_recount_open_calls(thread);
   struct pi_frame *unused = thread->top ? thread->top->deeper : NULL;
   if (unused)
-    unused->token.inert = unused->waits[PI_OFF_CPU] = unused->waits[PI_PREEMPTED] = 0;
+    unused->token.inert = unused->paused_regions = unused->waits[PI_OFF_CPU] =
+        unused->waits[PI_PREEMPTED] = 0;
   __atomic_store_n(&thread->stopped_at, NULL, __ATOMIC_RELAXED);
   pi_release(thread);
 }

@@ -37,24 +37,25 @@ static bool make_room(struct pi_durations *durations, struct pi_arena *arena, ui
 
 void pi_durations_add(struct pi_durations *durations, struct pi_arena *arena, uint64_t duration,
                       uint64_t weight) {
+  if (!durations->buckets)
+    durations->shortest = durations->latest = durations->longest = duration;
   if (!make_room(durations, arena, (uint32_t)pi_bucket_of(pi_bucket_scale, duration)))
     return;
-  uint64_t end = durations->shortest + durations->span;
-  if (!durations->span)
-    durations->latest = duration;
-  if (!durations->span || duration < durations->shortest)
+  if (duration < durations->shortest)
     durations->shortest = duration;
-  durations->span = (duration < end ? end : duration + 1) - durations->shortest;
+  if (duration > durations->longest)
+    durations->longest = duration;
+  durations->span = durations->longest - durations->shortest + 1;
   *pi_bucket(durations, pi_bucket_of(pi_bucket_scale, duration)) += weight;
 }
 
 void pi_durations_merge(struct pi_durations *into, struct pi_arena *arena,
                         const struct pi_durations *from) {
   const struct pi_buckets *buckets = __atomic_load_n(&from->buckets, __ATOMIC_ACQUIRE);
-  if (!buckets || !from->span)
+  if (!buckets)
     return;
   pi_durations_add(into, arena, from->shortest, 0);
-  pi_durations_add(into, arena, from->shortest + from->span - 1, 0);
+  pi_durations_add(into, arena, from->longest, 0);
   pi_durations_add(into, arena, from->latest, from->latest_weight);
   for (uint32_t bucket = buckets->first; bucket < buckets->end; bucket++)
     if (pi_durations_have_bucket(into, bucket))

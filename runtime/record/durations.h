@@ -14,17 +14,19 @@ struct pi_buckets {
   uint64_t counts[];
 };
 
-/* Buckets exist only from the shortest duration to the longest. So one comparison tells a probe
- * that it has no new minimum, no new maximum and a bucket to count in. All zeros is empty. */
+/* Buckets exist only from the shortest duration to the longest. All zeros is empty. */
 struct pi_durations {
-  uint64_t shortest;  /* in the unit of pi_time() */
-  uint64_t span;      /* the longest is shortest + span - 1 */
+  uint64_t shortest; /* in the unit of pi_time() */
+  /* So many durations from the shortest on are ordinary: no new maximum, and not among the slowest
+   * calls. One comparison thus tells a probe that it need only count. Any lower number is safe. */
+  uint64_t span;
   uint64_t scale;     /* a copy of pi_bucket_scale */
   uintptr_t bucket_0; /* where that bucket would be; only those in `buckets` exist */
   /* A probe leaves its duration here and counts the one before. Finding a bucket takes 20 cycles,
    * and so they pass while the clock is read, not after it. */
   uint64_t latest, latest_weight;
   struct pi_buckets *buckets;
+  uint64_t longest;
 };
 
 /* Fixed when measuring starts, so that a duration always falls in the same bucket. */
@@ -47,13 +49,13 @@ PI_INLINE uint64_t pi_duration(uint64_t elapsed) {
   return pi_opaque(pi_clamped((int64_t)elapsed < 0, PI_CLAMP_DURATION) ? 0 : elapsed);
 }
 
-PI_INLINE bool pi_durations_cover(const struct pi_durations *durations, uint64_t duration) {
+PI_INLINE bool pi_is_ordinary(const struct pi_durations *durations, uint64_t duration) {
   uint64_t shortest = durations->shortest, span = durations->span;
   PI_LOAD_TOGETHER(shortest, span);
   return duration - shortest < span;
 }
 
-/* The duration must be covered. */
+/* The duration must be ordinary. */
 PI_INLINE void pi_durations_count(struct pi_durations *durations, uint64_t duration,
                                   uint64_t weight) {
   if (!PI_CLOCK_IS_SLOW) {

@@ -58,7 +58,7 @@ static void save_fiber(struct pi_thread *thread, struct pi_frame *first, uintptr
   if (earlier && __atomic_load_n(&earlier->saved_in, __ATOMIC_ACQUIRE) == context) {
     __atomic_store_n(&earlier->saved_in, 0, __ATOMIC_RELAXED);
     for (struct pi_frame *frame = earlier; frame; frame = frame->deeper) {
-      frame->token.inert = 0;
+      frame->token.inert = frame->paused_regions = 0;
       forget_progress(frame);
     }
     pi_keep_spare_frames(thread, earlier);
@@ -115,6 +115,8 @@ static bool reopen(struct pi_thread *thread, bool forked) {
   if (pi_times_pieces(frame)) {
     struct pi_graph_call *graph = frame->graph;
     pi_attach_graph(frame, PI_READER_ANY);
+    if (forked) /* the call is the parent's */
+      graph->pieces &= ~(unsigned)PI_HAS_VALUE;
     if (graph->node)
       graph->node =
           pi_get_piece(&thread->pieces, &thread->arena, graph->site, graph->node->entry.key);

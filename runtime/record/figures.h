@@ -20,14 +20,30 @@ struct pi_figure {
   uint64_t inclusive, self;
 };
 
+/* The slowest of some calls of one site or function, in no order. All zeros is empty. */
+struct pi_slowest {
+  unsigned count;
+  struct pi_slow_call *calls[PI_SLOWEST_CALLS];
+};
+
 /* One site on one thread. Owner: the site. */
 struct pi_thread_site {
   struct pi_entry entry;
   struct pi_durations durations;
+  uint64_t items;
+  /* Since the last snapshot, and before. The writer sets `was_copied` and zeroes the durations'
+   * span, and the next call then moves the first list into the second. */
+  struct pi_slowest slowest, *slowest_before;
+  bool was_copied;
+  unsigned value_count;
   /* The rest is for measure=auto. */
   uint64_t preempted_ns;
   uint64_t calls_before, running_ns_before; /* the gate was last closed */
   uint64_t last_passage;                    /* pi_time() when a call last passed it */
+  uint64_t skips;                           /* that it was given then */
+  uint64_t *counter;                        /* its gate's, while it is on the thread's list */
+  struct pi_thread_site *next_skipping;
+  bool has_outermost_calls;
 };
 
 /* The calls of one site from one call path. Owner: that call path; key: the site. A thread's root
@@ -69,6 +85,10 @@ PI_INLINE uint64_t pi_hash_of_caller(uint64_t callee_hash) {
   return callee_hash >> 7 | callee_hash << 57;
 }
 
+PI_INLINE struct pi_thread_site *pi_thread_site_of(const struct pi_callpath *callpath) {
+  return (void *)((char *)callpath->durations - offsetof(struct pi_thread_site, durations));
+}
+
 PI_INLINE struct pi_site *pi_callpath_site(const struct pi_callpath *callpath) {
   return (struct pi_site *)(uintptr_t)callpath->entry.key;
 }
@@ -88,22 +108,24 @@ struct pi_piece {
 enum pi_piece_kind {
   PI_NODE,
   PI_PATH,
+  PI_WHOLE_CALL, /* of a site with by=; its figures go to its value */
   PI_PIECE_KINDS
 };
 
 PI_INLINE unsigned pi_piece_profile(enum pi_piece_kind kind) {
-  return kind == PI_NODE ? PI_PROFILE_NODE : PI_PROFILE_PATH;
+  return kind == PI_NODE ? PI_PROFILE_NODE : kind == PI_PATH ? PI_PROFILE_PATH : PI_HAS_VALUE;
 }
 
-/* An open call with timed pieces: the node and the path that it is in. */
+/* An open call with timed pieces or a value: the node and the path that it is in. */
 struct pi_graph_call {
   const struct pi_site *site;
   struct pi_callpath *callpath;
   /* Stands in for `callpath` in the frame, and so collects what this one call's callees cost. */
   struct pi_callpath *callees;
   struct pi_piece *node; /* null before the first */
+  unsigned pieces;       /* the site's */
   struct pi_figure waits[PI_PIECE_KINDS][PI_WAITS];
-  /* For each measure, where the node and the path began: by the thread's reading, and by that
+  /* For each measure, where each kind of piece began: by the thread's reading, and by that
    * reading less the callees. */
   struct pi_figure marks[][PI_PIECE_KINDS];
 };
@@ -128,16 +150,22 @@ struct pi_frame {
   struct pi_frame *caller, *deeper;
   uint64_t weight; /* the calls that its figures stand for; 0 if sampling skips it */
   uint64_t depth;  /* 0 for the thread's root, which is no call */
-  uint64_t began;  /* pi_time(), only when tracing */
+  uint64_t began;  /* pi_time() */
   struct pi_graph_call *graph;
   /* In the outermost frame of a suspended fiber: the address of its context, and the process. */
   uintptr_t saved_in;
   pid_t saved_by;
+  unsigned paused_regions;  /* that began right above it in a pause; zero unless special */
   uint64_t waits[PI_WAITS]; /* its own and those of its closed callees; zero unless special */
   /* The readings at its start. After those, for each measure, what was accounted for when its fiber
    * was last suspended. */
   uint64_t start[];
 };
+
+/* Instrumented code stores a token's words outside any probe, so a held thread may change them. */
+__attribute__((no_sanitize("thread"), unused)) static uint64_t pi_token_word(const uint64_t *word) {
+  return *word;
+}
 
 PI_INLINE bool pi_times_pieces(const struct pi_frame *frame) {
   return frame->token.inert & PI_TOKEN_GRAPH;

@@ -45,10 +45,6 @@ static uint64_t short_ns(bool cost_would_be_lost) {
   return limit < LONGEST_SHORT_NS ? limit : LONGEST_SHORT_NS;
 }
 
-static struct pi_thread_site *thread_site(const struct pi_callpath *callpath) {
-  return (void *)((char *)callpath->durations - offsetof(struct pi_thread_site, durations));
-}
-
 static uint64_t mask_of(const struct pi_slot *slot) {
   return __atomic_load_n(&slot->skip_mask, __ATOMIC_RELAXED);
 }
@@ -110,11 +106,11 @@ static void close_if_short(const struct pi_thread *thread, struct pi_thread_site
 uint64_t pi_gate_review(struct pi_thread *thread, const struct pi_callpath *callpath) {
   PI_CHECK(thread->busy);
   const struct pi_site *site = pi_callpath_site(callpath);
-  /* A trace wants every call, and simulated runs must repeat. */
-  if (!pi_is_gated(site) || pi_measuring.traces || pi_measuring.plan->simulated)
+  /* A whole trace wants every call, and simulated runs must repeat. */
+  if (!pi_is_gated(site) || pi_traces_every_call() || pi_measuring.plan->simulated)
     return UINT64_MAX - callpath->calls;
   if (site->slot && pi_slot_site(site->slot)) /* else this is a spot check */
-    close_if_short(thread, thread_site(callpath));
+    close_if_short(thread, pi_thread_site_of(callpath));
   uint64_t gap = FIRST_REVIEW + callpath->calls / 4;
   return gap < MOST_CALLS_BETWEEN_REVIEWS ? gap : MOST_CALLS_BETWEEN_REVIEWS;
 }
@@ -148,7 +144,7 @@ bool pi_gate_wants_check(struct pi_thread *thread, struct pi_slot *slot) {
 
 void pi_gate_saw(const struct pi_callpath *callpath, uint64_t elapsed, uint64_t preempted_ns) {
   struct pi_site *site = pi_callpath_site(callpath);
-  thread_site(callpath)->preempted_ns += preempted_ns;
+  pi_thread_site_of(callpath)->preempted_ns += preempted_ns;
   if (__atomic_load_n(&site->has_untimed_calls, __ATOMIC_RELAXED) &&
       in_ns(elapsed) > preempted_ns + LONGEST_SHORT_NS)
     set_gate(site, false);

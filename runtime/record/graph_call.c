@@ -12,10 +12,10 @@ PI_COLD struct pi_piece *pi_add_piece(struct pi_thread *thread, const struct pi_
   return piece;
 }
 
-PI_COLD void pi_end_piece_waits(struct pi_figure *waits, struct pi_piece *piece) {
+PI_COLD void pi_end_piece_waits(struct pi_figure *waits, struct pi_figure *figures) {
   for (enum pi_wait wait = 0; wait < PI_WAITS; wait++) {
-    if (piece)
-      pi_add_figure(&piece->figures[pi_wait_measure(wait)], waits[wait]);
+    if (figures)
+      pi_add_figure(&figures[pi_wait_measure(wait)], waits[wait]);
     waits[wait] = (struct pi_figure){0};
   }
 }

@@ -1,9 +1,12 @@
-/* The node and the path that an open call is in, and the figures that they get when they end. */
+/* The node and the path that an open call is in, and the figures that they and its value get. */
 #ifndef PAPIINSTR_RUNTIME_RECORD_GRAPH_CALL_H
 #define PAPIINSTR_RUNTIME_RECORD_GRAPH_CALL_H
 
 #include "runtime/record/pieces.h"
 #include "runtime/record/reading.h"
+#include "runtime/record/values.h"
+
+#define PI_ANY_PIECES (~0U)
 
 /* Both give null if memory ran out. */
 struct pi_piece *pi_add_piece(struct pi_thread *thread, const struct pi_site *site, uint64_t key);
@@ -31,19 +34,23 @@ PI_INLINE void pi_add_figure(struct pi_figure *sum, struct pi_figure figure) {
   sum->self += figure.self;
 }
 
-void pi_end_piece_waits(struct pi_figure *waits, struct pi_piece *piece);
+void pi_end_piece_waits(struct pi_figure *waits, struct pi_figure *figures);
 
-/* Gives what the node or path has cost until `now` to `piece`, and starts the next. */
+PI_INLINE struct pi_figure *pi_figures_of(struct pi_piece *piece) {
+  return piece ? piece->figures : NULL;
+}
+
+/* Adds what the piece has cost until `now` to `figures`, which may be null, and starts the next. */
 PI_INLINE void pi_end_piece(struct pi_graph_call *graph, enum pi_piece_kind kind,
-                            struct pi_piece *piece, enum pi_reader reader, const uint64_t *now) {
+                            struct pi_figure *figures, enum pi_reader reader, const uint64_t *now) {
   PI_EACH_MEASURE(i, reader) {
     struct pi_figure progress = pi_piece_progress(graph, kind, i, now[i]);
     pi_add_figure(&graph->marks[i][kind], progress);
-    if (piece)
-      pi_add_figure(&piece->figures[i], progress);
+    if (figures)
+      pi_add_figure(&figures[i], progress);
   }
   if (PI_UNLIKELY(graph->waits[kind][PI_OFF_CPU].inclusive))
-    pi_end_piece_waits(graph->waits[kind], piece);
+    pi_end_piece_waits(graph->waits[kind], figures);
 }
 
 PI_INLINE void pi_end_path(struct pi_thread *thread, struct pi_frame *frame, uint64_t key,
@@ -52,7 +59,26 @@ PI_INLINE void pi_end_path(struct pi_thread *thread, struct pi_frame *frame, uin
     key = frame->token.partial_path;
   frame->token.partial_path = PI_NO_PATH;
   struct pi_piece *piece = key ? pi_count_piece(thread, frame->graph->site, key) : NULL;
-  pi_end_piece(frame->graph, PI_PATH, piece, reader, now);
+  pi_end_piece(frame->graph, PI_PATH, pi_figures_of(piece), reader, now);
+}
+
+PI_INLINE void pi_end_whole_call(struct pi_thread *thread, struct pi_frame *frame,
+                                 enum pi_reader reader, const uint64_t *now) {
+  struct pi_graph_call *graph = frame->graph;
+  struct pi_value *value = pi_count_value(thread, graph->site, &frame->token);
+  uint64_t duration = pi_duration(now[0] - graph->marks[0][PI_WHOLE_CALL].inclusive);
+  pi_end_piece(graph, PI_WHOLE_CALL, value ? value->figures : NULL, reader, now);
+  if (value && PI_UNLIKELY(!pi_is_ordinary(&value->durations, duration)))
+    pi_add_any_duration(thread, &value->durations, duration, 1);
+  else if (value)
+    pi_durations_count(&value->durations, duration, 1);
+}
+
+PI_INLINE void pi_start_piece(struct pi_graph_call *graph, enum pi_piece_kind kind,
+                              enum pi_reader reader, const uint64_t *now) {
+  PI_EACH_MEASURE(i, reader) {
+    graph->marks[i][kind] = (struct pi_figure){now[i], now[i]};
+  }
 }
 
 /* Puts the stand-in in place of the frame's call path. */
@@ -75,14 +101,18 @@ PI_INLINE void pi_settle_callees(struct pi_graph_call *graph, enum pi_reader rea
   }
 }
 
-/* Ends the node and the path, and gives the frame its own call path back. */
-PI_INLINE void pi_detach_graph(struct pi_thread *thread, struct pi_frame *frame, uint64_t key,
-                               enum pi_reader reader, const uint64_t *now) {
+/* Ends the frame's pieces, and gives it its own call path back. `possible` has at least their bits.
+ */
+PI_INLINE void pi_detach_graph(struct pi_thread *thread, struct pi_frame *frame, unsigned possible,
+                               uint64_t key, enum pi_reader reader, const uint64_t *now) {
   struct pi_graph_call *graph = frame->graph;
-  if (graph->site->timed_pieces & PI_PROFILE_NODE)
-    pi_end_piece(graph, PI_NODE, graph->node, reader, now);
-  if (graph->site->timed_pieces & PI_PROFILE_PATH)
+  unsigned pieces = graph->pieces & possible;
+  if (pieces & PI_PROFILE_NODE)
+    pi_end_piece(graph, PI_NODE, pi_figures_of(graph->node), reader, now);
+  if (pieces & PI_PROFILE_PATH)
     pi_end_path(thread, frame, key, reader, now);
+  if (pieces & PI_HAS_VALUE)
+    pi_end_whole_call(thread, frame, reader, now);
   pi_settle_callees(graph, reader);
   frame->callpath = graph->callpath;
   frame->token.inert &= ~(uint64_t)PI_TOKEN_GRAPH;

@@ -4,7 +4,6 @@
 #include "runtime/record/probe.h"
 #include "runtime/record/unwind.h"
 
-/* Sampling passes these functions by: their counts come from the probes. */
 PI_INLINE struct pi_token *open_graph(struct pi_thread *thread, const struct pi_site *site,
                                       uintptr_t stack, uint64_t node, enum pi_reader reader) {
   struct pi_callpath *callpath = pi_ready_callpath(thread, site->hash, stack);
@@ -21,31 +20,26 @@ PI_INLINE struct pi_token *open_graph(struct pi_thread *thread, const struct pi_
   struct pi_graph_call *graph = frame->graph;
   graph->site = site;
   graph->node = first;
+  graph->pieces = site->pieces;
   pi_attach_graph(frame, reader);
   frame->weight = 1;
   frame->token.partial_path = PI_NO_PATH;
   uint64_t now[PI_MAX_WIDTH];
   const uint64_t *cost = pi_graph_cost(site->timed_pieces)->pair.outer;
   uint64_t began = pi_read(thread, reader, PI_ANY_MODE, PI_OPENING, cost, now);
-  PI_EACH_MEASURE(i, reader) {
-    graph->marks[i][PI_NODE] = graph->marks[i][PI_PATH] = (struct pi_figure){now[i], now[i]};
-  }
-  pi_start(thread, frame, reader, PI_ANY_MODE, began, now);
+  for (enum pi_piece_kind kind = 0; kind < PI_PIECE_KINDS; kind++)
+    pi_start_piece(graph, kind, reader, now);
+  pi_start(thread, frame, reader, began, now);
   return pi_hand_over(thread, frame);
 }
 
 static PI_COLD struct pi_token *enter_slowly(const struct pi_slot *slot, uintptr_t stack,
                                              uint64_t node) {
   const struct pi_site *site = pi_slot_site(slot);
-  struct pi_thread *thread = site                                  ? pi_claim(stack)
-                             : slot->skip_mask == PI_FILTERED_MASK ? pi_thread_get()
-                                                                   : NULL;
-  if (site)
-    return thread ? open_graph(thread, site, stack, node, PI_READER_ANY)
-                  : pi_count_unmeasured(site);
-  if (thread)
-    pi_count_switched_off(thread, 1);
-  return &pi_inert_token;
+  if (!site)
+    return pi_enter_while_off(slot);
+  struct pi_thread *thread = pi_claim(stack);
+  return thread ? open_graph(thread, site, stack, node, PI_READER_ANY) : pi_count_unmeasured(site);
 }
 
 PI_INLINE struct pi_token *enter(struct pi_slot *slot, uintptr_t stack, uint64_t node,
@@ -73,7 +67,7 @@ PI_INLINE void start_piece(struct pi_thread *thread, struct pi_frame *frame,
   uint64_t now[PI_MAX_WIDTH];
   pi_read(thread, reader, PI_ANY_MODE, PI_CLOSING_AFTER_FENCE, cost->before[kind], now);
   if (kind == PI_NODE) {
-    pi_end_piece(graph, PI_NODE, graph->node, reader, now);
+    pi_end_piece(graph, PI_NODE, pi_figures_of(graph->node), reader, now);
     graph->node = pi_count_piece(thread, graph->site, PI_NODE_KEY + argument);
   } else {
     pi_end_path(thread, frame, argument, reader, now);
@@ -91,7 +85,8 @@ PI_INLINE void take_step(struct pi_thread *thread, struct pi_frame *frame, enum 
   uint64_t now[PI_MAX_MEASURES];
   const uint64_t *cost = pi_graph_cost(frame->graph->site->timed_pieces)->pair.inner;
   uint64_t ended = pi_read(thread, reader, PI_ANY_MODE, PI_CLOSING_AFTER_FENCE, cost, now);
-  pi_detach_graph(thread, frame, argument, reader, now);
+  pi_detach_graph(thread, frame, PI_ANY_PIECES, argument, reader, now);
+  pi_add_items(frame);
   pi_close_after_reading(thread, frame, reader, PI_ANY_MODE, ended, now);
 }
 

@@ -10,6 +10,7 @@
 
 struct pi_inline_sums pi_stray_sums = PI_EMPTY_INLINE_SUMS;
 static struct pi_arena stray_arena;
+static struct pi_table offsets = PI_EMPTY_TABLE; /* of pi_unit_counts, by copy and size */
 
 /* Shared objects read this through pi_unit.table_offset, without testing it for null. */
 static uint64_t *no_counters[PI_MOST_COUNTED_UNITS + 1];
@@ -74,7 +75,7 @@ static void path_miss(struct pi_slot *slot, uint64_t *pair, uint64_t key) {
   uint64_t evicted[2] = {pair[0], pair[1]};
   pair[0] = key;
   pair[1] = 1;
-  if (site && evicted[0] != PI_NO_PATH && !pi_is_unmeasured_child()) {
+  if (site && evicted[0] != PI_NO_PATH && !pi_is_paused() && !pi_is_unmeasured_child()) {
     struct pi_piece *piece = claimed ? pi_table_find(&thread->pieces, site, evicted[0]) : NULL;
     if (piece)
       piece->count += evicted[1];
@@ -97,36 +98,75 @@ void pi_inline_connect(struct pi_unit *unit) {
 }
 
 /* The owner of `counters` may be adding to them, with plain stores of whole words. */
-__attribute__((no_sanitize("thread"))) void pi_inline_add(struct pi_inline_sums *sums,
-                                                          struct pi_arena *arena,
-                                                          const struct pi_unit_record *record,
-                                                          const uint64_t *counters) {
-  size_t first = 0;
-  while (first < record->counter_count && !counters[first])
-    first++;
-  if (first == record->counter_count)
-    return;
-  struct pi_unit_counts *sum = pi_table_get(&sums->units, arena, record, 0,
-                                            sizeof *sum + record->counter_count * sizeof *counters);
-  if (!sum)
-    return;
-  for (size_t i = first; i < record->counter_count; i++)
-    sum->counters[i] += counters[i];
+#define READS_COUNTERS __attribute__((no_sanitize("thread")))
+
+/* Cached paths go to `pieces`, since caches cannot be added up. */
+READS_COUNTERS static void add_counters(uint64_t *sum, struct pi_table *pieces,
+                                        struct pi_arena *arena, const struct pi_unit_record *record,
+                                        const uint64_t *counters, uint64_t factor) {
+  for (size_t i = 0; i < record->counter_count; i++)
+    sum[i] += factor * counters[i];
   for (const struct pi_site *site = record->sites; site < record->sites + record->site_count;
        site++) {
     if (!site->description.graph_size)
       continue;
     struct pi_counter_range cache = pi_graph_path_cache(site->description.graph);
     for (size_t i = cache.first; i < cache.first + cache.count; i += 2) {
-      uint64_t pair[2] = {counters[i], counters[i + 1]};
-      pi_count_cached_path(&sums->pieces, arena, site, pair);
-      sum->counters[i] = sum->counters[i + 1] = 0;
+      uint64_t pair[2] = {counters[i], factor * counters[i + 1]};
+      pi_count_cached_path(pieces, arena, site, pair);
+      sum[i] = sum[i + 1] = 0;
     }
   }
 }
 
-void pi_inline_unload(const struct pi_unit_record *record) {
-  pi_inline_add(&pi_stray_sums, &stray_arena, record, record->loaded->counters);
+static struct pi_unit_counts *counts_of(struct pi_table *table, struct pi_arena *arena,
+                                        const void *owner, uint64_t key,
+                                        const struct pi_unit_record *record) {
+  return pi_table_get(table, arena, owner, key,
+                      sizeof(struct pi_unit_counts) + record->counter_count * sizeof(uint64_t));
+}
+
+static void offset_copy(const struct pi_unit_record *record, const uint64_t *counters, int sign) {
+  if (!counters)
+    return;
+  struct pi_unit_counts *offset =
+      counts_of(&offsets, &stray_arena, counters, record->counter_count, record);
+  if (offset)
+    add_counters(offset->counters, &pi_stray_sums.pieces, &stray_arena, record, counters,
+                 (uint64_t)sign);
+  else
+    pi_warn_out_of_memory();
+}
+
+void pi_inline_offset(const struct pi_unit_record *record, int sign) {
+  if (record->loaded && record->counter_count)
+    offset_copy(record, record->loaded->counters, sign);
+  for (const struct pi_thread *thread = pi_threads; thread; thread = thread->next)
+    if (thread->inline_counters)
+      offset_copy(record, thread->inline_counters[record->counters_index], sign);
+}
+
+READS_COUNTERS const uint64_t *pi_inline_read(const struct pi_unit_record *record,
+                                              const uint64_t *counters, struct pi_arena *arena) {
+  const struct pi_unit_counts *offset = pi_table_find(&offsets, counters, record->counter_count);
+  if (!offset && !pi_is_paused())
+    return counters;
+  uint64_t *sum = PI_NEW(arena, uint64_t, record->counter_count);
+  for (size_t i = 0; sum && i < record->counter_count; i++)
+    sum[i] = (offset ? offset->counters[i] : 0) + (pi_is_paused() ? 0 : counters[i]);
+  return sum;
+}
+
+READS_COUNTERS void pi_inline_add(struct pi_inline_sums *sums, struct pi_arena *arena,
+                                  const struct pi_unit_record *record, const uint64_t *counters) {
+  size_t first = 0;
+  while (first < record->counter_count && !counters[first])
+    first++;
+  if (first == record->counter_count)
+    return;
+  struct pi_unit_counts *sum = counts_of(&sums->units, arena, record, 0, record);
+  if (sum)
+    add_counters(sum->counters, &sums->pieces, arena, record, counters, 1);
 }
 
 /* Writes only where it must, so that pages which were never used stay unmapped. */
@@ -136,7 +176,22 @@ static void clear(uint64_t *counters, size_t count) {
       counters[i] = 0;
 }
 
+/* Another library may be loaded at the same address. */
+void pi_inline_unload(const struct pi_unit_record *record) {
+  if (!record->counter_count)
+    return;
+  struct pi_arena scratch = {0};
+  const uint64_t *counters = pi_inline_read(record, record->loaded->counters, &scratch);
+  if (counters)
+    pi_inline_add(&pi_stray_sums, &stray_arena, record, counters);
+  pi_arena_release(&scratch);
+  struct pi_unit_counts *offset =
+      pi_table_find(&offsets, record->loaded->counters, record->counter_count);
+  clear(offset ? offset->counters : NULL, record->counter_count);
+}
+
 void pi_inline_forget_counts(void) {
+  offsets = (struct pi_table)PI_EMPTY_TABLE;
   pi_stray_sums = (struct pi_inline_sums)PI_EMPTY_INLINE_SUMS;
   for (const struct pi_unit_record *record = pi_sites.units; record; record = record->next) {
     clear(counters_table[record->counters_index], record->counter_count);

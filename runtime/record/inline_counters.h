@@ -27,6 +27,11 @@ void pi_inline_connect(struct pi_unit *unit);
 void pi_inline_unload(const struct pi_unit_record *record);
 void pi_inline_add(struct pi_inline_sums *sums, struct pi_arena *arena,
                    const struct pi_unit_record *record, const uint64_t *counters);
+/* Adds each copy of the unit's counters, times `sign`, to what pi_inline_read adds to that copy. */
+void pi_inline_offset(const struct pi_unit_record *record, int sign);
+/* One such copy without what it gained in pauses. Null if memory ran out. */
+const uint64_t *pi_inline_read(const struct pi_unit_record *record, const uint64_t *counters,
+                               struct pi_arena *arena);
 /* In a forked child: the parent reports what was counted so far. */
 void pi_inline_forget_counts(void);
 

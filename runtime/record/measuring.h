@@ -21,7 +21,8 @@ struct pi_graph_cost {
 
 struct pi_costs {
   struct pi_pair_cost call, region;
-  pi_cost skipped;  /* a call that sampling leaves unmeasured */
+  struct pi_pair_cost valued[2]; /* with items alone, and with a value */
+  pi_cost skipped;               /* a call that sampling leaves unmeasured */
   pi_cost overhead; /* what pi_overhead_begin and pi_overhead_end cannot see of themselves */
   struct pi_graph_cost graphs[(PI_PROFILE_NODE | PI_PROFILE_PATH) / PI_PROFILE_NODE + 1];
 };
@@ -29,9 +30,11 @@ struct pi_costs {
 struct pi_measuring {
   unsigned width; /* 0 until measuring starts */
   enum pi_reader reader;
+  bool paused; /* see pause.h */
   bool traces;
-  bool timeless; /* simulated, and with no trace: nothing that is written needs the clock */
-  bool starting; /* a child that inherits this finds PAPI and the costs half set up */
+  uint64_t trace_above; /* PAPIINSTR_TRACE_ABOVE in the unit of pi_time(), or UINT64_MAX */
+  bool timeless;        /* simulated, and with no trace: nothing that is written needs the clock */
+  bool starting;        /* a child that inherits this finds PAPI and the costs half set up */
   const struct pi_event_plan *plan;
   struct pi_costs costs;         /* what the probes subtract: zero under PAPIINSTR_RAW */
   struct pi_pair_cost call_cost; /* as calibrated, whether subtracted or not */
@@ -42,6 +45,18 @@ PI_SHARED const pi_cost pi_no_cost;
 
 PI_INLINE struct pi_graph_cost *pi_graph_cost(unsigned timed_pieces) {
   return &pi_measuring.costs.graphs[timed_pieces / PI_PROFILE_NODE];
+}
+
+PI_INLINE bool pi_is_paused(void) {
+  return __atomic_load_n(&pi_measuring.paused, __ATOMIC_RELAXED);
+}
+
+PI_INLINE bool pi_traces_slow_calls(void) {
+  return pi_measuring.trace_above != UINT64_MAX;
+}
+
+PI_INLINE bool pi_traces_every_call(void) {
+  return pi_measuring.traces && !pi_traces_slow_calls();
 }
 
 /* Those that probes read, and the waits after them. */

@@ -2,6 +2,8 @@
 
 #include "runtime/record/gate.h"
 #include "runtime/record/graph_call.h"
+#include "runtime/record/recent_calls.h"
+#include "runtime/record/slowest.h"
 
 #include <string.h>
 
@@ -12,31 +14,53 @@ struct pi_token *pi_count_unmeasured(const struct pi_site *site) {
   return &pi_inert_token;
 }
 
+PI_COLD struct pi_token *pi_enter_while_off(const struct pi_slot *slot) {
+  struct pi_thread *thread = slot->skip_mask == PI_FILTERED_MASK ? pi_thread_get() : NULL;
+  if (thread)
+    pi_count_switched_off(thread, 1);
+  return &pi_inert_token;
+}
+
 PI_COLD void pi_make_trace_room(struct pi_thread *thread) {
   struct pi_overhead overhead;
   pi_overhead_begin(thread, &overhead);
   struct pi_guard guard; /* a handler that forks may abandon the trace */
   pi_guard_begin(&guard);
-  pi_trace_flush(thread, thread->trace, false);
+  pi_empty_inlet(thread, thread->trace);
   pi_guard_end(&guard);
   pi_overhead_end(thread, &overhead);
 }
 
-static PI_COLD void add_rare_duration(struct pi_thread *thread, struct pi_durations *durations,
-                                      uint64_t duration, uint64_t weight) {
-  bool allocates = !pi_durations_have_bucket(durations, pi_bucket_of(pi_bucket_scale, duration));
-  struct pi_overhead overhead;
-  if (allocates)
+/* Adds any call to its site's durations and slowest calls, and finds what is ordinary from now on.
+ */
+static void add_call(struct pi_thread *thread, const struct pi_frame *frame,
+                     const uint64_t *elapsed) {
+  struct pi_thread_site *here = pi_thread_site_of(frame->callpath);
+  struct pi_durations *durations = &here->durations;
+  uint64_t duration = pi_duration(elapsed[0]), floor = pi_slowest_floor(here);
+  if (duration >= floor || duration > pi_measuring.trace_above) {
+    struct pi_overhead overhead;
     pi_overhead_begin(thread, &overhead);
-  pi_durations_add(durations, &thread->arena, duration, weight);
-  if (allocates)
+    pi_durations_add(durations, &thread->arena, duration, frame->weight);
+    pi_keep_slow_call(here, &thread->arena, frame, elapsed);
+    if (duration > pi_measuring.trace_above)
+      pi_keep_calls_since(thread->trace, frame->began, pi_callpath_site(frame->callpath));
+    floor = pi_slowest_floor(here);
     pi_overhead_end(thread, &overhead);
+  } else {
+    pi_add_any_duration(thread, durations, duration, frame->weight);
+  }
+  if (floor > pi_measuring.trace_above)
+    floor = pi_measuring.trace_above;
+  if (floor <= durations->longest)
+    durations->span = floor > durations->shortest ? floor - durations->shortest : 0;
 }
 
-PI_COLD void pi_add_rare_duration_and_release(struct pi_thread *thread,
-                                              struct pi_durations *durations, uint64_t duration,
-                                              uint64_t weight) {
-  add_rare_duration(thread, durations, duration, weight);
+PI_COLD void pi_add_rare_call_and_release(struct pi_thread *thread, const struct pi_frame *frame) {
+  uint64_t elapsed[PI_MAX_MEASURES];
+  memcpy(elapsed, frame->start, pi_measuring.width * sizeof *elapsed);
+  memset(elapsed + pi_measuring.width, 0, sizeof frame->waits);
+  add_call(thread, frame, elapsed);
   pi_release(thread);
 }
 
@@ -70,7 +94,9 @@ void pi_pop_with_waits(struct pi_thread *thread, uint64_t *values) {
 void pi_close_top(struct pi_thread *thread, uint64_t ended, const uint64_t *now) {
   struct pi_frame *frame = thread->top;
   if (pi_times_pieces(frame))
-    pi_detach_graph(thread, frame, PI_NO_PATH, PI_READER_ANY, now);
+    pi_detach_graph(thread, frame, PI_ANY_PIECES, PI_NO_PATH, PI_READER_ANY, now);
+  pi_thread_site_of(frame->callpath)->items += frame->token.items;
+  frame->paused_regions = 0;
   if (!frame->weight) {
     frame->token.inert = 0;
     pi_skip(thread, frame);
@@ -84,8 +110,8 @@ void pi_close_top(struct pi_thread *thread, uint64_t ended, const uint64_t *now)
     values[i] += pi_carried(frame)[i];
     pi_carried(frame)[i] = 0;
   }
-  pi_add_to_sample_and_trace(thread, frame, PI_ANY_MODE, ended, values);
-  uint64_t duration = pi_duration(values[0]);
-  add_rare_duration(thread, frame->callpath->durations, duration, frame->weight);
-  pi_gate_saw(frame->callpath, duration, frame->weight * values[pi_wait_measure(PI_PREEMPTED)]);
+  pi_add_to_sample_and_trace(thread, frame, PI_READER_ANY, PI_ANY_MODE, ended, values);
+  add_call(thread, frame, values);
+  pi_gate_saw(frame->callpath, pi_duration(values[0]),
+              frame->weight * values[pi_wait_measure(PI_PREEMPTED)]);
 }

@@ -3,7 +3,8 @@
  *   opening  claim the thread; find the call path by one hash lookup; count the call; push a frame;
  *            read; release the thread; and last of all hold the function back until that is done
  *   closing  claim the thread; read; pop the frame; hand what elapsed to the sinks, which are the
- *            call path's totals, the sample, the trace and the site's histogram; release the thread
+ *            call path's totals, the sample, the trace, and the site's histogram and slowest calls;
+ *            release the thread
  *
  * Bookkeeping thus lies outside the two readings. No step here takes a lock, allocates or makes a
  * system call. Anything out of the ordinary goes to one slow path for opening, pi_prepare_call, and
@@ -26,6 +27,9 @@ PI_SHARED _Thread_local struct pi_token pi_inert_token;
 
 /* Counts a call that cannot be measured. */
 struct pi_token *pi_count_unmeasured(const struct pi_site *site);
+
+/* For a site that is off, when there is no hurry. */
+struct pi_token *pi_enter_while_off(const struct pi_slot *slot);
 
 /* It needs no claim. */
 PI_INLINE void pi_count_switched_off(struct pi_thread *thread, uint64_t calls) {
@@ -66,12 +70,11 @@ PI_INLINE void pi_publish(struct pi_thread *thread, struct pi_frame *frame) {
 
 /* Starts a pushed frame at the readings in `now`. */
 PI_INLINE void pi_start(struct pi_thread *thread, struct pi_frame *frame, enum pi_reader reader,
-                        enum pi_mode mode, uint64_t real_time, const uint64_t *now) {
+                        uint64_t real_time, const uint64_t *now) {
   PI_EACH_MEASURE(i, reader) {
     frame->start[i] = now[i];
   }
-  if (pi_traces(mode))
-    frame->began = real_time;
+  frame->began = real_time;
   pi_publish(thread, frame);
 }
 
@@ -84,8 +87,8 @@ PI_INLINE struct pi_frame *pi_open(struct pi_thread *thread, struct pi_callpath 
     frame->weight = measured ? pi_sample_take(thread, callpath) : 0;
   uint64_t now[PI_MAX_WIDTH];
   if (measured)
-    pi_start(thread, frame, reader, PI_ANY_MODE,
-             pi_read(thread, reader, PI_ANY_MODE, PI_OPENING, cost, now), now);
+    pi_start(thread, frame, reader, pi_read(thread, reader, PI_ANY_MODE, PI_OPENING, cost, now),
+             now);
   else
     pi_publish(thread, frame);
   return frame;
@@ -139,16 +142,24 @@ PI_INLINE void pi_skip(struct pi_thread *thread, struct pi_frame *frame) {
 
 /* The sinks' slow paths. */
 void pi_make_trace_room(struct pi_thread *thread);
-void pi_add_rare_duration_and_release(struct pi_thread *thread, struct pi_durations *durations,
-                                      uint64_t duration, uint64_t weight);
+/* For a frame that was just popped, and has what elapsed in place of its start. */
+void pi_add_rare_call_and_release(struct pi_thread *thread, const struct pi_frame *frame);
+
+/* Just before pi_close_after_reading, which leaves a special frame to pi_close_top; that adds its
+ * items. The sum means nothing unless the site has PI_HAS_ITEMS. */
+PI_INLINE void pi_add_items(struct pi_frame *frame) {
+  if (!frame->token.inert)
+    pi_thread_site_of(frame->callpath)->items += frame->token.items;
+}
 
 /* The sinks that not every run has. `elapsed` has all measures. */
 PI_INLINE void pi_add_to_sample_and_trace(struct pi_thread *thread, const struct pi_frame *frame,
-                                          enum pi_mode mode, uint64_t ended,
+                                          enum pi_reader reader, enum pi_mode mode, uint64_t ended,
                                           const uint64_t *elapsed) {
   if (pi_samples(mode))
     pi_sample_add(frame->callpath->sample, frame->weight, elapsed);
-  if (pi_traces(mode) && PI_UNLIKELY(pi_trace_add(thread->trace, frame, ended, elapsed)))
+  if (pi_traces(mode) &&
+      PI_UNLIKELY(pi_trace_add(thread->traced, frame, pi_width(reader) + PI_WAITS, ended, elapsed)))
     pi_make_trace_room(thread);
 }
 
@@ -162,11 +173,14 @@ PI_INLINE void pi_close(struct pi_thread *thread, struct pi_frame *frame, enum p
   pi_pop(thread, frame, callpath, reader, weight, values);
   if (pi_samples(mode) || pi_traces(mode)) {
     values[pi_width(reader) + PI_OFF_CPU] = values[pi_width(reader) + PI_PREEMPTED] = 0;
-    pi_add_to_sample_and_trace(thread, frame, mode, ended, values);
+    pi_add_to_sample_and_trace(thread, frame, reader, mode, ended, values);
   }
   uint64_t duration = pi_duration(values[0]);
-  if (PI_UNLIKELY(!pi_durations_cover(durations, duration))) {
-    pi_add_rare_duration_and_release(thread, durations, duration, weight);
+  if (PI_UNLIKELY(!pi_is_ordinary(durations, duration))) {
+    PI_EACH_MEASURE(i, reader) {
+      frame->start[i] = values[i];
+    }
+    pi_add_rare_call_and_release(thread, frame);
     return;
   }
   pi_durations_count(durations, duration, weight);

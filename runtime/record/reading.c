@@ -17,7 +17,7 @@ void pi_add_waits(struct pi_frame *frame, const uint64_t *waits, bool own) {
   for (enum pi_wait wait = 0; wait < PI_WAITS; wait++) {
     frame->waits[wait] += waits[wait];
     for (enum pi_piece_kind kind = 0; pi_times_pieces(frame) && kind < PI_PIECE_KINDS; kind++) {
-      if (!(frame->graph->site->timed_pieces & pi_piece_profile(kind)))
+      if (!(frame->graph->pieces & pi_piece_profile(kind)))
         continue;
       frame->graph->waits[kind][wait].inclusive += waits[wait];
       frame->graph->waits[kind][wait].self += own ? waits[wait] : 0;
@@ -79,4 +79,15 @@ void pi_overhead_end(struct pi_thread *thread, const struct pi_overhead *overhea
   thread->skipped = 0;
   for (unsigned i = 0; i < pi_measuring.width; i++)
     thread->overhead[i] = now[i] - overhead->readings[i] + pi_measuring.costs.overhead[i];
+}
+
+void pi_add_any_duration(struct pi_thread *thread, struct pi_durations *durations,
+                         uint64_t duration, uint64_t weight) {
+  bool allocates = !pi_durations_have_bucket(durations, pi_bucket_of(pi_bucket_scale, duration));
+  struct pi_overhead overhead;
+  if (allocates)
+    pi_overhead_begin(thread, &overhead);
+  pi_durations_add(durations, &thread->arena, duration, weight);
+  if (allocates)
+    pi_overhead_end(thread, &overhead);
 }

@@ -145,4 +145,8 @@ struct pi_overhead {
 void pi_overhead_begin(struct pi_thread *thread, struct pi_overhead *overhead);
 void pi_overhead_end(struct pi_thread *thread, const struct pi_overhead *overhead);
 
+/* pi_durations_add, as overhead if it takes memory. */
+void pi_add_any_duration(struct pi_thread *thread, struct pi_durations *durations,
+                         uint64_t duration, uint64_t weight);
+
 #endif

@@ -65,8 +65,22 @@ PI_INLINE void open_region(struct pi_thread *thread, const struct pi_site *site,
     pi_release(thread);
 }
 
+/* Its end may come after the pause, and must then close no other region. */
+static void skip_region(struct pi_thread *thread) {
+  struct pi_frame *top = thread->top;
+  top->paused_regions++;
+  if (top->depth)
+    top->token.inert |= PI_TOKEN_SPECIAL;
+  pi_release(thread);
+}
+
 void pi_begin_region(const char *name, uintptr_t stack) {
   struct pi_thread *thread = pi_claim(stack);
+  if (PI_UNLIKELY(pi_is_paused()) && !(thread && thread->calibrates)) {
+    if (thread)
+      skip_region(thread);
+    return;
+  }
   const struct pi_site *site = thread ? site_named(thread, name) : process_site(name);
   if (PI_UNLIKELY(!thread)) {
     if (site)
@@ -112,6 +126,7 @@ static PI_COLD bool uncover(struct pi_thread *thread, const struct pi_site *site
 PI_INLINE void close_region(struct pi_thread *thread, enum pi_reader reader) {
   struct pi_frame *frame = thread->top;
   if (!frame->weight) {
+    frame->token.inert = 0;
     pi_skip(thread, frame);
     pi_release(thread);
     return;
@@ -127,6 +142,11 @@ void pi_end_region(const char *name, uintptr_t stack) {
   struct pi_thread *thread = pi_claim(stack);
   if (PI_UNLIKELY(!thread))
     return;
+  if (PI_UNLIKELY(thread->top->paused_regions)) {
+    thread->top->paused_regions--;
+    pi_release(thread);
+    return;
+  }
   const struct pi_site *site = site_named(thread, name);
   if (!site || site->off ||
       (pi_callpath_site(thread->top->callpath) != site && !uncover(thread, site, stack)))

@@ -94,8 +94,9 @@ static bool is_namesake(const char *symbol, const struct pi_site *caller,
 }
 
 static void switch_off(const struct pi_site *site) {
-  __atomic_store_n(&site->slot->skip_mask, site->filtered ? PI_FILTERED_MASK : PI_OFF_MASK,
-                   __ATOMIC_RELAXED);
+  if (!pi_is_gated(site))
+    __atomic_store_n(&site->slot->skip_mask, site->filtered ? PI_FILTERED_MASK : PI_OFF_MASK,
+                     __ATOMIC_RELAXED);
   __atomic_store_n(&site->slot->hash, 0, __ATOMIC_RELAXED);
 }
 
@@ -146,10 +147,12 @@ static void add_site(struct pi_site *site) {
   site->off = site->filtered = filtered_out(description);
   if (!(description->profile & PI_COUNT_ONLY))
     site->timed_pieces = description->profile & (PI_PROFILE_NODE | PI_PROFILE_PATH);
+  site->pieces = site->timed_pieces | (description->profile & PI_HAS_VALUE);
   if (description->kind == PI_SITE_CALL)
     add_caller(symbol, site);
   else
     site->function = function_of(symbol, site);
+  site->function->profiles |= description->profile;
   site->older = pi_sites.newest;
   pi_sites.newest = site;
   /* With a graph profile of inline counters alone, a body does not count its calls. */
@@ -194,6 +197,7 @@ static struct pi_unit_record *new_record(struct pi_unit *unit) {
     record->measured |=
         site->timed_pieces ||
         (description.profile & (PI_PROFILE_FUNCTION | PI_COUNT_ONLY)) == PI_PROFILE_FUNCTION;
+    record->valued |= pi_is_valued(site);
     record->timed_pieces |= 1U << site->timed_pieces;
   }
   pi_sites.units = record;
@@ -267,6 +271,7 @@ static struct pi_site *region_site(const char *name) {
                              .aliases = "",
                              .file = "",
                              .call_file = "",
+                             .value_type = "",
                          }};
   struct pi_site *added = pi_arena_copy(&arena, &site, sizeof site);
   add_site(added);

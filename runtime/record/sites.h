@@ -14,14 +14,16 @@
 struct pi_function {
   struct pi_named by_file;
   const struct pi_site_description *description;
+  unsigned profiles; /* the pi_profile bits that any of its sites has */
 };
 
 struct pi_site {
   uint64_t hash; /* never 0 */
   /* PI_PROFILE_NODE and PI_PROFILE_PATH, where the runtime measures them. */
   unsigned timed_pieces;
-  bool off;      /* by PAPIINSTR_FILTER, or a call site whose callee counts for itself */
-  bool filtered; /* the first of those */
+  unsigned pieces; /* those, and PI_HAS_VALUE: its calls need a pi_graph_call if any is set */
+  bool off;        /* by PAPIINSTR_FILTER, or a call site whose callee counts for itself */
+  bool filtered;   /* the first of those */
   /* Its gate has been closed at some time, so only its inline counter has all its calls. Set
    * without the lock. */
   bool has_untimed_calls;
@@ -46,6 +48,7 @@ struct pi_unit_record {
   struct pi_site *sites;
   size_t counters_index; /* in each thread's table of counters; 0 if it has none */
   unsigned timed_pieces; /* the union over its sites, as bits 1 << site->timed_pieces */
+  bool valued;           /* it has a site that pi_is_valued */
   bool measured;         /* it has a site that reads the clock */
 };
 
@@ -93,6 +96,16 @@ void pi_report_open_region(const struct pi_site *region);
 /* Whether its calls pass the gate of measure=auto. */
 PI_INLINE bool pi_is_gated(const struct pi_site *site) {
   return site->description.profile & PI_MEASURE_AUTO;
+}
+
+/* Whether its probes are enter_valued and leave_valued, unless it has timed pieces. */
+PI_INLINE bool pi_is_valued(const struct pi_site *site) {
+  return site->description.profile & (PI_HAS_ITEMS | PI_HAS_VALUE);
+}
+
+/* Sampling passes such a site by: its probes count more than its calls. */
+PI_INLINE bool pi_measures_every_call(const struct pi_site *site) {
+  return site->timed_pieces || pi_is_valued(site);
 }
 
 /* Null if the site is off. */

@@ -20,6 +20,9 @@ static void choose_measures(void) {
   pi_measuring.timeless = pi_measuring.plan->simulated && !pi_measuring.traces;
   pi_bucket_scale =
       pi_clock_now(pi_measuring.traces ? PI_TIMESTAMP_BASELINE_NS : PI_QUICK_BASELINE_NS).ns_scale;
+  pi_measuring.trace_above = pi_options.trace_above_ns
+                                 ? pi_scale_from_ns(pi_bucket_scale, pi_options.trace_above_ns)
+                                 : UINT64_MAX;
 }
 
 /* A thread can run one PAPI event set only, and two groups may not fit in the PMU. So the scratch
@@ -27,8 +30,9 @@ static void choose_measures(void) {
 static bool begin_scratch(struct scratch *scratch, bool is_first) {
   PI_CHECK(pi_holds_lock());
   struct pi_thread *thread = &scratch->thread;
-  *scratch = (struct scratch){.thread = {.busy = PI_BUSY_FOR_CERTAIN, .stack_limit = UINTPTR_MAX},
-                              .real = pi_self};
+  *scratch = (struct scratch){
+      .thread = {.busy = PI_BUSY_FOR_CERTAIN, .calibrates = true, .stack_limit = UINTPTR_MAX},
+      .real = pi_self};
   pi_thread_empty(thread);
   pi_self = thread;
   if (scratch->real->sources_open)
@@ -67,11 +71,18 @@ static void start_calls(void) {
   end_scratch(&scratch);
 }
 
-void pi_start_functions(unsigned timed_pieces) {
+void pi_start_functions(const struct pi_unit_record *unit) {
   static unsigned calibrated = 1; /* bit 0: sites with no timed pieces */
+  static bool values_calibrated;
   pi_measuring.starting = true;
   start_calls();
-  for (unsigned missing; !pi_options.raw && (missing = timed_pieces & ~calibrated);) {
+  if (unit->valued && !pi_options.raw && pi_first_time(&values_calibrated)) {
+    struct scratch scratch;
+    if (begin_scratch(&scratch, false))
+      pi_calibrate_values();
+    end_scratch(&scratch);
+  }
+  for (unsigned missing; !pi_options.raw && (missing = unit->timed_pieces & ~calibrated);) {
     unsigned profile = (unsigned)__builtin_ctz(missing);
     calibrated |= 1U << profile;
     struct scratch scratch;

@@ -4,9 +4,9 @@
 #define PAPIINSTR_RUNTIME_RECORD_START_H
 
 #include "runtime/record/calibrate.h"
+#include "runtime/record/sites.h"
 
-/* `timed_pieces` is as in pi_unit_record. */
-void pi_start_functions(unsigned timed_pieces);
+void pi_start_functions(const struct pi_unit_record *unit);
 /* Takes the functions that the program calls. */
 void pi_start_regions(pi_region_function *begin, pi_region_function *end);
 

@@ -50,14 +50,16 @@ struct pi_thread *pi_thread_set_aside(void) {
 
 void pi_thread_empty(struct pi_thread *thread) {
   thread->hold = PI_OWN_PROCESS | PI_NOT_MEASURING_YET;
-  thread->callpaths = thread->sites = thread->functions = thread->pieces = thread->regions =
-      thread->fibers = (struct pi_table)PI_EMPTY_TABLE;
+  thread->callpaths = thread->sites = thread->functions = thread->pieces = thread->values =
+      thread->regions = thread->fibers = (struct pi_table)PI_EMPTY_TABLE;
   thread->top = thread->root = thread->spare_stacks = NULL;
   thread->spare_stack_count = thread->lost_terms = 0;
   thread->skipped = thread->switched_off_calls = thread->wait_ns = thread->overhead_wait_ns =
       thread->overhead[0] = 0;
+  thread->skipping = NULL;
+  thread->looking_again_ns = 0;
   thread->inert_token = (struct pi_token)PI_INERT_TOKEN;
-  thread->trace = NULL;
+  thread->trace = thread->traced = NULL;
   thread->arena = (struct pi_arena){0};
   thread->callpath_pool = thread->count_pool = (struct pi_pool){0};
 }

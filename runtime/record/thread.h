@@ -48,22 +48,26 @@ struct pi_thread {
   struct pi_pair_cost call_cost; /* a copy that is nearer to hand */
   struct pi_counters counters;
 
-  struct pi_table sites, functions, pieces, regions, fibers;
+  struct pi_table sites, functions, pieces, values, regions, fibers;
   const struct pi_site *region_cache[PI_REGION_CACHE_SIZE];
   struct pi_frame *root;
   struct pi_callpath *overflow; /* the owner of call paths past the limit */
   struct pi_frame *spare_stacks;
   unsigned spare_stack_count;
   uint64_t random;
-  uint64_t began;            /* pi_time() when it started to measure */
-  uint64_t last_trial;       /* pi_time() when it last opened a gate to see; see gate.c */
-  uint64_t wait_ns;          /* in which it has not been running since */
-  uint64_t overhead_wait_ns; /* the part of overhead[0] in which it was not running */
+  uint64_t began;                  /* pi_time() when it started to measure */
+  uint64_t last_trial;             /* pi_time() when it last opened a gate to see; see gate.c */
+  struct pi_thread_site *skipping; /* the sites whose gates may skip calls; see gate.c */
+  uint64_t looking_again_ns;       /* what taking their skips back has cost */
+  uint64_t wait_ns;                /* in which it has not been running since */
+  uint64_t overhead_wait_ns;       /* the part of overhead[0] in which it was not running */
   struct pi_trace *trace;
+  struct pi_trace *traced; /* where probes put calls: `trace`, or its recent calls */
   struct pi_arena arena;
   struct pi_pool callpath_pool, count_pool;
   uint32_t lost_terms; /* bit i: term i failed to count on an earlier thread with this state */
   bool sources_open;
+  bool calibrates;   /* its calls are trials, which a pause does not stop */
   bool has_borrowed; /* some call paths have functions that were never open here; see starters.h */
   /* While it waits for the writer, or does the runtime's own work: its readings from before, and
    * after them the waits that no open call has been given yet. */

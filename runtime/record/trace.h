@@ -20,6 +20,7 @@ struct pi_trace {
   uint64_t thread;
   uint64_t label;       /* the same, unless `watch` finds that the program has its own number */
   struct pi_ring *ring; /* the sink's; null while calibrating */
+  struct pi_recent_calls *recent; /* null unless only slow calls are traced; see recent_calls.h */
   struct pi_arena arena;
 };
 
@@ -48,20 +49,19 @@ PI_INLINE size_t pi_traced_call_size(void) {
 }
 
 PI_INLINE void pi_describe_call(struct pi_traced_call *call, const struct pi_frame *frame,
-                                uint64_t ended, const uint64_t *elapsed) {
+                                unsigned measures, uint64_t ended, const uint64_t *elapsed) {
   *call = (struct pi_traced_call){pi_callpath_site(frame->callpath), frame->depth - 1, frame->began,
                                   ended};
-  for (unsigned i = 0, count = pi_measure_count(); i < count; i++)
-    call->elapsed[i] = elapsed[i];
+  _Pragma("GCC unroll 4") for (unsigned i = 0; i < measures; i++) call->elapsed[i] = elapsed[i];
 }
 
-/* True if pi_trace_flush has to come before the next call is added. */
-PI_INLINE bool pi_trace_add(struct pi_trace *trace, const struct pi_frame *frame, uint64_t ended,
-                            const uint64_t *elapsed) {
+/* True if room has to be made before the next call is added. */
+PI_INLINE bool pi_trace_add(struct pi_trace *trace, const struct pi_frame *frame, unsigned measures,
+                            uint64_t ended, const uint64_t *elapsed) {
   struct pi_traced_call *call = (struct pi_traced_call *)trace->next;
-  pi_describe_call(call, frame, ended, elapsed);
+  pi_describe_call(call, frame, measures, ended, elapsed);
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  trace->next += pi_traced_call_size();
+  trace->next = (char *)(call->elapsed + measures);
   if (PI_UNLIKELY(trace->watch))
     trace->watch(trace, call->site->function);
   return trace->next >= trace->end;

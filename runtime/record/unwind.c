@@ -24,6 +24,14 @@ void pi_close_above(struct pi_thread *thread, const struct pi_frame *keep, const
   pi_overhead_end(thread, &overhead);
 }
 
+PI_COLD void pi_leave_slowly(const struct pi_frame *frame, const uint64_t *cost) {
+  struct pi_thread *thread = pi_claim_to_close(frame);
+  if (!thread)
+    return;
+  pi_close_above(thread, frame->caller, cost);
+  pi_release(thread);
+}
+
 void pi_close_callees(struct pi_thread *thread, const struct pi_frame *frame) {
   while (frame != thread->top && pi_is_region(frame->deeper))
     frame = frame->deeper;
@@ -52,14 +60,14 @@ PI_COLD struct pi_callpath *pi_prepare_call(struct pi_thread *thread, const stru
     pi_close_abandoned(thread, stack);
   struct pi_callpath *callpath = pi_find_callpath(thread, site->hash);
   struct pi_frame *frame = thread->top->deeper;
-  if (callpath && frame &&
-      (site->timed_pieces ? frame->graph != NULL : !is_due_for_review(callpath)))
+  if (callpath && frame && (frame->graph || !site->pieces) &&
+      (pi_measures_every_call(site) || !is_due_for_review(callpath)))
     return callpath;
   struct pi_overhead overhead;
   pi_overhead_begin(thread, &overhead);
   bool has_frame = frame || pi_add_frames(thread);
   frame = thread->top->deeper;
-  if (has_frame && site->timed_pieces && !frame->graph)
+  if (has_frame && site->pieces && !frame->graph)
     has_frame = pi_make_graph_call(thread, frame);
   callpath = has_frame ? pi_get_callpath(thread, site) : NULL;
   if (!callpath) {

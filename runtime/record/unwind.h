@@ -28,4 +28,7 @@ void pi_close_all(void);
 uintptr_t pi_mark_jump_target(void);
 void pi_return_to(uintptr_t mark);
 
+/* Closes the frame and all above it, if it is open on the calling thread, which is not claimed. */
+void pi_leave_slowly(const struct pi_frame *frame, const uint64_t *cost);
+
 #endif

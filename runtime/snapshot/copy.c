@@ -35,12 +35,6 @@ void pi_copy_pieces(struct pi_table *rows, struct pi_arena *arena, const struct 
   }
 }
 
-static struct pi_durations *durations_of(struct copier *copier, const void *site) {
-  struct pi_site_durations *entry =
-      pi_table_get(&copier->copy->durations, copier->arena, site, 0, sizeof *entry);
-  return &entry->durations;
-}
-
 static void copy_callpaths(struct copier *copier) {
   struct pi_thread_copy *copy = copier->copy;
   const struct pi_table table = copy->thread->callpaths;
@@ -82,15 +76,8 @@ static void add_to(struct copier *copier, const struct pi_callpath *callpath, en
     pi_sums_add_to(&to->sums, copier->arena, side, PI_VALUE, measure, (int64_t)amount);
 }
 
-/* Instrumented code stores this whole word outside any probe, so a held thread may change it. */
-__attribute__((no_sanitize("thread"), noinline)) static uint64_t
-partial_path(const struct pi_frame *frame) {
-  return frame->token.partial_path;
-}
-
 static void close_piece(struct copier *copier, const struct pi_graph_call *graph,
-                        enum pi_piece_kind kind, uint64_t key) {
-  struct pi_sums *sums = piece_sums(&copier->copy->pieces, copier->arena, graph->site, key);
+                        enum pi_piece_kind kind, struct pi_sums *sums) {
   sums->calls += kind == PI_PATH; /* a node is counted as it starts */
   sums->lost_terms |= copier->lost_terms;
   for (unsigned i = 0, width = pi_measuring.width; i < pi_measure_count(); i++) {
@@ -107,11 +94,16 @@ static void close_piece(struct copier *copier, const struct pi_graph_call *graph
 static void close_pieces(struct copier *copier, const struct pi_frame *frame) {
   const struct pi_graph_call *graph = frame->graph;
   const struct pi_piece *node = graph->node;
-  uint64_t key = partial_path(frame);
+  struct pi_table *rows = &copier->copy->pieces;
+  uint64_t key = pi_token_word(&frame->token.partial_path);
   if (node)
-    close_piece(copier, graph, PI_NODE, node->entry.key);
-  if (key != PI_NO_PATH)
-    close_piece(copier, graph, PI_PATH, key);
+    close_piece(copier, graph, PI_NODE,
+                piece_sums(rows, copier->arena, graph->site, node->entry.key));
+  if (graph->pieces & PI_PROFILE_PATH && key != PI_NO_PATH)
+    close_piece(copier, graph, PI_PATH, piece_sums(rows, copier->arena, graph->site, key));
+  if (graph->pieces & PI_HAS_VALUE)
+    close_piece(copier, graph, PI_WHOLE_CALL,
+                pi_copy_open_value(&copier->copy->by_site, copier->arena, frame, copier->now[0]));
   for (unsigned i = 0; i < pi_measuring.width; i++)
     add_to(copier, graph->callpath, PI_SELF, i, PI_TO_SELF(graph->callees, i));
 }
@@ -136,10 +128,9 @@ static void close_call(struct copier *copier, const struct pi_frame *frame, bool
     elapsed[i] += pi_carried(frame)[i] + (frame->weight == 1 ? preemption[i] : 0);
   }
   if (frame->weight)
-    pi_durations_add(durations_of(copier, pi_callpath_site(callpath)), copier->arena,
-                     pi_duration(elapsed[0]), frame->weight);
+    pi_copy_open_call(&copier->copy->by_site, copier->arena, frame, elapsed);
   pi_describe_call(pi_open_call(copier->copy, copier->copy->open_call_count++), frame,
-                   copier->real_time, elapsed);
+                   pi_measure_count(), copier->real_time, elapsed);
 }
 
 /* Owner: the function. */
@@ -180,7 +171,7 @@ struct pi_thread_copy *pi_copy_thread(struct pi_thread *thread, struct pi_arena 
   struct pi_thread_copy *copy = PI_NEW(arena, struct pi_thread_copy, 1);
   *copy = (struct pi_thread_copy){.thread = thread,
                                   .pieces = PI_EMPTY_TABLE,
-                                  .durations = PI_EMPTY_TABLE,
+                                  .by_site = PI_NO_SITE_COPIES,
                                   .overhead_wait_ns = thread->overhead_wait_ns};
   struct copier copier = {.copy = copy, .arena = arena};
   const struct pi_frame *top = thread->top; /* before its call path can be newer than the copy */
@@ -189,11 +180,15 @@ struct pi_thread_copy *pi_copy_thread(struct pi_thread *thread, struct pi_arena 
     read_now(&copier);
   copy_callpaths(&copier);
   pi_copy_pieces(&copy->pieces, arena, &thread->pieces, pi_thread_lost_terms(thread));
-  PI_FOR_EACH(const struct pi_thread_site, site, &thread->sites) {
-    pi_durations_merge(durations_of(&copier, site->entry.owner), arena, &site->durations);
+  PI_FOR_EACH(struct pi_thread_site, site, &thread->sites) {
+    pi_copy_site(&copy->by_site, arena, site);
+  }
+  PI_FOR_EACH(const struct pi_value, value, &thread->values) {
+    pi_copy_value(&copy->by_site, arena, value, pi_thread_lost_terms(thread));
   }
   if (has_open_calls)
     close_open_calls(&copier, top);
+  copy->lost_terms = pi_thread_lost_terms(thread) | copier.lost_terms;
   copy->probe_time = probe_time(copy);
   copy->switched_off_calls = __atomic_load_n(&thread->switched_off_calls, __ATOMIC_RELAXED);
   return copy;

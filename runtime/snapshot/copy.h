@@ -5,7 +5,7 @@
 
 #include "runtime/record/thread.h"
 #include "runtime/record/trace.h"
-#include "runtime/snapshot/sums.h"
+#include "runtime/snapshot/site_copy.h"
 
 struct pi_callpath_copy {
   const struct pi_callpath *callpath; /* only what never changes is read through it */
@@ -23,20 +23,16 @@ struct pi_piece_row {
   struct pi_sums sums;
 };
 
-/* Owner: the site. */
-struct pi_site_durations {
-  struct pi_entry entry;
-  struct pi_durations durations;
-};
-
 struct pi_thread_copy {
   struct pi_thread *thread;
   struct pi_thread_copy *next;
   struct pi_callpath_copy *callpaths; /* by index; one that was never finished has no `callpath` */
   size_t callpath_count;
-  struct pi_table pieces, durations;
+  struct pi_table pieces;
+  struct pi_site_copies by_site;
   char *open_calls; /* innermost first */
   size_t open_call_count;
+  uint32_t lost_terms;
   uint64_t probe_time, overhead_wait_ns, switched_off_calls;
 };
 

@@ -51,7 +51,7 @@ const char *pi_cure_for_probes(const struct pi_thread_copy *threads) {
   enum kind kind = commonest_kind(threads);
   if (kind == PIECES)
     return "time the nodes and paths of fewer functions, or rebuild with count-only";
-  if (kind != REGIONS && pi_measuring.traces)
+  if (kind != REGIONS && pi_traces_every_call())
     return "a trace times every call, so rebuild " WITHOUT_SHORT_FUNCTIONS;
   if (kind == OTHER_CALLS)
     return "rebuild with measure=auto, or " WITHOUT_SHORT_FUNCTIONS;

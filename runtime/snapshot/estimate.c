@@ -49,7 +49,7 @@ static void add_estimates(struct pi_thread_copy *thread, struct pi_callpath_copy
                           struct pi_arena *arena) {
   const struct pi_callpath *callpath = copy->callpath;
   bool recursive = pi_is_recursive(callpath);
-  copy->sums.sampled = !pi_callpath_site(callpath)->timed_pieces &&
+  copy->sums.sampled = !pi_measures_every_call(pi_callpath_site(callpath)) &&
                        (copy->sample->spread || copy->sums.calls != copy->sample->covered);
   /* A function that calls itself gains what it loses, whatever the estimate. */
   if (!copy->sums.sampled || !copy->sample->weight ||

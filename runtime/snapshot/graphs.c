@@ -49,7 +49,7 @@ static void group_by_site(struct collector *collector) {
   }
   PI_FOR_EACH(const struct pi_piece_row, row, &collector->snapshot->pieces) {
     struct site_counts *counts = counts_of(collector, row->entry.owner);
-    if (is_path(row->entry.key))
+    if (is_path(row->entry.key) && (int64_t)row->sums.calls > 0) /* a pause subtracts */
       counts->paths[counts->path_count++] = (struct pi_path_count){row->entry.key, row->sums.calls};
   }
 }

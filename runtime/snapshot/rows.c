@@ -12,6 +12,11 @@
 static const struct pi_function unmeasured = HEADING("[unmeasured]");
 static const struct pi_function overflow = HEADING("[other call paths]");
 
+struct pi_function_row *pi_function_row(struct pi_snapshot *snapshot, const struct pi_site *site) {
+  return pi_table_get(&snapshot->functions, &snapshot->arena, site->function, 0,
+                      sizeof(struct pi_function_row));
+}
+
 struct pi_site_row *pi_site_row(struct pi_table *rows, struct pi_arena *arena,
                                 const struct pi_site *site, const struct pi_thread *thread) {
   uint64_t key = !thread ? PI_UNKNOWN_THREAD : thread->summed ? PI_OTHER_THREADS : thread->index;
@@ -43,9 +48,7 @@ struct pi_callpath_row *pi_heading_row(struct pi_snapshot *snapshot, const struc
 }
 
 static void add_to_function(struct pi_snapshot *snapshot, const struct pi_site_row *from) {
-  const struct pi_site *site = from->entry.owner;
-  struct pi_function_row *row =
-      pi_table_get(&snapshot->functions, &snapshot->arena, site->function, 0, sizeof *row);
+  struct pi_function_row *row = pi_function_row(snapshot, from->entry.owner);
   pi_sums_add(&row->sums, &snapshot->arena, &from->sums);
   pi_durations_merge(&row->durations, &snapshot->arena, &from->durations);
   snapshot->calls += from->sums.calls;
@@ -60,6 +63,9 @@ void pi_finish_rows(struct pi_snapshot *snapshot) {
     pi_sums_finish(&row->sums, &snapshot->clock);
   }
   PI_FOR_EACH(struct pi_function_row, row, &snapshot->functions) {
+    pi_sums_finish(&row->sums, &snapshot->clock);
+  }
+  PI_FOR_EACH(struct pi_value_row, row, &snapshot->values) {
     pi_sums_finish(&row->sums, &snapshot->clock);
   }
   PI_FOR_EACH(struct pi_piece_row, row, &snapshot->pieces) {

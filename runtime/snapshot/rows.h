@@ -10,6 +10,13 @@ struct pi_function_row {
   struct pi_entry entry;
   struct pi_sums sums;
   struct pi_durations durations;
+  struct pi_slowest_lists slowest;
+};
+
+/* Calls of a function that was open already. Owner: the function; key: the caller. */
+struct pi_recursion_row {
+  struct pi_entry entry;
+  uint64_t calls;
 };
 
 /* Owner: the site; key: the thread's index, or one of those below. */
@@ -27,6 +34,7 @@ struct pi_site_row {
 struct pi_callpath_row {
   struct pi_entry entry;
   struct pi_sums sums;
+  uint64_t recursive_calls;
   size_t id; /* from 1; the root, which is no row, has 0 */
 };
 
@@ -42,7 +50,7 @@ struct pi_snapshot {
   struct pi_arena arena, scratch; /* both have an `exhausted` handler */
   struct pi_clock clock;
   struct pi_thread_copy *threads;
-  struct pi_table functions, sites, callpaths, pieces, lines;
+  struct pi_table functions, sites, callpaths, pieces, lines, values, recursions;
   struct pi_table balances; /* see balances.h; all zeros until they are found */
   struct pi_callpath_row root;
   struct pi_inline_sums inline_sums;
@@ -57,6 +65,7 @@ struct pi_snapshot {
 };
 
 /* These find the row or add it. `thread` may be null. */
+struct pi_function_row *pi_function_row(struct pi_snapshot *snapshot, const struct pi_site *site);
 struct pi_site_row *pi_site_row(struct pi_table *rows, struct pi_arena *arena,
                                 const struct pi_site *site, const struct pi_thread *thread);
 struct pi_callpath_row *pi_callpath_row(struct pi_snapshot *snapshot,

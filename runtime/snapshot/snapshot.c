@@ -29,15 +29,17 @@ static struct pi_thread_copy *copy_thread(struct pi_snapshot *snapshot, struct p
   for (const struct pi_unit_record *unit = pi_sites.units; thread->inline_counters && unit;
        unit = unit->next)
     if (thread->inline_counters[unit->counters_index])
-      add_inline_counters(snapshot, untimed, unit, thread,
-                          thread->inline_counters[unit->counters_index]);
+      add_inline_counters(
+          snapshot, untimed, unit, thread,
+          pi_inline_read(unit, thread->inline_counters[unit->counters_index], &snapshot->arena));
   return copy;
 }
 
 static void add_counts_of_no_thread(struct pi_snapshot *snapshot, struct pi_untimed *untimed) {
   for (const struct pi_unit_record *unit = pi_sites.units; unit; unit = unit->next)
     if (unit->loaded && unit->counter_count)
-      add_inline_counters(snapshot, untimed, unit, NULL, unit->loaded->counters);
+      add_inline_counters(snapshot, untimed, unit, NULL,
+                          pi_inline_read(unit, unit->loaded->counters, &snapshot->arena));
   PI_FOR_EACH(const struct pi_unit_counts, counts, &pi_stray_sums.units) {
     add_inline_counters(snapshot, untimed, counts->entry.owner, NULL, counts->counters);
   }
@@ -70,7 +72,7 @@ static void add_probe_time(struct pi_snapshot *snapshot, const struct pi_thread_
 void pi_snapshot_take(struct pi_snapshot *snapshot, bool ending) {
   PI_CHECK(pi_holds_lock());
   snapshot->functions = snapshot->sites = snapshot->callpaths = snapshot->pieces = snapshot->lines =
-      (struct pi_table)PI_EMPTY_TABLE;
+      snapshot->values = snapshot->recursions = (struct pi_table)PI_EMPTY_TABLE;
   snapshot->unseen_percent = -1;
   snapshot->inline_sums = (struct pi_inline_sums)PI_EMPTY_INLINE_SUMS;
   struct pi_untimed untimed = PI_NOTHING_UNTIMED;

@@ -42,6 +42,7 @@ void pi_sums_add(struct pi_sums *into, struct pi_arena *arena, const struct pi_s
   into->calls += from->calls;
   into->items += from->items;
   into->sampled |= from->sampled;
+  into->has_inherited |= from->has_inherited;
   for (enum pi_side side = 0; side < PI_SIDES; side++)
     pi_sums_add_side(into, arena, from, side);
 }

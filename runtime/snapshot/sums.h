@@ -22,6 +22,7 @@ struct pi_sums {
   uint64_t calls, items;
   uint32_t lost_terms; /* bit i: term i did not count on a thread that adds to this row */
   bool sampled;        /* sampling skipped some of its calls */
+  bool has_inherited;  /* its self figures have those of a counted-only callee */
   pi_wide *figures;    /* null if nothing was measured */
 };
 

@@ -29,6 +29,7 @@ static void fold_into_caller(struct adder *adder, struct pi_callpath_copy *copy)
   if (!caller)
     return;
   pi_sums_add_side(&caller->sums, adder->arena, &copy->sums, PI_SELF);
+  caller->sums.has_inherited = true;
   for (unsigned i = 0; copy->raised && i < pi_measure_count(); i++)
     pass_up_raise(adder, caller, i, copy->raised[i]);
 }
@@ -68,6 +69,16 @@ static struct pi_site_row *site_row(struct adder *adder, const struct pi_site *s
   return pi_site_row(&adder->snapshot->sites, adder->arena, site, adder->thread->thread);
 }
 
+static void add_recursion(struct adder *adder, const struct pi_callpath_copy *copy) {
+  const struct pi_callpath_row *caller =
+      pi_copy_of(adder->thread, copy->callpath->entry.owner)->row;
+  struct pi_recursion_row *row =
+      pi_table_get(&adder->snapshot->recursions, adder->arena,
+                   pi_callpath_site(copy->callpath)->function, caller->entry.key, sizeof *row);
+  row->calls += copy->sums.calls;
+  copy->row->recursive_calls += copy->sums.calls;
+}
+
 static void add_rows(struct adder *adder, struct pi_callpath_copy *copy) {
   const struct pi_site *site = pi_callpath_site(copy->callpath);
   copy->row = row_of(adder, copy);
@@ -79,12 +90,47 @@ static void add_rows(struct adder *adder, struct pi_callpath_copy *copy) {
     copy->row->sums.calls += sums.calls;
     copy->row->sums.sampled |= sums.sampled;
     pi_sums_add_side(&copy->row->sums, adder->arena, &sums, PI_SELF);
+    if (sums.calls && pi_is_recursive(copy->callpath))
+      add_recursion(adder, copy);
     if (pi_options.sample)
       pi_add_callpath_errors(adder->thread, copy, adder->arena);
   }
   if (pi_has_counted_calls(adder->untimed, site))
     sums.calls = 0;
   pi_sums_add(&site_row(adder, site)->sums, adder->arena, &sums);
+}
+
+static void add_slowest(struct adder *adder, struct pi_slowest *into,
+                        const struct pi_slowest *from) {
+  for (unsigned i = 0; i < from->count; i++) {
+    struct pi_slow_call *call = pi_slowest_add(into, adder->arena, from->calls[i]);
+    if (call)
+      call->thread = adder->thread;
+  }
+}
+
+static void add_site(struct adder *adder, const struct pi_site_copy *from) {
+  const struct pi_site *site = from->entry.owner;
+  if (!from->durations.buckets || site->off || pi_is_counted_only(adder->untimed, site->function))
+    return;
+  struct pi_site_row *row = site_row(adder, site);
+  pi_durations_merge(&row->durations, adder->arena, &from->durations);
+  row->sums.items += site->description.profile & PI_HAS_ITEMS ? from->items : 0;
+  struct pi_slowest_lists *slowest = &pi_function_row(adder->snapshot, site)->slowest;
+  add_slowest(adder, &slowest->ever, &from->slowest.ever);
+  add_slowest(adder, &slowest->since_snapshot, &from->slowest.since_snapshot);
+}
+
+static void add_value(struct adder *adder, struct pi_value_row *from) {
+  if (from->site->off)
+    return;
+  struct pi_value_row *row = pi_table_get(&adder->snapshot->values, adder->arena,
+                                          from->site->function, from->entry.key, sizeof *row);
+  row->site = from->site;
+  if (!(from->site->description.profile & PI_HAS_ITEMS))
+    from->sums.items = 0;
+  pi_sums_add(&row->sums, adder->arena, &from->sums);
+  pi_durations_merge(&row->durations, adder->arena, &from->durations);
 }
 
 /* A call that goes on after a fork, or on another thread, has time but is not counted again. */
@@ -108,10 +154,11 @@ void pi_add_thread_rows(struct pi_snapshot *snapshot, const struct pi_untimed *u
   for (struct pi_callpath_copy *copy = first; copy != end; copy++)
     if (copy->callpath)
       add_rows(&adder, copy);
-  PI_FOR_EACH(const struct pi_site_durations, from, &thread->durations) {
-    const struct pi_site *site = from->entry.owner;
-    if (from->durations.span && !site->off && !pi_is_counted_only(untimed, site->function))
-      pi_durations_merge(&site_row(&adder, site)->durations, adder.arena, &from->durations);
+  PI_FOR_EACH(const struct pi_site_copy, from, &thread->by_site.sites) {
+    add_site(&adder, from);
+  }
+  PI_FOR_EACH(struct pi_value_row, from, &thread->by_site.values) {
+    add_value(&adder, from);
   }
   PI_FOR_EACH(const struct pi_piece_row, from, &thread->pieces) {
     struct pi_piece_row *row = pi_table_get(&snapshot->pieces, adder.arena, from->entry.owner,
