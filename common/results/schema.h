@@ -119,7 +119,7 @@ struct pi_subject {
   COLUMN("rank_mean_",   mean,         SPREAD, DERIVED,    MERGED)                                 \
   COLUMN("rank_max_",    most,         SPREAD, MOST,       MERGED)                                 \
   COLUMN("declaration",  declaration,  TEXT,   FIRST,      DECLARED)                               \
-  COLUMN("named",        named,        FLAG,   MOST,       WRITTEN)                                \
+  COLUMN("named",        named,        FLAG,   MOST,       TIMED)                                  \
   PI_BALANCE_COLUMNS(COLUMN)
 
 #define PI_SITE_COLUMNS(COLUMN, SUBJECT)                                                           \
@@ -131,7 +131,7 @@ struct pi_subject {
   COLUMN("thread_name",  thread_name,  TEXT,   SAME,       ALWAYS)                                 \
   PI_CALLS_COLUMNS(COLUMN)                                                                         \
   SUBJECT("function_file", file)                                                                   \
-  COLUMN("histogram",    histogram,    BUCKETS, SUM,       KEPT)
+  COLUMN("histogram",    histogram,    BUCKETS, SUM,       TIMED)
 
 /* A row is known by its function and by the row that `parent` names. */
 #define PI_CALLPATH_COLUMNS(COLUMN, SUBJECT)                                                       \

@@ -70,7 +70,9 @@ void pi_write_sites(struct pi_output *output, struct pi_snapshot *snapshot) {
     cells.line = place->kind == PI_SITE_CALL ? place->call_line : place->line;
     cells.thread = pi_thread_text(thread, row->entry.key);
     cells.thread_name = row->thread_name;
-    cells.histogram = pi_bucket_list_of(&histogram);
+    /* A function's only row has the function's histogram, which is in a file of its own. */
+    if (output->writer.has & PI_WHEN_KEPT || pi_function_row(snapshot, site)->site_rows > 1)
+      cells.histogram = pi_bucket_list_of(&histogram);
     PI_FILL_CALLS(PI_FILE_SITES, cells, output, &row->sums, place->profile, histogram);
     pi_writer_set_subject(&output->writer, pi_subject_of(site->function));
     pi_write_row(&output->writer, &cells);

@@ -51,6 +51,7 @@ static void add_to_function(struct pi_snapshot *snapshot, const struct pi_site_r
   struct pi_function_row *row = pi_function_row(snapshot, from->entry.owner);
   pi_sums_add(&row->sums, &snapshot->arena, &from->sums);
   pi_durations_merge(&row->durations, &snapshot->arena, &from->durations);
+  row->site_rows++;
   snapshot->calls += from->sums.calls;
 }
 

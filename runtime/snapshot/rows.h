@@ -11,6 +11,7 @@ struct pi_function_row {
   struct pi_sums sums;
   struct pi_durations durations;
   struct pi_slowest_lists slowest;
+  size_t site_rows;
 };
 
 /* Calls of a function that was open already. Owner: the function; key: the caller. */

@@ -19,6 +19,9 @@ static _Thread_local uint64_t total;
 #elif defined(WITH_ASM) /* so that the compiler cannot tell that it is short */
 #define BEFORE() __asm__ volatile("")
 #define AFTER()
+#elif defined(BURSTS) /* its results are the sizes of bursts */
+#define BEFORE()
+#define AFTER() value %= 32
 #elif defined(REGION)
 #include "papiinstr.h"
 #define BEFORE() papiinstr_begin("tiny region")

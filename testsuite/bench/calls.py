@@ -13,6 +13,7 @@ from tables import Cell, at_least, at_most, table
 FOUR_EVENTS = "perf::PAGE-FAULTS,perf::MINOR-FAULTS,perf::MAJOR-FAULTS,perf::CONTEXT-SWITCHES"
 EIGHT_EVENTS = FOUR_EVENTS + ",perf::CPU-MIGRATIONS,perf::TASK-CLOCK,perf::CPU-CLOCK," \
     "perf::PERF_COUNT_SW_CGROUP_SWITCHES"
+NO_SLOW_CALL = {"PAPIINSTR_TRACE_ABOVE": "10s"}
 # Calls in a round, for ways that take about 1, 50 and 1,000 ns.
 MOST, MANY, FEW = 500_000, 50_000, 2_000
 ROUNDS = 21  # as in call.c
@@ -31,10 +32,13 @@ def build(bench: Bench) -> None:
         "small": bench.plugin(),
         "short": ["-DWITH_ASM", *bench.plugin()],
         "path": bench.plugin("profile=path", "match=tiny"),
+        "items": ["-DBURSTS", *bench.plugin("items=return", "match=tiny")],
+        "by": ["-DBURSTS", *bench.plugin("by=return", "items=return", "match=tiny")],
         "counted": bench.plugin("count-only"),
         "counted-pic": [*bench.plugin("count-only"), "-fPIC"],
         "region": ["-DREGION", *bench.runtime()],
         "pg": ["-pg"],
+        "pg-bursts": ["-DBURSTS", "-pg"],
         "gcov": ["-fprofile-arcs", "-fprofile-update=atomic"],
         "papi-pair": ["-DPAPI_PAIR", *papi],
         "papi-region": ["-DPAPI_REGION", *papi],
@@ -68,6 +72,13 @@ def measure_calls() -> dict[str, float]:
         "four": (["./call-timed", 1, MANY], {"PAPIINSTR_EVENTS": FOUR_EVENTS}),
         "eight": (["./call-timed", 1, FEW], {"PAPIINSTR_EVENTS": EIGHT_EVENTS}),
         "path": (["./call-path", 1, MANY], TIME_ONLY),
+        "items": (["./call-items", 1, MANY], TIME_ONLY),
+        "items faults": (["./call-items", 1, MANY], PAGE_FAULTS),
+        "by": (["./call-by", 1, MANY], TIME_ONLY),
+        "by faults": (["./call-by", 1, MANY], PAGE_FAULTS),
+        "above": (["./call-timed", 1, MANY], {**TIME_ONLY, **NO_SLOW_CALL}),
+        "above faults": (["./call-timed", 1, MANY], {**PAGE_FAULTS, **NO_SLOW_CALL}),
+        "paused": (["./call-timed", 1, MOST], {**TIME_ONLY, "PAPIINSTR_PAUSED": "1"}),
         "sampled": (["./call-timed", 1, MOST], {**TIME_ONLY, "PAPIINSTR_SAMPLE": "100"}),
         "skipped": (["./call-timed", 1, MOST], {**TIME_ONLY, "PAPIINSTR_SAMPLE": "10000"}),
         "off": (["./call-timed", 1, MOST], {**TIME_ONLY, "PAPIINSTR_FILTER": "off.filter"}),
@@ -79,6 +90,7 @@ def measure_calls() -> dict[str, float]:
         "region faults": (["./call-region", 1, MANY], PAGE_FAULTS),
         "traced": (["./call-timed", 1, MANY], {**PAGE_FAULTS, "PAPIINSTR_TRACE": "1"}),
         "uftrace": ([*UFTRACE, "./call-pg", 1, MANY], {}),
+        "uftrace -R": ([*UFTRACE, "-R", "tiny@retval", "./call-pg-bursts", 1, MANY], {}),
         "gcov": (["./call-gcov", 2, MANY], {}),
         "papi pair": (["./call-papi-pair", 1, FEW], {}),
         "papi region": (["./call-papi-region", 1, FEW], {"PAPI_EVENTS": "perf::PAGE-FAULTS"}),
@@ -106,6 +118,9 @@ def report_calls() -> None:
         "with `perf::TASK-CLOCK`": cost("task clock", 1.2),
         "with four software events": cost("four"),
         "with eight, some read by system call": cost("eight"),
+        "with `items=`": cost("items", 1.15),
+        "with `items=` and page faults": cost("items faults", 1.2),
+        "with `by=` and `items=`": cost("by"),
         "a measured path": cost("path"),
         "a region": cost("region", 2),
         "a region with page faults": cost("region faults"),
@@ -116,16 +131,24 @@ def report_calls() -> None:
         "`measure=auto`, short by its source": [added["small"]],
         "`measure=auto`, found to be short at run time": [added["short"]],
         "switched off by `PAPIINSTR_FILTER`": [at_most(added["off"], 2)],
+        "paused": [at_most(added["paused"], 2)],
         "count-only, two threads": [at_most(added["counted"], 1)],
         "count-only with `-fPIC`, two threads": [at_most(added["counted-pic"], 1)],
         "uftrace, `-pg`": cost("uftrace"),
         "uftrace, until all is written": cost("uftrace, written"),
+        "uftrace, `-R`": cost("uftrace -R"),
         "gcov, atomic, two threads": cost("gcov"),
         "a `PAPI_read` pair": cost("papi pair"),
         "`PAPI_hl_region_begin` and `end`": cost("papi region"),
     })
+    table("What is added to a timed call", ["ns", "with page faults"], {
+        label: [at_most(added[name] - added["time"], 5),
+                at_most(added[f"{name} faults"] - added["faults"], 5)]
+        for label, name in (("`by=`", "by"), ("`PAPIINSTR_TRACE_ABOVE`, no slow call", "above"))
+    })
     table("The same as comparisons", ["x"], {
         "a timed call / uftrace": [added["time"] / added["uftrace"]],
+        "a call with `by=` / `uftrace -R`": [at_most(added["by"] / added["uftrace -R"], 0.5)],
         "a timed call on two threads / on one": [at_most(added["two threads"] / added["time"], 1.05)],
         "a skipped call / two plain reads": [at_most(added["skipped"] / added["unordered"], 0.25)],
         "`PAPI_hl` / a region with page faults":
