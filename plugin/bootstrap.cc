@@ -1,6 +1,7 @@
 #include "plugin/bootstrap.h"
 
 #include "common/abi.h"
+#include "plugin/machine.h"
 #include "plugin/runtime_path.h"
 #include "plugin/trees.h"
 
@@ -257,6 +258,28 @@ tree define_enter_stub() {
                            fold_build_pointer_plus_hwi(slot, offsetof(pi_slot, unmeasured_calls)),
                            word(1)));
   stub.add_return(address_of(token));
+  return stub.finish();
+}
+
+/* A program with no C library may have its own use for the thread pointer. Only the driver knows
+ * the flags for linking. */
+bool may_use_thread_locals() {
+  const char *flags = getenv("COLLECT_GCC_OPTIONS");
+  for (const char *flag : {"'-ffreestanding'", "'-nostdlib'", "'-nostartfiles'", "'-nolibc'"})
+    if (flags && strstr(flags, flag))
+      return false;
+  const symtab_node *start = symtab_node::get_for_asmname(get_identifier("_start"));
+  return !flag_shlib && !(start && start->definition) && thread_locals_follow_fibers();
+}
+
+tree define_counters_stub() {
+  function_builder stub("papiinstr.no_counters", function_type(ptr_type_node, {null_pointer_node}));
+  stub.parameter(ptr_type_node);
+  if (may_use_thread_locals()) {
+    tree known = define_weak_word("__papiinstr_thread_pointer", VISIBILITY_HIDDEN);
+    stub.add(unless(known, make_thread_pointer(address_of(known))));
+  }
+  stub.add_return(null_pointer_node);
   return stub.finish();
 }
 

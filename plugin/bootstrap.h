@@ -9,7 +9,11 @@ namespace papiinstr {
 
 /* The hooks until a runtime replaces them. */
 tree define_enter_stub();
+tree define_counters_stub();
 tree define_idle_stub();
+
+/* Whether the unit can have thread-local variables. They work once the counters' stub has run. */
+bool may_use_thread_locals();
 
 /* A variable of which the linker keeps one for each executable or shared object. */
 tree define_module_marker();

@@ -16,8 +16,17 @@ tree increment_and_mask(gimple_seq *code, tree base, uint64_t offset, tree bits)
 /* GCC takes the thread pointer for a constant, and keeps it across calls after which a fiber is on
  * another thread. This appends code that loads the pointer at `offset` from the present one. */
 tree load_from_thread(gimple_seq *code, tree offset);
-/* Whether an executable's thread-local variables are reached without keeping the thread pointer. */
+/* Whether an executable's thread-local variables are reached without keeping the thread pointer.
+ * The next two are only for where they are. */
 bool thread_locals_follow_fibers();
+/* Appends code for `!offset || flag`, where `flag` is a thread-local byte that is 0 or 1. GCC could
+ * load that before it has tested `offset`. */
+tree is_zero_or_flagged(gimple_seq *code, tree offset, tree flag);
+/* A GENERIC statement for a static program that has no thread pointer yet. It gets one at which its
+ * initialized thread-local variables are their initial values in the executable's data. The word at
+ * `known` is non-zero afterwards. */
+tree make_thread_pointer(tree known);
+
 bool uses_intel_syntax();
 
 } // namespace papiinstr

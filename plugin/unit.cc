@@ -148,6 +148,7 @@ void unit::define(tree counters, uint64_t counter_count, tree weak_symbols, tree
   if (counters) {
     set(offsetof(pi_unit, counters), counters);
     set(offsetof(pi_unit, counter_count), word(counter_count));
+    set(PI_HOOK(thread_counters), address_of(define_counters_stub()));
   }
   set(offsetof(pi_unit, thread_number), thread_number_for(sites));
   set(offsetof(pi_unit, weak_symbols), weak_symbols);

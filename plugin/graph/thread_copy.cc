@@ -1,5 +1,6 @@
 #include "plugin/graph/thread_copy.h"
 
+#include "plugin/bootstrap.h"
 #include "plugin/hook_loads.h"
 #include "plugin/machine.h"
 #include "plugin/rare_calls.h"
@@ -8,9 +9,10 @@
 namespace papiinstr {
 namespace {
 
-/* GCC must keep it, and assume that calls change it, though its uses may not exist yet. */
+/* GCC must keep it, and assume that calls change it, though its uses may not exist yet. Its
+ * value is not zero, so that it has a place in the executable's data; see make_thread_pointer. */
 tree define_thread_local(const char *name, tree value) {
-  tree variable = declare_variable(name, ptr_type_node);
+  tree variable = declare_variable(name, TREE_TYPE(value));
   TREE_ADDRESSABLE(variable) = 0;
   DECL_PRESERVE_P(variable) = 1;
   set_decl_tls_model(variable, TLS_MODEL_LOCAL_EXEC);
@@ -18,41 +20,8 @@ tree define_thread_local(const char *name, tree value) {
   return variable;
 }
 
-/* A program with no C library has none, and a static one runs its ifunc resolvers first. Only the
- * driver knows the flags for linking. */
-bool may_lack_thread_locals() {
-  const char *flags = getenv("COLLECT_GCC_OPTIONS");
-  for (const char *flag : {"'-ffreestanding'", "'-nostdlib'", "'-nostartfiles'", "'-nolibc'",
-                           "'-static'", "'-static-pie'"})
-    if (flags && strstr(flags, flag))
-      return true;
-  const symtab_node *start = symtab_node::get_for_asmname(get_identifier("_start"));
-  return start && start->definition;
-}
-
 unsigned machine_function(const cgraph_node *function) {
   return DECL_UID((function->inlined_to ? function->inlined_to : function)->decl);
-}
-
-std::unordered_set<unsigned> functions_reached_by_resolvers() {
-  std::vector<cgraph_node *> pending;
-  cgraph_node *function = nullptr;
-  FOR_EACH_DEFINED_FUNCTION(function) {
-    if (function->ifunc_resolver && function->alias && function->analyzed)
-      pending.push_back(function->get_alias_target());
-  }
-  std::unordered_set<cgraph_node *> seen;
-  std::unordered_set<unsigned> reached;
-  while (!pending.empty()) {
-    function = pending.back()->ultimate_alias_target();
-    pending.pop_back();
-    if (!seen.insert(function).second)
-      continue;
-    reached.insert(machine_function(function));
-    for (const cgraph_edge *call = function->callees; call; call = call->next_callee)
-      pending.push_back(call->callee);
-  }
-  return reached;
 }
 
 /* Null unless the code that a call of `function` reaches is here, and known. */
@@ -112,10 +81,10 @@ bool is_landed_in(basic_block block) {
 } // namespace
 
 thread_copy::thread_copy(const unit &owner, const counters &all) : owner(owner), all(all) {
-  if (flag_shlib || may_lack_thread_locals() || !thread_locals_follow_fibers())
+  if (!may_use_thread_locals())
     return;
   own_address = define_thread_local("papiinstr.own_counters", address_of(all.variable()));
-  is_attached = define_thread_local("papiinstr.attached", NULL_TREE);
+  lacks_copy = define_thread_local("papiinstr.lacks_copy", build_one_cst(unsigned_char_type_node));
 }
 
 bool thread_copy::callers_vouch_for(cgraph_node *function) const {
@@ -128,7 +97,6 @@ bool thread_copy::callers_vouch_for(cgraph_node *function) const {
 }
 
 void thread_copy::survey(bool inlined) {
-  in_resolvers = functions_reached_by_resolvers();
   losing = functions_that_reach_unknown_code();
   ipa_ref *use = nullptr;
   for (unsigned i = 0; varpool_node::get(all.variable())->iterate_referring(i, use); i++)
@@ -218,7 +186,7 @@ std::vector<bool> thread_copy::blocks_that_need_copy() const {
 
 void thread_copy::add_fetches() {
   const unsigned self = DECL_UID(cfun->decl);
-  looked_up = !own_address || in_resolvers.count(self) ? create_tmp_reg(ptr_type_node) : NULL_TREE;
+  looked_up = own_address ? NULL_TREE : create_tmp_reg(ptr_type_node);
   /* Unknown code is often on a rare path, so a fetch there spares the callers theirs. */
   returns_with_copy = !looked_up && called_by_counting.count(self);
 
@@ -239,7 +207,7 @@ void thread_copy::add_fetches() {
       insert_after(call, new_place());
   if (returns_with_copy)
     losing.erase(self);
-  const bool on_entry = at_end[ENTRY_BLOCK] && (looked_up || !vouched_for.count(self));
+  const bool on_entry = at_end[ENTRY_BLOCK] && !vouched_for.count(self);
   if (dump_file)
     fprintf(dump_file, "the thread's counters are fetched %sat %zu places after calls\n",
             on_entry ? "on entry and " : "", places.size());
@@ -247,7 +215,7 @@ void thread_copy::add_fetches() {
     insert_at_entry(new_place());
   for (gimple *place : places)
     if (gimple_bb(place))
-      fetch_at(place);
+      fetch_at(place, on_entry ? place == places.back() : !vouched_for.count(self));
 }
 
 tree thread_copy::address(gimple_seq *code) const {
@@ -283,21 +251,25 @@ void thread_copy::look_up_in_table(gimple *place) const {
                 code);
 }
 
-void thread_copy::fetch_at(gimple *place) const {
+void thread_copy::fetch_at(gimple *place, bool may_be_first) const {
   gimple_seq rare = nullptr;
-  tree found = looked_up;
+  gcond *must_ask = nullptr;
   if (looked_up) {
     look_up_in_table(place);
     ask_runtime(&rare, looked_up);
+    must_ask = compare_with_zero(EQ_EXPR, looked_up);
   } else {
     gimple_seq code = nullptr;
-    found = load(&code, is_attached);
+    tree offset = owner.field(offsetof(pi_unit, table_offset), sizetype);
+    must_ask = compare_with_zero(NE_EXPR, may_be_first ? is_zero_or_flagged(&code, offset, lacks_copy)
+                                                   : load(&code, lacks_copy));
     insert_before(place, code);
-    tree copy = ask_runtime(&rare, own_address);
-    gimple_seq_add_stmt(&rare, gimple_build_assign(is_attached, copy));
+    tree copy = ask_runtime(&rare, own_address), is_null = temporary(boolean_type_node);
+    gimple_seq_add_stmt(&rare, gimple_build_assign(is_null, EQ_EXPR, copy, null_pointer_node));
+    tree flag = converted(&rare, TREE_TYPE(lacks_copy), is_null);
+    gimple_seq_add_stmt(&rare, gimple_build_assign(lacks_copy, flag));
   }
-  branch_before(place, compare_with_zero(EQ_EXPR, found), profile_probability::very_unlikely(),
-                rare);
+  branch_before(place, must_ask, profile_probability::very_unlikely(), rare);
 }
 
 } // namespace papiinstr

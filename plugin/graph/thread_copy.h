@@ -4,9 +4,12 @@
  * of the static array, so it can be read anywhere without a test, and ties up no register across
  * calls. To fetch the copy is then to test whether the thread has one, and else ask the runtime.
  *
- * A shared object can afford no thread-local variable, and some code runs before there are any,
- * such as an ifunc resolver. They fetch the address into a local variable, as common/abi.h
- * describes.
+ * Code may run before there is a thread pointer: a static program's ifunc resolver, or a `_start` of
+ * its own. So a function's first fetch asks whenever the unit has no runtime yet, and the stub that
+ * answers then sees to a thread pointer.
+ *
+ * A shared object can afford no thread-local variable. It fetches the address into a local variable,
+ * as common/abi.h describes.
  *
  * A function fetches on entry, unless all its callers have. It fetches again after each call that
  * leads to unknown code, from which a fiber may come back on another thread. */
@@ -42,14 +45,14 @@ private:
   bool is_needed_before(basic_block block, bool afterwards,
                         std::vector<gimple *> *losses = nullptr) const;
   std::vector<bool> blocks_that_need_copy() const;
-  void fetch_at(gimple *place) const;
+  void fetch_at(gimple *place, bool may_be_first) const;
   tree ask_runtime(gimple_seq *code, tree target) const;
   void look_up_in_table(gimple *place) const;
 
   const unit &owner;
   const counters &all;
-  tree own_address = NULL_TREE, is_attached = NULL_TREE; /* thread-local, or null */
-  function_set counting, in_resolvers, vouched_for, called_by_counting;
+  tree own_address = NULL_TREE, lacks_copy = NULL_TREE; /* thread-local, or null */
+  function_set counting, vouched_for, called_by_counting;
   function_set losing; /* may return on a thread that has not fetched its copy */
 
   /* Of the current function. */
