@@ -96,10 +96,16 @@ bool uses_intel_syntax() {
 
 #else
 
+/* Before a signal handler runs, the runtime takes the thread back to the first of these three
+ * instructions. It knows them by their form; see runtime/process/additions.c. */
 static tree sum_in_place(gimple_seq *code, tree base, uint64_t offset, tree amount) {
-  tree target = volatile_word_at(base, offset);
-  tree sum = compute(code, PLUS_EXPR, load(code, unshare_expr(target)), amount);
-  gimple_seq_add_stmt(code, gimple_build_assign(target, sum));
+  constexpr uint64_t reach = 1 << 15;
+  if (offset >= reach)
+    base = compute(code, POINTER_PLUS_EXPR, base, size_int(offset - offset % reach));
+  tree sum = temporary(uint64_type_node);
+  gimple_seq_add_stmt(code, assembly("ldr %0, [%1, %2]\n\tadd %0, %0, %3\n\tstr %0, [%1, %2]",
+                                     {{"=&r", sum}},
+                                     {{"r", base}, {"i", word(offset % reach)}, {"rI", amount}}));
   return sum;
 }
 

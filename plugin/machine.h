@@ -6,8 +6,8 @@
 
 namespace papiinstr {
 
-/* Appends code that adds to the word at `base` plus `offset`. On x86-64 that is one instruction,
- * so a signal handler that adds to the same word loses nothing. */
+/* Appends code that adds to the word at `base` plus `offset`. A signal handler that adds to the
+ * same word loses nothing: on x86-64 it is one instruction, and on arm64 the runtime sees to it. */
 void add_to_word(gimple_seq *code, tree base, uint64_t offset, tree amount);
 /* Adds one in the same way, and ANDs the sum into the register `bits`. Returns a value that is
  * zero if that is, and may be cheaper to test. */
