@@ -14,7 +14,6 @@
 #include "runtime/record/hold.h"
 #include "runtime/record/inline_counters.h"
 #include "runtime/record/pause.h"
-#include "runtime/record/trace.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -37,27 +36,20 @@ static void before_fork(void) {
   forking.state = pi_thread_set_aside();
 }
 
-/* The next write to each page of our tables would be a fault, and be charged to some function. */
-static void take_page_faults(void) {
+/* Each thread takes the faults on its tables in its own time, at its next probe. */
+static void announce_shared_tables(void) {
   struct pi_own_work work;
   pi_own_work_begin(&work);
-  for (struct pi_thread *thread = pi_threads; thread; thread = thread->next) {
-    if (!thread->sources_open)
-      continue;
-    pi_arena_unshare(&thread->arena);
-    uint64_t unused[PI_MAX_TERMS];
-    if (thread == pi_self && (work.claimed || !thread->busy))
-      pi_counters_peek(&thread->counters, unused); /* for PAPI's own buffers */
-    if (thread->trace)
-      pi_arena_unshare(&thread->trace->arena);
-  }
+  for (struct pi_thread *thread = pi_threads; thread; thread = thread->next)
+    if (thread->sources_open)
+      __atomic_fetch_or(&thread->hold, PI_SHARES_TABLES, __ATOMIC_RELAXED);
   pi_own_work_end(&work);
 }
 
 static void in_parent(void) {
   pi_self = forking.state;
   if (pi_measuring.width > 1 && !pi_is_unmeasured_child())
-    take_page_faults();
+    announce_shared_tables();
   pi_signals_unblock(&forking.block);
 }
 

@@ -112,6 +112,18 @@ static unsigned wait_for_writer(struct pi_thread *thread, uintptr_t stack) {
   return hold;
 }
 
+/* After a fork, the next write to each page of the thread's tables would be a fault, and be charged
+ * to some function. */
+static void take_page_faults(struct pi_thread *thread) {
+  __atomic_fetch_and(&thread->hold, ~(unsigned)PI_SHARES_TABLES, __ATOMIC_RELAXED);
+  struct pi_overhead overhead;
+  pi_overhead_begin(thread, &overhead);
+  pi_arena_unshare(&thread->arena);
+  if (thread->trace)
+    pi_arena_unshare(&thread->trace->arena);
+  pi_overhead_end(thread, &overhead);
+}
+
 PI_COLD struct pi_thread *pi_claim_slowly(uintptr_t stack) {
   struct pi_thread *thread = pi_thread_get();
   if (!thread)
@@ -125,6 +137,8 @@ PI_COLD struct pi_thread *pi_claim_slowly(uintptr_t stack) {
   unsigned hold = pi_mark_busy(thread, stack);
   if (hold & PI_HELD_BY_WRITER)
     hold = wait_for_writer(thread, stack);
+  if ((hold & (PI_SHARES_TABLES | PI_OWN_PROCESS | PI_NOT_MEASURING_YET)) == PI_SHARES_TABLES)
+    take_page_faults(thread);
   if (!(hold & PI_OWN_PROCESS) && (!(hold & PI_NOT_MEASURING_YET) || start_own_thread(thread)))
     return thread;
   pi_release(thread);
