@@ -25,9 +25,7 @@ struct pi_counter_range {
   uint32_t first, count;
 };
 
-/* Which of the unit's counters are the function's cache of {key, count} pairs; none for most
- * functions. Adding these up over threads means nothing: each thread's pairs with a non-zero key
- * belong in pi_graph_counts.paths. */
+/* Which of the unit's counters are the function's cache of paths; none for most functions. */
 struct pi_counter_range pi_graph_path_cache(const unsigned char *in);
 
 #ifdef __cplusplus

@@ -10,13 +10,19 @@ extern "C" {
 #endif
 
 enum {
-  /* Up to this many paths have a counter each. More share a cache of {key, count} pairs. */
+  /* Up to this many paths have a counter each. More are counted in the runtime's records, which
+   * they find through a cache. */
   PI_PATH_ARRAY_LIMIT = 4096,
   PI_PATH_CACHE_BITS = 10,
   PI_PATH_CACHE_WORDS = 2 << PI_PATH_CACHE_BITS,
+  /* A row of the cache has the distance from itself to a record, and then a word that stays 0, so
+   * an empty row reads as a record with no key. A record's key never changes: a signal handler that
+   * takes the row cannot turn a count that is under way to another path. These are in bytes. */
+  PI_PATH_RECORD_KEY = 8,
+  PI_PATH_RECORD_COUNT = 32,
 };
 
-/* A key's pair is given by the top PI_PATH_CACHE_BITS bits of its product with this. */
+/* A key's row is given by the top PI_PATH_CACHE_BITS bits of its product with this. */
 #define PI_PATH_CACHE_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
 
 /* How a path starts or ends. */

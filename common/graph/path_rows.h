@@ -12,8 +12,7 @@ struct pi_path_count {
 struct pi_graph_counts {
   /* The unit's counters, summed over threads. The function's path cache is not read. */
   const uint64_t *counters;
-  /* From the runtime's path tables, each key once: every measured path, or what path_miss moved
-   * and what is still in the threads' caches. */
+  /* From the runtime's path tables, each key once: every path that is measured or cached. */
   const struct pi_path_count *paths;
   size_t path_count;
   bool paths_overflowed; /* the tables were full, so some keys are missing */

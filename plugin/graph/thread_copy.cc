@@ -261,8 +261,9 @@ void thread_copy::fetch_at(gimple *place, bool may_be_first) const {
   } else {
     gimple_seq code = nullptr;
     tree offset = owner.field(offsetof(pi_unit, table_offset), sizetype);
-    must_ask = compare_with_zero(NE_EXPR, may_be_first ? is_zero_or_flagged(&code, offset, lacks_copy)
-                                                   : load(&code, lacks_copy));
+    must_ask =
+        compare_with_zero(NE_EXPR, may_be_first ? is_zero_or_flagged(&code, offset, lacks_copy)
+                                                : load(&code, lacks_copy));
     insert_before(place, code);
     tree copy = ask_runtime(&rare, own_address), is_null = temporary(boolean_type_node);
     gimple_seq_add_stmt(&rare, gimple_build_assign(is_null, EQ_EXPR, copy, null_pointer_node));

@@ -4,12 +4,12 @@
  * of the static array, so it can be read anywhere without a test, and ties up no register across
  * calls. To fetch the copy is then to test whether the thread has one, and else ask the runtime.
  *
- * Code may run before there is a thread pointer: a static program's ifunc resolver, or a `_start` of
- * its own. So a function's first fetch asks whenever the unit has no runtime yet, and the stub that
- * answers then sees to a thread pointer.
+ * Code may run before there is a thread pointer: a static program's ifunc resolver, or a `_start`
+ * of its own. So a function's first fetch asks whenever the unit has no runtime yet, and the stub
+ * that answers then sees to a thread pointer.
  *
- * A shared object can afford no thread-local variable. It fetches the address into a local variable,
- * as common/abi.h describes.
+ * A shared object can afford no thread-local variable. It fetches the address into a local
+ * variable, as common/abi.h describes.
  *
  * A function fetches on entry, unless all its callers have. It fetches again after each call that
  * leads to unknown code, from which a fiber may come back on another thread. */

@@ -47,42 +47,55 @@ static uint64_t *thread_counters(struct pi_unit *unit) {
   return counters;
 }
 
-static PI_COLD void evict_slowly(const struct pi_site *site, const uint64_t *pair) {
+_Static_assert(offsetof(struct pi_piece, entry.key) == PI_PATH_RECORD_KEY &&
+                   offsetof(struct pi_piece, count) == PI_PATH_RECORD_COUNT,
+               "instrumented code counts in pieces");
+
+/* Inline, a partial key counts how often a call was reached, which is no path to add to others. */
+static void count_path(struct pi_piece *piece, uint64_t key) {
+  if (piece && (piece->entry.key == key || !(key & PI_PATH_PARTIAL)))
+    piece->count++;
+}
+
+static PI_COLD void count_stray_path(const struct pi_site *site, uint64_t key) {
   struct pi_guard guard;
   pi_lock(&guard);
-  pi_count_cached_path(&pi_stray_sums.pieces, &stray_arena, site, pair);
+  count_path(pi_get_piece(&pi_stray_sums.pieces, &stray_arena, site, key), key);
   pi_unlock(&guard);
 }
 
-static PI_COLD void evict_to_new_piece(struct pi_thread *thread, const struct pi_site *site,
-                                       const uint64_t *pair) {
+static PI_COLD struct pi_piece *new_piece(struct pi_thread *thread, const struct pi_site *site,
+                                          uint64_t key) {
   bool is_measured = thread->top != thread->root;
   struct pi_overhead overhead;
   int error_number = errno;
   if (is_measured)
     pi_overhead_begin(thread, &overhead);
-  pi_count_cached_path(&thread->pieces, &thread->arena, site, pair);
+  struct pi_piece *piece = pi_get_piece(&thread->pieces, &thread->arena, site, key);
   if (is_measured)
     pi_overhead_end(thread, &overhead);
   errno = error_number;
+  return piece;
 }
 
-static void path_miss(struct pi_slot *slot, uint64_t *pair, uint64_t key) {
+static void path_miss(struct pi_slot *slot, uint64_t *row, uint64_t key) {
   const struct pi_site *site = pi_slot_site(slot);
+  if (!site || pi_is_paused() || pi_is_unmeasured_child())
+    return;
   struct pi_thread *thread = pi_self;
   bool marked = !thread->busy;
-  bool claimed = marked && !(pi_mark_busy(thread, PI_STACK_HERE()) & PI_HELD_BY_WRITER);
-  uint64_t evicted[2] = {pair[0], pair[1]};
-  pair[0] = key;
-  pair[1] = 1;
-  if (site && evicted[0] != PI_NO_PATH && !pi_is_paused() && !pi_is_unmeasured_child()) {
-    struct pi_piece *piece = claimed ? pi_table_find(&thread->pieces, site, evicted[0]) : NULL;
+  if (marked && !(pi_mark_busy(thread, PI_STACK_HERE()) & PI_HELD_BY_WRITER)) {
+    struct pi_piece *piece = pi_table_find(&thread->pieces, site, key);
+    if (!piece && !(piece = pi_full_site_piece(&thread->pieces, site, key)))
+      piece = new_piece(thread, site, key);
+    count_path(piece, key);
     if (piece)
-      piece->count += evicted[1];
-    else if (claimed)
-      evict_to_new_piece(thread, site, evicted);
-    else
-      evict_slowly(site, evicted);
+      __atomic_store_n(row, (uintptr_t)piece - (uintptr_t)row, __ATOMIC_RELEASE);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    if (pi_is_paused()) /* it has just begun, and may have emptied the cache already */
+      *row = 0;
+  } else {
+    count_stray_path(site, key);
   }
   if (marked)
     pi_release(thread);
@@ -100,22 +113,27 @@ void pi_inline_connect(struct pi_unit *unit) {
 /* The owner of `counters` may be adding to them, with plain stores of whole words. */
 #define READS_COUNTERS __attribute__((no_sanitize("thread")))
 
-/* Cached paths go to `pieces`, since caches cannot be added up. */
-READS_COUNTERS static void add_counters(uint64_t *sum, struct pi_table *pieces,
-                                        struct pi_arena *arena, const struct pi_unit_record *record,
+READS_COUNTERS static void add_counters(uint64_t *sum, const struct pi_unit_record *record,
                                         const uint64_t *counters, uint64_t factor) {
   for (size_t i = 0; i < record->counter_count; i++)
     sum[i] += factor * counters[i];
+}
+
+/* Writes only where it must, so that pages which were never used stay unmapped. */
+READS_COUNTERS static void clear(uint64_t *counters, size_t count) {
+  for (size_t i = 0; counters && i < count; i++)
+    if (counters[i])
+      counters[i] = 0;
+}
+
+/* Cached paths are counted outside the counters. In a pause they all miss, and stay uncounted. */
+static void empty_caches(const struct pi_unit_record *record, uint64_t *counters) {
   for (const struct pi_site *site = record->sites; site < record->sites + record->site_count;
        site++) {
     if (!site->description.graph_size)
       continue;
     struct pi_counter_range cache = pi_graph_path_cache(site->description.graph);
-    for (size_t i = cache.first; i < cache.first + cache.count; i += 2) {
-      uint64_t pair[2] = {counters[i], factor * counters[i + 1]};
-      pi_count_cached_path(pieces, arena, site, pair);
-      sum[i] = sum[i + 1] = 0;
-    }
+    clear(counters + cache.first, cache.count);
   }
 }
 
@@ -126,14 +144,14 @@ static struct pi_unit_counts *counts_of(struct pi_table *table, struct pi_arena 
                       sizeof(struct pi_unit_counts) + record->counter_count * sizeof(uint64_t));
 }
 
-static void offset_copy(const struct pi_unit_record *record, const uint64_t *counters, int sign) {
+static void offset_copy(const struct pi_unit_record *record, uint64_t *counters, int sign) {
   if (!counters)
     return;
+  empty_caches(record, counters);
   struct pi_unit_counts *offset =
       counts_of(&offsets, &stray_arena, counters, record->counter_count, record);
   if (offset)
-    add_counters(offset->counters, &pi_stray_sums.pieces, &stray_arena, record, counters,
-                 (uint64_t)sign);
+    add_counters(offset->counters, record, counters, (uint64_t)sign);
   else
     pi_warn_out_of_memory();
 }
@@ -166,14 +184,7 @@ READS_COUNTERS void pi_inline_add(struct pi_inline_sums *sums, struct pi_arena *
     return;
   struct pi_unit_counts *sum = counts_of(&sums->units, arena, record, 0, record);
   if (sum)
-    add_counters(sum->counters, &sums->pieces, arena, record, counters, 1);
-}
-
-/* Writes only where it must, so that pages which were never used stay unmapped. */
-static void clear(uint64_t *counters, size_t count) {
-  for (size_t i = 0; counters && i < count; i++)
-    if (counters[i])
-      counters[i] = 0;
+    add_counters(sum->counters, record, counters, 1);
 }
 
 /* Another library may be loaded at the same address. */

@@ -10,7 +10,7 @@ struct pi_unit_counts {
   uint64_t counters[];
 };
 
-/* Sums of inline counters. Cached paths go to `pieces`, since caches cannot be added up. */
+/* Sums of inline counters. Paths that have no counter each are in `pieces`. */
 struct pi_inline_sums {
   struct pi_table units, pieces;
 };
@@ -18,7 +18,7 @@ struct pi_inline_sums {
 #define PI_EMPTY_INLINE_SUMS                                                                       \
   { PI_EMPTY_TABLE, PI_EMPTY_TABLE }
 
-/* Counts that belong to no thread: an unloaded unit's own counters, and paths that left a cache
+/* Counts that belong to no thread: an unloaded unit's own counters, and paths that missed a cache
  * while the thread's table was in use. */
 PI_SHARED struct pi_inline_sums pi_stray_sums;
 

@@ -36,13 +36,3 @@ struct pi_piece *pi_get_piece(struct pi_table *table, struct pi_arena *arena,
     pi_warn_out_of_memory();
   return piece;
 }
-
-void pi_count_cached_path(struct pi_table *table, struct pi_arena *arena,
-                          const struct pi_site *site, const uint64_t *pair) {
-  uint64_t key = pair[0], count = pair[1];
-  struct pi_piece *piece = key == PI_NO_PATH ? NULL : pi_get_piece(table, arena, site, key);
-  /* Inline, a partial key counts how often a call was reached, which is no path to add to others.
-   */
-  if (piece && !(piece->entry.key == PI_OTHER_PATHS_KEY && (key & PI_PATH_PARTIAL)))
-    piece->count += count;
-}

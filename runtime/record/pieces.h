@@ -15,8 +15,4 @@ PI_INLINE struct pi_piece *pi_full_site_piece(const struct pi_table *table,
   return key < PI_NODE_KEY ? pi_table_find(table, site, PI_OTHER_PATHS_KEY) : NULL;
 }
 
-/* Adds one {key, count} pair of a count-only function's cache. */
-void pi_count_cached_path(struct pi_table *table, struct pi_arena *arena,
-                          const struct pi_site *site, const uint64_t *pair);
-
 #endif

@@ -13,7 +13,7 @@
 enum pi_hold {
   PI_HELD_BY_WRITER = PI_OWN_PROCESS << 1,
   PI_NOT_MEASURING_YET = PI_OWN_PROCESS << 2,
-  PI_ODD_READER = PI_OWN_PROCESS << 3, /* not the one that the probes were chosen for */
+  PI_ODD_READER = PI_OWN_PROCESS << 3,    /* not the one that the probes were chosen for */
   PI_SHARES_TABLES = PI_OWN_PROCESS << 4, /* with a child, until each page is written */
 };
 
