@@ -11,6 +11,7 @@
 #include "cli/measure/selftest.h"
 #include "cli/merge.h"
 #include "cli/report/command.h"
+#include "cli/snapshots.h"
 #include "cli/suggest.h"
 
 #include <argp.h>
@@ -30,6 +31,7 @@ static const struct command commands[] = {
     {"info", command_info, "facts about the CPU and an executable"},
     {"selftest", command_selftest, "check this machine's counters and probes against known loops"},
     {"report", command_report, "show the costliest functions, calls and paths"},
+    {"snapshots", command_snapshots, "list the snapshots that --from and --to can name"},
     {"merge", command_merge, "sum runs or MPI ranks into one result"},
     {"diff", command_diff, "show what changed between two results"},
     {"export", command_export, "write folded stacks, callgrind, Chrome trace or dot"},

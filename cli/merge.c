@@ -3,6 +3,7 @@
 
 #include "cli/base/message.h"
 #include "cli/result/load.h"
+#include "cli/result/window.h"
 #include "cli/result/write.h"
 
 #include <argp.h>
@@ -27,7 +28,9 @@ static const struct argp parser = {
     .parser = parse_option,
     .args_doc = "-o DIR PATH...",
     .doc = "Sum runs or MPI ranks into one result, which every command reads.\v"
-           "Each PATH is a result or a directory of results. Traces are not copied."};
+           "Each PATH is a result or a directory of results. Traces are not copied. With --from "
+           "or --to, the result is of that window alone, which diff can then compare with another.",
+    .children = (const struct argp_child[]){{.argp = &window_parser}, {0}}};
 
 static void refuse_to_overwrite(const char *directory) {
   g_autoptr(GDir) entries = g_dir_open(directory, 0, NULL);
@@ -55,6 +58,7 @@ int command_merge(int argc, char **argv) {
   argp_parse(&parser, argc, argv, 0, &first_path, (void *)&output);
   refuse_to_overwrite(output);
   g_autoptr(GPtrArray) directories = result_find(argv + first_path, (size_t)(argc - first_path));
+  window_say(directories);
   struct result *result = result_load(directories, LOAD_ALL);
   result_write(result, output);
   say_what_is_not_summed(result);

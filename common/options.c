@@ -23,7 +23,8 @@ const struct pi_option pi_option_table[] = {
     {OPTION("SAMPLE", GAP, sample), "N|auto", NULL, "measure about one call in N"},
     {OPTION("SEED", NUMBER, seed), "N", NULL, "make sampling repeatable"},
     {OPTION("INTERVAL", SECONDS, interval_ns), "SECONDS", NULL,
-     "also rewrite the results this often"},
+     "also rewrite the results this often, and keep each snapshot"},
+    {OPTION("KEEP", KEEP, keep), "N", "128", "the most snapshots that a process keeps"},
     {OPTION("READ", CHOICE, read_method), "direct|syscall|papi", "direct", "how counters are read"},
     {OPTION("SIM", TEXT, model), "L1=32K/8,...", NULL,
      "the caches and the TLB that `simulate` models"},
@@ -125,6 +126,8 @@ static const char *parse(const struct pi_option *option, const char *value,
     return parse_choice(option->form, value, field) ? NULL : option->form;
   case PI_OPTION_NUMBER:
     return parse_number(value, 0, UINT64_MAX, field) ? NULL : "a whole number";
+  case PI_OPTION_KEEP:
+    return parse_number(value, 2, PI_MOST_KEPT, field) ? NULL : "a whole number from 2 to 100000";
   case PI_OPTION_GAP:
     return parse_gap(value, options) ? NULL : "auto or a whole number from 1 to 1000000";
   case PI_OPTION_SECONDS:

@@ -9,7 +9,8 @@
 #include <stdint.h>
 
 enum {
-  PI_LARGEST_SAMPLE = 1000000
+  PI_LARGEST_SAMPLE = 1000000,
+  PI_MOST_KEPT = 100000,
 };
 
 enum pi_read_method {
@@ -25,6 +26,7 @@ struct pi_options {
   uint64_t seed;
   uint64_t interval_ns;    /* 0: only at the end */
   uint64_t trace_above_ns; /* 0: a trace has every call */
+  uint64_t keep;           /* the most snapshots that are kept */
   unsigned read_method;    /* enum pi_read_method */
   unsigned pcm_scope;      /* 1 for the process alone */
   bool trace, paused, raw, quiet;
@@ -43,6 +45,7 @@ enum pi_option_kind {
   PI_OPTION_FLAG,     /* bool */
   PI_OPTION_CHOICE,   /* unsigned: the word's place in `form` */
   PI_OPTION_NUMBER,   /* uint64_t */
+  PI_OPTION_KEEP,     /* the same, from 2 to PI_MOST_KEPT */
   PI_OPTION_GAP,      /* `sample` and `sample_auto` */
   PI_OPTION_SECONDS,  /* uint64_t, in nanoseconds */
   PI_OPTION_DURATION, /* the same, but given with its unit */

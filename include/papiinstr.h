@@ -1,4 +1,5 @@
-/* Named regions. Link with `pkg-config --libs papiinstr`; the plugin is optional.
+/* Named regions, pauses and snapshots. Link with `pkg-config --libs papiinstr`; the plugin is
+ * optional.
  *
  * Regions nest with each other and with instrumented functions, and appear in the same result
  * files. Each thread has its own. */
@@ -12,6 +13,14 @@ extern "C" {
 /* The name is copied, so it need not outlive the call. */
 void papiinstr_begin(const char *name);
 void papiinstr_end(const char *name);
+
+/* For the whole process. A call counts if it began while measuring. Pauses do not nest. */
+void papiinstr_pause(void);
+void papiinstr_resume(void);
+
+/* Keeps the whole process's figures so far under this label, for --from and --to. It returns once
+ * they are written, and that time is in no function's figures. */
+void papiinstr_snapshot(const char *label);
 
 /* The region "Caliper 1", which `papiinstr run` shows in its report. */
 void start_caliper(void);

@@ -5,8 +5,9 @@
 #include "cli/export/chrome.h"
 #include "cli/export/dot.h"
 #include "cli/export/folded.h"
-#include "cli/view/selection.h"
 #include "cli/result/load.h"
+#include "cli/result/window.h"
+#include "cli/view/selection.h"
 
 #include <string.h>
 
@@ -91,13 +92,15 @@ static const struct argp parser = {
     .args_doc = "--format FORMAT [PATH]...",
     .doc = "Write results to standard output for another tool.\v"
            "folded is for flame graphs, callgrind for KCachegrind, chrome for Perfetto (it needs a "
-           "run with PAPIINSTR_TRACE=1) and dot for Graphviz.\n\n" PATH_HELP};
+           "run with PAPIINSTR_TRACE=1) and dot for Graphviz.\n\n" PATH_HELP,
+    .children = (const struct argp_child[]){{.argp = &window_parser}, {0}}};
 
 int command_export(int argc, char **argv) {
   struct request request = {.format = NO_FORMAT};
   int first_path;
   argp_parse(&parser, argc, argv, 0, &first_path, &request);
   g_autoptr(GPtrArray) directories = result_find(argv + first_path, (size_t)(argc - first_path));
+  window_say(directories);
   if (request.format == FOLDED)
     export_folded(directories, request.measure);
   else if (request.format == CALLGRIND)

@@ -76,13 +76,13 @@ void cost_take(struct pi_arena *arena, struct cost *cost, unsigned measure,
   }
 }
 
-void cost_subtract(struct cost *cost, unsigned measure, int subtrahend) {
+void cost_subtract(struct cost *cost, unsigned measure, const struct cost *part, int subtrahend) {
   for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
     int64_t *value = &cost->figures[measure].value[scope];
-    int64_t less = cost_value(cost, subtrahend, scope);
+    int64_t less = cost_value(part, subtrahend, scope);
     *value = *value == MISSING || less == MISSING ? MISSING : *value > less ? *value - less : 0;
     if (cost->margins)
-      add_margin(&cost->margins[measure][scope], margin_of(cost, subtrahend, scope));
+      add_margin(&cost->margins[measure][scope], margin_of(part, subtrahend, scope));
   }
 }
 
@@ -115,14 +115,14 @@ void cost_merge(struct pi_arena *arena, enum pi_merge rule, struct cost *total,
     merge_scope(arena, rule, total, part, scope);
 }
 
-static bool never_ran(const struct cost *cost) {
+bool cost_never_ran(const struct cost *cost) {
   return cost->count == 0 && !cost_has_figures(cost);
 }
 
 void cost_add(struct pi_arena *arena, struct cost *total, const struct cost *part) {
-  if (never_ran(part))
+  if (cost_never_ran(part))
     return;
-  if (never_ran(total))
+  if (cost_never_ran(total))
     cost_copy(arena, total, part);
   else
     cost_merge(arena, PI_MERGE_SUM, total, part);

@@ -162,6 +162,28 @@ void facts_add(struct result *total, const struct result *part) {
   add_notes(total, part);
 }
 
+int64_t facts_number(const struct result *facts, enum pi_fact_id fact) {
+  return number_fact(facts, fact, "");
+}
+
+static void set_number(struct result *facts, const char *key, int64_t number) {
+  g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT, MAX(number, 0));
+  result_set_fact(facts, key, text);
+}
+
+void facts_subtract(struct result *later, const struct result *earlier) {
+  for (unsigned i = 0; i < later->facts->len; i++) {
+    const struct fact *fact = later->facts->pdata[i];
+    enum pi_fact_id id = facts_identify(fact->key);
+    int64_t before = number_of(result_fact(earlier, fact->key));
+    if (id == PI_FACT_START_NS)
+      set_number(later, fact->key, value_sum(before, facts_number(earlier, PI_FACT_ELAPSED_NS)));
+    else if (before != MISSING && (rule_of(id) == PI_MERGE_SUM || id == PI_FACT_ELAPSED_NS ||
+                                   id == PI_FACT_PAUSED_NS || id == PI_FACT_MOST_PROBES_NS))
+      set_number(later, fact->key, number_of(fact->value) - before);
+  }
+}
+
 void facts_join(struct result *result, const struct result *repeat) {
   g_autofree char *events =
       list_union(result_fact(result, "events"), result_fact(repeat, "events"));

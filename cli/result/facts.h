@@ -15,6 +15,10 @@ struct sheet_extent facts_extent(const struct result *facts, const char *name);
 enum pi_fact_id facts_identify(const char *key);
 /* Adds the facts of further processes. */
 void facts_add(struct result *total, const struct result *part);
+/* Makes the facts of a snapshot those of the time since an earlier one. */
+void facts_subtract(struct result *later, const struct result *earlier);
+/* MISSING if there is none. */
+int64_t facts_number(const struct result *facts, enum pi_fact_id fact);
 /* Adds what a repeat of the same run says of its own events. */
 void facts_join(struct result *result, const struct result *repeat);
 

@@ -3,6 +3,7 @@
 #include "cli/base/message.h"
 #include "cli/base/variables.h"
 #include "cli/result/facts.h"
+#include "cli/result/window.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -56,6 +57,15 @@ static void add_results_under(GPtrArray *found, const char *parent) {
     free(entries[i]);
   }
   free((void *)entries);
+}
+
+GPtrArray *result_list(const char *path) {
+  GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
+  if (written_at(path, "run.csv") != MISSING)
+    g_ptr_array_add(found, g_strdup(path));
+  else if (g_file_test(path, G_FILE_TEST_IS_DIR))
+    add_results_under(found, path);
+  return found;
 }
 
 static GPtrArray *results_under(const char *parent) {
@@ -144,9 +154,7 @@ static GPtrArray *last_job(void) {
   return members;
 }
 
-GPtrArray *result_find(char *const *paths, size_t path_count) {
-  if (path_count == 0)
-    return last_job();
+static GPtrArray *named_results(char *const *paths, size_t path_count) {
   GPtrArray *directories = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
   for (size_t i = 0; i < path_count; i++) {
@@ -162,5 +170,11 @@ GPtrArray *result_find(char *const *paths, size_t path_count) {
         say("%s is named twice and counts once", directory);
     }
   }
+  return directories;
+}
+
+GPtrArray *result_find(char *const *paths, size_t path_count) {
+  GPtrArray *directories = path_count ? named_results(paths, path_count) : last_job();
+  window_choose(directories);
   return directories;
 }

@@ -7,7 +7,9 @@
 #include "cli/result/fold.h"
 #include "cli/result/parallel.h"
 #include "cli/result/read.h"
+#include "cli/result/subtract.h"
 #include "cli/result/summary.h"
+#include "cli/result/window.h"
 #include "cli/result/write.h"
 
 #include <stdlib.h>
@@ -22,17 +24,80 @@
 struct pass {
   const GPtrArray *directories;
   unsigned parts;
+  GHashTable *spans; /* as window_spans gives them */
   const struct result *survey;
   bool must_fold; /* set by a first pass */
 };
 
-static void add_folded(struct sum *sum, const char *directory, const struct pass *pass) {
+static struct result *read_alone(const char *directory, unsigned parts) {
   struct sum one = {.result = result_new(), .of_several = true};
-  read_directory(&one, directory, pass->parts | LOAD_CALLPATHS);
-  result_fold_like(one.result, pass->survey);
-  facts_add(sum->result, one.result);
-  sum_add_result(sum, one.result);
-  result_free(one.result);
+  read_directory(&one, directory, parts);
+  link_call_tree(one.result);
+  return one.result;
+}
+
+/* Each snapshot lists the slowest since the one before. */
+static void gather_slow_calls(struct result *result, const struct span *span) {
+  for (const struct moment *moment = span->from + 1; moment <= span->to; moment++) {
+    read_slow_calls(result, moment->directory, span->from->wall_ns);
+    if (moment->number > moment[-1].number + 1)
+      result_add_note(result, "snapshots in between were thinned out, and with them any slowest "
+                              "calls that are not among those of the whole run");
+  }
+  for (unsigned i = 0; i < result->functions->len; i++) {
+    struct function *function = result->functions->pdata[i];
+    int64_t longest =
+        function->slowest_count
+            ? cost_value(&function->slowest->cost,
+                         result_measure(result, pi_time_measures[PI_TIME_NS]), INCLUSIVE)
+            : MISSING;
+    const struct pi_bucket_list *list = &function->histogram;
+    if (list->count && longest >= list->buckets[list->count - 1].low_ns) {
+      function->max_ns = longest;
+      function->min_ns = MIN(function->min_ns, longest);
+    }
+  }
+}
+
+static struct result *read_span(const struct span *span, unsigned parts) {
+  if (!span->from->directory)
+    return read_alone(span->to->directory, parts);
+  unsigned subtracted = (parts & ~LOAD_SLOWEST) | (parts & LOAD_CALLPATHS ? LOAD_SITES : 0);
+  struct result *later = read_alone(span->to->directory, subtracted);
+  struct result *earlier = read_alone(span->from->directory, subtracted);
+  if (!(parts & LOAD_CALLPATHS) && subtraction_folds(later, earlier)) {
+    result_free(later);
+    later = read_span(span, parts | LOAD_CALLPATHS);
+  } else {
+    result_subtract(later, earlier);
+    if (parts & LOAD_SLOWEST)
+      gather_slow_calls(later, span);
+  }
+  result_free(earlier);
+  return later;
+}
+
+static void add_part(struct sum *sum, const struct result *part) {
+  sum->has_open_calls |= strstr(result_fact(part, "ended"), "running") != NULL;
+  facts_add(sum->result, part);
+  sum_add_result(sum, part);
+}
+
+static void add_directory(struct sum *sum, const char *directory, const struct pass *pass) {
+  const struct span *span = pass->spans ? g_hash_table_lookup(pass->spans, directory) : NULL;
+  unsigned parts = pass->survey ? pass->parts | LOAD_CALLPATHS : pass->must_fold ? 0 : pass->parts;
+  if (!span && !pass->survey) {
+    read_directory(sum, directory, parts);
+    return;
+  }
+  struct result *one = span ? read_span(span, parts) : read_alone(directory, parts);
+  if (pass->survey)
+    result_fold_like(one, pass->survey);
+  if (span)
+    result_set_fact(one, "ended", span->history->ended);
+  sum->has_open_calls |= span != NULL;
+  add_part(sum, one);
+  result_free(one);
 }
 
 static struct result *add_up(struct pass *pass) {
@@ -40,10 +105,7 @@ static struct result *add_up(struct pass *pass) {
   struct sum sum = {.result = result_new(), .of_several = directories->len > 1};
   for (unsigned i = 0; i < directories->len; i++) {
     progress_show("reading results", i, directories->len);
-    if (pass->survey)
-      add_folded(&sum, directories->pdata[i], pass);
-    else
-      read_directory(&sum, directories->pdata[i], pass->must_fold ? 0 : pass->parts);
+    add_directory(&sum, directories->pdata[i], pass);
     pass->must_fold |= sum.timed_in_part;
   }
   summarize(sum.result);
@@ -51,13 +113,12 @@ static struct result *add_up(struct pass *pass) {
   return sum.result;
 }
 
-static struct result *load(const GPtrArray *directories, unsigned parts,
-                           struct result *(*run)(struct pass *pass)) {
-  struct pass first = {directories, .parts = parts};
+static struct result *load(struct pass first, struct result *(*run)(struct pass *pass)) {
   struct result *survey = run(&first);
   if (!first.must_fold)
     return survey;
-  struct result *result = run(&(struct pass){directories, parts, .survey = survey});
+  struct result *result =
+      run(&(struct pass){first.directories, first.parts, first.spans, .survey = survey});
   result_add_note(result, "some functions were timed in some processes and only counted in others; "
                           "the sum has their calls, and their cost is in their callers");
   result_free(survey);
@@ -135,14 +196,14 @@ static struct result *add_up_in_parallel(struct pass *pass) {
   return result;
 }
 
-static struct result *load_in_parallel(const GPtrArray *directories, unsigned parts) {
+static struct result *load_in_parallel(struct pass pass) {
   GError *error = NULL;
   scratch = g_dir_make_tmp("papiinstr-XXXXXX", &error);
   if (!scratch)
     die("%s", error->message);
   scratch_owner = getpid();
   atexit(remove_scratch);
-  struct result *result = load(directories, parts, add_up_in_parallel);
+  struct result *result = load(pass, add_up_in_parallel);
   remove_scratch();
   return result;
 }
@@ -165,9 +226,20 @@ static void count_ranks(struct result *result, const GPtrArray *directories) {
     result_set_fact(result, key, count);
 }
 
-struct result *result_load(const GPtrArray *directories, unsigned parts) {
-  struct result *result = share_count(directories) < 2 ? load(directories, parts, add_up)
-                                                       : load_in_parallel(directories, parts);
+struct result *result_load_spans(const GPtrArray *directories, GHashTable *spans, unsigned parts) {
+  struct pass pass = {directories, parts, .spans = spans};
+  struct result *result =
+      share_count(directories) < 2 ? load(pass, add_up) : load_in_parallel(pass);
   count_ranks(result, directories);
+  return result;
+}
+
+struct result *result_load(const GPtrArray *directories, unsigned parts) {
+  GHashTable *spans = window_spans();
+  struct result *result =
+      result_load_spans(directories, spans, parts | (spans ? LOAD_HISTOGRAMS : 0));
+  char *description = window_description(directories);
+  if (description)
+    g_ptr_array_insert(result->notes, 0, description);
   return result;
 }

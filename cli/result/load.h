@@ -22,8 +22,10 @@ enum load_parts {
 
 /* The sum of `directories`, an array of char *. Memory grows with the distinct rows only. A
  * function that any of them only counted is folded in all; see fold.h. Many directories are
- * shared among processors. */
+ * shared among processors. Under --from or --to, it is of that window; see window.h. */
 struct result *result_load(const GPtrArray *directories, unsigned parts);
+/* For any spans, in a table like that of window_spans. Percentiles need LOAD_HISTOGRAMS. */
+struct result *result_load_spans(const GPtrArray *directories, GHashTable *spans, unsigned parts);
 struct result *result_load_one(const char *directory, unsigned parts);
 /* Takes from `directory`, a repeat of the same run, the measures that `result` lacks. Counts, times
  * and histograms stay. Returns how many rows ran a different number of times in the repeat. */

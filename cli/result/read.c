@@ -7,10 +7,12 @@
 #include "cli/result/store.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #define MOST_TRIES 1000
+#define SAME_CALL_NS 1000000000
 
 struct reader {
   struct sum *sum;
@@ -21,6 +23,7 @@ struct reader {
   int time; /* the measure's index */
   enum pi_file_id file;
   struct columns columns;
+  int64_t after_ns;  /* for read_slow_calls */
   GArray *callpaths; /* of struct unlinked */
 };
 
@@ -195,6 +198,7 @@ void read_directory(struct sum *sum, const char *directory, unsigned files) {
   reader.facts = facts_read_file(reader.paths[PI_FILE_RUN], reader.files[PI_FILE_RUN]);
   reader.origin = origin_of(reader.facts);
   facts_add(sum->result, reader.facts);
+  sum->has_open_calls |= strstr(result_fact(reader.facts, "ended"), "running") != NULL;
   sum->of_several |= reader.facts->processes > 1;
   for (enum pi_file_id file = 0; file <= PI_FILE_RUN; file++) {
     if (reader.paths[file] && file != PI_FILE_RUN)
@@ -202,4 +206,43 @@ void read_directory(struct sum *sum, const char *directory, unsigned files) {
     g_free(reader.paths[file]);
   }
   result_free(reader.facts);
+}
+
+/* Snapshots agree on a call's ticks, but not to the nanosecond on its time of day. */
+static bool has_slow_call(const struct function *function, const struct pi_slow_call_cells *call,
+                          int ticks) {
+  for (const struct slow_call *known = function->slowest;
+       known != function->slowest + function->slowest_count; known++)
+    if (cost_value(&known->cost, ticks, INCLUSIVE) == cost_value(&call->cost, ticks, INCLUSIVE) &&
+        strcmp(known->thread, call->thread) == 0 &&
+        llabs(known->timestamp_ns - call->timestamp_ns) <= SAME_CALL_NS)
+      return true;
+  return false;
+}
+
+static void read_slow_call(const struct sheet *sheet, void *context) {
+  struct reader *reader = context;
+  struct result *result = reader->sum->result;
+  columns_read(&reader->columns, sheet);
+  const struct pi_subject *subject = &reader->columns.subject;
+  struct function *function = store_find_function(result, subject->symbol, subject->file);
+  struct pi_slow_call_cells *call = reader->columns.cells;
+  int64_t time_ns = cost_value(&call->cost, reader->time, INCLUSIVE);
+  int ticks = result_measure(result, pi_time_measures[PI_REAL_CYCLES]);
+  if (function && function->processes && cost_has_figures(&function->cost) &&
+      value_sum(call->timestamp_ns, time_ns) > reader->after_ns &&
+      !has_slow_call(function, call, ticks))
+    sum_add(reader->sum, &(struct row){PI_FILE_SLOWEST, function, NULL, call});
+}
+
+void read_slow_calls(struct result *result, const char *directory, int64_t after_ns) {
+  struct reader reader = {&(struct sum){.result = result}, .facts = result, .file = PI_FILE_SLOWEST,
+                          .after_ns = after_ns};
+  g_autofree char *path = g_build_filename(directory, pi_schemas[PI_FILE_SLOWEST].name, NULL);
+  FILE *file = fopen(path, "re");
+  if (file)
+    sheet_read(path,
+               &(struct sheet_handler){
+                   .header = read_header, .row = read_slow_call, .context = &reader, .file = file});
+  columns_clear(&reader.columns);
 }

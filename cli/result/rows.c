@@ -11,6 +11,19 @@ struct pi_subject row_subject(const struct row *row) {
                              row->graph ? row->graph->hash : NULL};
 }
 
+struct durations row_durations(const struct row *row) {
+  struct durations durations = {0};
+  PI_FOR_EACH_COLUMN(column, row->file) {
+    if (column->type == PI_TYPE_BUCKETS)
+      durations.histogram = &PI_CELL(struct pi_bucket_list, row->cells, column);
+    else if (column->when == PI_WHEN_TIMED && column->merge != PI_MERGE_PERCENTILE)
+      durations.extremes[column->merge == PI_MERGE_MOST] = &PI_CELL(int64_t, row->cells, column);
+  }
+  if (row->file == PI_FILE_FUNCTIONS)
+    durations.histogram = &row->function->histogram;
+  return durations;
+}
+
 static int costliest_first(gconstpointer first, gconstpointer second, gpointer time) {
   const struct cost *a = &(*(struct function *const *)first)->cost;
   const struct cost *b = &(*(struct function *const *)second)->cost;
@@ -74,7 +87,7 @@ static void add_difference(const struct row *row, void *context) {
       continue;
     struct cost *cost = &PI_CELL(struct cost, row->cells, column);
     cost_take(difference->arena, cost, (unsigned)difference->measure, cost, difference->minuend);
-    cost_subtract(cost, (unsigned)difference->measure, difference->subtrahend);
+    cost_subtract(cost, (unsigned)difference->measure, cost, difference->subtrahend);
   }
 }
 

@@ -13,6 +13,14 @@ struct row {
 
 struct pi_subject row_subject(const struct row *row);
 
+/* Where a row keeps the durations of its calls; all null in files that have none. */
+struct durations {
+  struct pi_bucket_list *histogram;
+  int64_t *extremes[2]; /* the shortest, then the longest */
+};
+
+struct durations row_durations(const struct row *row);
+
 /* In the order of the file: functions costliest first, call paths depth first. */
 void rows_visit(const struct result *result, enum pi_file_id file,
                 void (*visit)(const struct row *row, void *context), void *context);

@@ -220,12 +220,19 @@ static void *add_row(struct result *result, const struct key *key, GPtrArray *li
   return row;
 }
 
+#define CALLPATH_KEY(result, parent, function)                                                     \
+  (&(struct key){{WORD((result)->callpaths), WORD(parent), WORD(function)}})
+
+struct callpath *store_find_callpath(const struct result *result, const struct callpath *parent,
+                                     const struct function *function) {
+  return g_hash_table_lookup(result->store->rows, CALLPATH_KEY(result, parent, function));
+}
+
 struct callpath *store_callpath(struct result *result, struct callpath *parent,
                                 struct function *function) {
-  struct key key = {{WORD(result->callpaths), WORD(parent), WORD(function)}};
-  struct callpath *row = g_hash_table_lookup(result->store->rows, &key);
+  struct callpath *row = store_find_callpath(result, parent, function);
   if (!row) {
-    row = add_row(result, &key, result->callpaths, sizeof *row);
+    row = add_row(result, CALLPATH_KEY(result, parent, function), result->callpaths, sizeof *row);
     *row = (struct callpath){
         .function = function, .parent = parent, .index = result->callpaths->len - 1};
   }
@@ -277,18 +284,37 @@ LINKS_TO(edge, edge, graph);
 LINKS_TO(path, path, graph);
 LINKS_TO(code, code, graph);
 
-void *store_row(struct result *result, enum pi_file_id file, struct function *function,
-                struct graph *graph, const void *cells, bool *is_new) {
-  GPtrArray *list = store_list(result, file, graph);
+/* `texts` is null if the text of `cells` is stored already. */
+static struct key key_of(const GPtrArray *list, enum pi_file_id file,
+                         const struct function *function, const void *cells, GHashTable *texts) {
   struct key key = {{WORD(list), WORD(function)}};
   size_t words = 2;
   PI_FOR_EACH_COLUMN(column, file) {
     if (column->merge != PI_MERGE_KEY || column->of_subject)
       continue;
     g_assert(words < G_N_ELEMENTS(key.words));
-    key.words[words++] = pi_is_text(column) ? WORD(PI_CELL(const char *, cells, column))
-                                            : PI_CELL(uint64_t, cells, column);
+    if (pi_is_text(column)) {
+      const char *text = PI_CELL(const char *, cells, column);
+      key.words[words++] = WORD(texts ? g_hash_table_lookup(texts, text) : text);
+    } else {
+      key.words[words++] = PI_CELL(uint64_t, cells, column);
+    }
   }
+  return key;
+}
+
+void *store_find_row(const struct result *result, enum pi_file_id file,
+                     const struct function *function, const struct graph *graph,
+                     const void *cells) {
+  struct key key =
+      key_of(store_list(result, file, graph), file, function, cells, result->store->texts);
+  return g_hash_table_lookup(result->store->rows, &key);
+}
+
+void *store_row(struct result *result, enum pi_file_id file, struct function *function,
+                struct graph *graph, const void *cells, bool *is_new) {
+  GPtrArray *list = store_list(result, file, graph);
+  struct key key = key_of(list, file, function, cells, NULL);
   char *row = g_hash_table_lookup(result->store->rows, &key);
   *is_new = !row;
   if (row)

@@ -22,12 +22,18 @@ struct slow_call *store_slow_call(struct result *result, struct function *functi
                                   const struct pi_slow_call_cells *call);
 struct callpath *store_callpath(struct result *result, struct callpath *parent,
                                 struct function *function);
+/* Null if there is none. */
+struct callpath *store_find_callpath(const struct result *result, const struct callpath *parent,
+                                     const struct function *function);
 struct graph *store_graph(struct result *result, struct function *function, const char *hash);
 
-/* These two serve the other files. `graph` is null unless their rows have one. */
+/* These serve the other files. `graph` is null unless their rows have one. */
 GPtrArray *store_list(const struct result *result, enum pi_file_id file, const struct graph *graph);
 /* The text of the keys in `cells` comes from store_text. A new row's cells are empty. */
 void *store_row(struct result *result, enum pi_file_id file, struct function *function,
                 struct graph *graph, const void *cells, bool *is_new);
+/* Null if there is none. `cells` may be another result's. */
+void *store_find_row(const struct result *result, enum pi_file_id file,
+                     const struct function *function, const struct graph *graph, const void *cells);
 
 #endif

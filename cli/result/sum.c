@@ -53,10 +53,17 @@ static void merge_buckets(struct sum *sum, const struct pi_column *column,
   }
 }
 
+static bool has_no_ended_call(const struct sum *sum, const struct row *row,
+                              const struct cost *cost) {
+  const int64_t *longest = sum->has_open_calls ? row_durations(row).extremes[1] : NULL;
+  return cost->count == 0 || (longest && *longest == MISSING && cost_has_figures(cost));
+}
+
 /* A row's cost comes before the cells that tell of its calls. Where one side had no calls, its
  * empty cells do not empty the sum's. */
 static void merge_cells(struct sum *sum, const struct row *row, void *into, bool is_new) {
   bool total_idle = false, part_idle = false;
+  struct row total_row = {row->file, row->function, row->graph, into};
   PI_FOR_EACH_COLUMN(column, row->file) {
     enum pi_merge rule = column->merge;
     if (column->of_subject || rule == PI_MERGE_DERIVED || (rule == PI_MERGE_KEY && !is_new))
@@ -74,7 +81,8 @@ static void merge_cells(struct sum *sum, const struct row *row, void *into, bool
       continue;
     }
     if (column->type == PI_TYPE_BUCKETS) {
-      if (!part_idle && !sum->joining)
+      bool has_some = PI_CELL(struct pi_bucket_list, row->cells, column).count;
+      if ((has_some || !part_idle) && !sum->joining)
         merge_buckets(sum, column, &PI_CELL(struct pi_bucket_list, into, column),
                       &PI_CELL(struct pi_bucket_list, row->cells, column));
       continue;
@@ -82,8 +90,10 @@ static void merge_cells(struct sum *sum, const struct row *row, void *into, bool
     if (pi_is_cost(column)) {
       struct cost *total = &PI_CELL(struct cost, into, column);
       const struct cost *part = &PI_CELL(struct cost, row->cells, column);
-      total_idle = total->count == 0;
-      part_idle = part->count == 0;
+      if (column->when == PI_WHEN_ALWAYS) {
+        total_idle = has_no_ended_call(sum, &total_row, total);
+        part_idle = has_no_ended_call(sum, row, part);
+      }
       merge_cost(sum, column, total, part, is_new);
       continue;
     }

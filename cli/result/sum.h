@@ -6,8 +6,9 @@
 
 struct sum {
   struct result *result;
-  bool of_several;    /* the result is, or will be, of several processes */
-  bool timed_in_part; /* some function has figures in some of its rows only */
+  bool of_several;     /* the result is, or will be, of several processes */
+  bool timed_in_part;  /* some function has figures in some of its rows only */
+  bool has_open_calls; /* so a timed row may have calls and no durations */
   /* For a repeat of the run in `result`: only measures from first_new_measure on are taken. */
   bool joining;
   unsigned first_new_measure;

@@ -2,6 +2,7 @@
 
 #include "cli/base/message.h"
 #include "cli/result/columns.h"
+#include "cli/result/window.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -17,6 +18,7 @@ struct reader {
   void *context;
   const char *thread;
   int time; /* the index of that measure */
+  int64_t from_ns, to_ns;
   struct columns columns;
   int64_t *values;
 };
@@ -54,6 +56,8 @@ static void read_row(const struct sheet *sheet, void *context) {
   struct reader *reader = context;
   columns_read(&reader->columns, sheet);
   const struct pi_trace_cells *cells = reader->columns.cells;
+  if (cells->timestamp_ns < reader->from_ns || cells->timestamp_ns >= reader->to_ns)
+    return;
   for (unsigned i = 0; i < cells->cost.figure_count; i++)
     reader->values[i] = cells->cost.figures[i].value[INCLUSIVE];
   struct trace_call call = {.thread = reader->thread,
@@ -70,10 +74,13 @@ void trace_read(const char *directory, const struct result *result,
                 void (*visit)(const struct trace_call *call, void *context), void *context) {
   g_autoptr(GPtrArray) threads = traced_threads(directory);
   g_autofree int64_t *values = g_new(int64_t, result->measures->len);
+  const struct span *span = window_spans() ? g_hash_table_lookup(window_spans(), directory) : NULL;
   struct reader reader = {.result = result,
                           .visit = visit,
                           .context = context,
                           .time = result_measure(result, "time_ns"),
+                          .from_ns = span && span->from->directory ? span->from->wall_ns : 0,
+                          .to_ns = span && span->to->number ? span->to->wall_ns : INT64_MAX,
                           .values = values};
   for (unsigned i = 0; i < threads->len; i++) {
     reader.thread = threads->pdata[i];

@@ -15,7 +15,8 @@ struct trace_call {
 };
 
 bool trace_exists(const char *directory);
-/* Visits every call, thread by thread, each thread's in the order of return. */
+/* Visits every call that began in the window, thread by thread, each thread's in the order of
+ * return. */
 void trace_read(const char *directory, const struct result *result,
                 void (*visit)(const struct trace_call *call, void *context), void *context);
 

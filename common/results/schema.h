@@ -24,8 +24,6 @@ enum {
 #define PI_CHILDREN "children"
 /* Also there: its kept snapshots, each a result named by its number, */
 #define PI_SNAPSHOTS "snapshots"
-/* and the file through which `papiinstr ctl` steers it. */
-#define PI_REQUEST ".request"
 
 enum pi_type {
   PI_TYPE_TEXT,
@@ -264,7 +262,6 @@ struct pi_subject {
   FACT(SNAPSHOT,           "snapshot",           FIGURE,  DERIVED)                                 \
   FACT(LABEL,              "label",              TEXT,    DERIVED)                                 \
   FACT(CONTROL,            "control",            TEXT,    DERIVED)                                 \
-  FACT(WINDOW,             "window",             TEXT,    DERIVED)                                 \
   FACT(TRACE_ABOVE_NS,     "trace_above_ns",     FIGURE,  SAME)                                    \
   FACT(TIMER_HZ,           "timer_hz",           FIGURE,  SAME)                                    \
   FACT(THREADS,            "threads",            FIGURE,  MOST)                                    \

@@ -70,6 +70,11 @@ int pi_make_subdirectory(int directory, const char *name) {
   return pi_given(pi_open_subdirectory(directory, name));
 }
 
+int pi_open_or_make_subdirectory(int directory, const char *name) {
+  int fd = pi_make_subdirectory(directory, name);
+  return fd < 0 && errno == EEXIST ? pi_open_subdirectory(directory, name) : fd;
+}
+
 const char *pi_hidden_name(char *buffer, const char *name) {
   snprintf(buffer, PI_FILE_NAME_SIZE, ".%s.part", name);
   return buffer;
@@ -82,6 +87,34 @@ int pi_create_hidden(int directory, const char *name) {
   if (fd < 0 && errno == EEXIST && unlinkat(directory, hidden, 0) == 0)
     fd = open_at(directory, hidden, flags);
   return pi_given(fd);
+}
+
+static bool copy_bytes(int from, int to) {
+  char bytes[16 << 10];
+  for (ssize_t size; (size = read(from, bytes, sizeof bytes));) {
+    errno = size > 0 ? ENOSPC : errno; /* what a short write means */
+    if (size < 0 || write(to, bytes, (size_t)size) != size)
+      return false;
+  }
+  return true;
+}
+
+/* Another user may have put a hard link to a secret in the file's place. */
+bool pi_link_or_copy(int directory, const char *name, int new_directory, const char *new_name) {
+  if (linkat(directory, name, new_directory, new_name, 0) == 0)
+    return true;
+  int from = open_at(directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK), to = -1;
+  struct stat status;
+  if (from >= 0 && fstat(from, &status) == 0 && status.st_nlink == 1)
+    to = pi_given(open_at(new_directory, new_name, O_WRONLY | O_CREAT | O_EXCL));
+  bool is_whole = to >= 0 && copy_bytes(from, to);
+  int error_number = errno;
+  if (from >= 0)
+    close(from);
+  if (to >= 0 && close(to) != 0)
+    return false;
+  errno = error_number;
+  return is_whole;
 }
 
 /* O_NONBLOCK: the name may now be a pipe's. */

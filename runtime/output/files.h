@@ -45,11 +45,14 @@ int pi_given(int fd);
 int pi_open_subdirectory(int directory, const char *name);
 /* Makes it and opens it. It fails if the name is taken. */
 int pi_make_subdirectory(int directory, const char *name);
+int pi_open_or_make_subdirectory(int directory, const char *name);
 
 /* A file is written under this name until it is whole. */
 const char *pi_hidden_name(char *buffer, const char *name);
 /* Opens a new file under the hidden name, in place of anything that has it. */
 int pi_create_hidden(int directory, const char *name);
+/* Gives a file a new name in another directory, or copies it where there are no hard links. */
+bool pi_link_or_copy(int directory, const char *name, int new_directory, const char *new_name);
 /* Opens for writing the very file that `kept` had. */
 int pi_reopen(int directory, const char *name, const struct pi_kept *kept);
 

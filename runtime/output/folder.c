@@ -21,6 +21,7 @@
 enum {
   MOST_NAME_TRIES = 1000,
   LABEL_SIZE = 200,
+  RUN_PATH_SIZE = PATH_MAX + 4 * PI_FILE_NAME_SIZE,
 };
 
 struct run_directory {
@@ -103,9 +104,7 @@ void pi_folders_start(void) {
 static int open_haven(int folder) {
   int kept = pi_kept_fd(&haven.kept);
   int parent = kept >= 0 ? kept : pi_open_subdirectory(folder, haven.name);
-  int fd = parent < 0 ? -1 : pi_make_subdirectory(parent, PI_CHILDREN);
-  if (fd < 0 && errno == EEXIST)
-    fd = pi_open_subdirectory(parent, PI_CHILDREN);
+  int fd = parent < 0 ? -1 : pi_open_or_make_subdirectory(parent, PI_CHILDREN);
   int error_number = errno;
   if (parent != kept && parent >= 0)
     close(parent);
@@ -147,8 +146,13 @@ static int find_run_directory(void) {
   return fd;
 }
 
+static void format_run_path(char *path, const char *folder, const char *name) {
+  snprintf(path, RUN_PATH_SIZE, "%s/%s%s%s%s%s", folder, is_in_haven ? haven.name : "",
+           is_in_haven ? "/" PI_CHILDREN "/" : "", run.name, *name ? "/" : "", name);
+}
+
 struct pi_directory pi_open_run_directory(void) {
-  static char path[PATH_MAX + 3 * PI_FILE_NAME_SIZE];
+  static char path[RUN_PATH_SIZE];
   int kept = pi_kept_fd(&run.kept);
   struct stat status;
   if (kept >= 0 && fstat(kept, &status) == 0 && status.st_nlink == 0) { /* it was removed */
@@ -156,9 +160,24 @@ struct pi_directory pi_open_run_directory(void) {
     kept = -1;
   }
   int fd = kept >= 0 ? kept : find_run_directory();
-  snprintf(path, sizeof path, "%s/%s%s%s", results.path, is_in_haven ? haven.name : "",
-           is_in_haven ? "/" PI_CHILDREN "/" : "", run.name);
+  format_run_path(path, results.path, "");
   return (struct pi_directory){fd, path, kept >= 0};
+}
+
+bool pi_look_in_run_directory(const char *name, struct stat *status) {
+  char path[RUN_PATH_SIZE];
+  struct pi_guard guard;
+  pi_lock(&guard);
+  int at = pi_kept_fd(&run.kept);
+  if (at >= 0)
+    snprintf(path, sizeof path, "%s", name);
+  else if (is_in_haven && (at = pi_kept_fd(&haven.kept)) >= 0)
+    snprintf(path, sizeof path, PI_CHILDREN "/%s/%s", run.name, name);
+  else
+    format_run_path(path, (at = pi_kept_fd(&results.kept)) >= 0 ? "." : results.path, name);
+  bool is_made = *run.name;
+  pi_unlock(&guard);
+  return is_made && fstatat(at >= 0 ? at : AT_FDCWD, path, status, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
 /* Traces have to be opened again if the program closes them, and old snapshots removed. */
@@ -182,8 +201,14 @@ static void give(struct pi_directory directory, uid_t user, bool with_entries) {
   struct stat status;
   if (user == PI_SAME_USER || fstat(directory.fd, &status) != 0 || status.st_uid == user)
     return;
-  if (with_entries && status.st_uid == geteuid() && holder == PI_SAME_USER)
+  if (with_entries && status.st_uid == geteuid() && holder == PI_SAME_USER) {
+    int history = pi_open_subdirectory(directory.fd, PI_SNAPSHOTS);
+    if (history >= 0) {
+      give_entries(history, user);
+      close(history);
+    }
     give_entries(directory.fd, user);
+  }
   if (fchownat(directory.fd, "", user, (gid_t)-1, AT_EMPTY_PATH) != 0)
     errno = 0; /* the program's own call is then likely to fail too */
 }

@@ -5,6 +5,8 @@
 
 #include "runtime/output/files.h"
 
+#include <sys/stat.h>
+
 struct pi_folder {
   const char *path; /* absolute */
   bool is_our_own;  /* this process, or one that it was forked from, made it */
@@ -27,6 +29,8 @@ void pi_folders_start(void);
 /* Either is made if it is not there. */
 struct pi_directory pi_open_folder(struct pi_folder *folder);
 struct pi_directory pi_open_run_directory(void);
+/* As lstat. It opens nothing, so it takes no descriptor from the program, and needs no lock. */
+bool pi_look_in_run_directory(const char *name, struct stat *status);
 void pi_close_directory(struct pi_directory directory);
 void pi_report_file(struct pi_directory directory, const char *name, int error_number);
 

@@ -1,5 +1,7 @@
 #include "runtime/output/publish.h"
 
+#include "runtime/output/history.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -188,8 +190,10 @@ static void remove_links(void) {
   remove_unused_stages();
 }
 
-bool pi_publish(struct pi_directory directory, bool is_last, struct pi_writer *writer,
+bool pi_publish(struct pi_directory directory, const struct pi_edition *edition,
+                struct pi_writer *writer,
                 void (*write_rows)(struct pi_writer *writer, void *context)) {
+  bool is_last = edition->is_last;
   work.directory = directory.fd;
   mode_t earlier = kind_of(pi_schemas[PI_FILE_RUN].name);
   if (earlier && earlier != S_IFLNK)
@@ -204,12 +208,14 @@ bool pi_publish(struct pi_directory directory, bool is_last, struct pi_writer *w
     pi_publish_abandon();
     return false;
   }
+  bool is_kept = !edition->label || (whole && pi_history_add(directory, work.stage, writer,
+                                                             edition->label, edition->elapsed_ns));
   bool is_linked = is_staged && link_to_stage(writer) && !is_last;
   whole &= is_linked || move_into_place(directory, writer);
   close_stage();
   if (whole && !is_linked && stages.oldest <= stages.newest)
     remove_links();
-  return whole;
+  return whole && is_kept;
 }
 
 /* The snapshot before stays. */

@@ -9,9 +9,16 @@
 #include "common/results/writer.h"
 #include "runtime/output/folder.h"
 
+struct pi_edition {
+  bool is_last;
+  const char *label; /* null unless the snapshot is also kept; see history.h */
+  uint64_t elapsed_ns;
+};
+
 /* `write_rows` is called for each file that the writer has, with its pi_file_id as the context.
  * False, after a message, if one could not be written. Needs the lock. */
-bool pi_publish(struct pi_directory directory, bool is_last, struct pi_writer *writer,
+bool pi_publish(struct pi_directory directory, const struct pi_edition *edition,
+                struct pi_writer *writer,
                 void (*write_rows)(struct pi_writer *writer, void *context));
 /* After `write_rows` has jumped out. */
 void pi_publish_abandon(void);

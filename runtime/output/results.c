@@ -1,12 +1,13 @@
 #include "runtime/output/results.h"
 
 #include "runtime/base/identity.h"
+#include "runtime/base/lock.h"
 #include "runtime/base/message.h"
 #include "runtime/base/options.h"
 #include "runtime/base/own_stack.h"
-#include "runtime/output/publish.h"
 #include "runtime/output/call_tables.h"
 #include "runtime/output/graph_tables.h"
+#include "runtime/output/history.h"
 #include "runtime/output/run_table.h"
 #include "runtime/output/slowest_table.h"
 #include "runtime/output/traces.h"
@@ -28,12 +29,17 @@ static struct results {
   struct pi_snapshot snapshot;
   struct pi_graphs graphs;
   void **functions; /* the snapshot's function rows, costliest first */
-  const char *ended;
+  struct pi_run_facts facts;
   struct pi_directory directory;
   struct pi_output output;
   struct pi_value_namer namer;
 } results;
 static jmp_buf out_of_memory;
+static struct written {
+  bool anything;
+  bool invitation; /* the latest results say that the process takes requests */
+} written;
+static bool takes_requests;
 
 /* Never touched. It is given up for the last results, which may come when memory has run out. */
 static struct pi_arena reserve;
@@ -66,7 +72,7 @@ static void write_rows(struct pi_writer *writer, void *context) {
   else if (id == PI_FILE_LINES)
     pi_write_lines(&results.output, snapshot);
   else if (id == PI_FILE_RUN)
-    pi_write_run(writer, snapshot, results.ended);
+    pi_write_run(writer, snapshot, &results.facts);
   else
     pi_write_graph_rows(&results.output, id, &results.graphs, &snapshot->arena);
 }
@@ -92,7 +98,7 @@ static void report_open_regions(const struct pi_snapshot *snapshot) {
 
 /* Threads run side by side, so it is the worst of them that is set against the run. */
 static void say_where(const char *directory) {
-  uint64_t run_ns = pi_clock_ns(&results.snapshot.clock, pi_time() - pi_process.start_time);
+  uint64_t run_ns = results.facts.edition.elapsed_ns;
   uint64_t probes_ns = results.snapshot.most_probes_ns;
   if (pi_is_simulated() || probes_ns < NEGLIGIBLE_PROBES_NS || probes_ns * 10 <= run_ns)
     pi_say("results are in %s", directory);
@@ -115,9 +121,24 @@ static void add_notes(enum pi_occasion occasion) {
     pi_note("inline counts may lag a little, because code was running when they were read");
 }
 
-static void write_all(enum pi_occasion occasion) {
+/* Only then can one snapshot be taken from another. */
+static bool keeps_snapshots(void) {
+  return pi_options.interval_ns || takes_requests || results.facts.edition.label ||
+         pi_history_next_number() > 1;
+}
+
+/* A child that only execs, as under a shell, has nothing to tell. */
+static bool is_worth_writing(bool has_news) {
+  const char *label = results.facts.edition.label;
+  return has_news || !pi_process.forked || written.anything || results.facts.control ||
+         (label && *label);
+}
+
+static bool write_all(enum pi_occasion occasion) {
   bool ending = occasion != PI_STILL_RUNNING;
   pi_snapshot_take(&results.snapshot, ending);
+  results.facts.edition.elapsed_ns =
+      pi_clock_ns(&results.snapshot.clock, pi_time() - pi_process.start_time);
   if (ending) {
     report_open_regions(&results.snapshot);
     if (!pi_process.forked)
@@ -128,18 +149,19 @@ static void write_all(enum pi_occasion occasion) {
   results.graphs = pi_collect_graphs(&results.snapshot);
   bool counted = results.snapshot.calls || results.graphs.reached;
   bool has_rows = counted || results.snapshot.functions.count;
-  /* A child that only execs, as under a shell, has nothing to tell. */
-  if (pi_process.forked && !(occasion == PI_HANDING_OVER ? counted : has_rows))
-    return;
-  if (!has_rows && ending && pi_paused_time())
+  if (!is_worth_writing(occasion == PI_HANDING_OVER ? counted : has_rows))
+    return false;
+  written = (struct written){true, results.facts.control != NULL};
+  bool is_empty = !has_rows && ending && !pi_process.forked;
+  if (is_empty && pi_paused_time())
     pi_warn("no instrumented site was reached while the process was not paused");
-  else if (!has_rows && ending)
+  else if (is_empty)
     pi_warn("no instrumented site was reached%s",
             pi_options.filter ? ", or PAPIINSTR_FILTER switched all of them off" : "");
   add_notes(occasion);
   struct pi_writer *writer = &results.output.writer;
   pi_output_start(&results.output, &results.snapshot.clock);
-  writer->has |= pi_graph_files(&results.graphs);
+  writer->has |= pi_graph_files(&results.graphs) | (keeps_snapshots() ? PI_WHEN_KEPT : 0);
   if (writer->has & PI_WHEN_TIMED && pi_thread_count > 1) {
     pi_find_balances(&results.snapshot);
     writer->has |= PI_WHEN_THREADS;
@@ -156,26 +178,31 @@ static void write_all(enum pi_occasion occasion) {
   if (results.snapshot.recursions.count)
     writer->has |= PI_WHEN_RECURSIVE;
   results.directory = pi_open_run_directory();
-  bool whole =
-      results.directory.fd >= 0 && pi_publish(results.directory, ending, writer, write_rows);
+  bool whole = results.directory.fd >= 0 &&
+               pi_publish(results.directory, &results.facts.edition, writer, write_rows);
   if (whole && ending && !pi_options.quiet && pi_first_time(&pi_process.said_where))
     say_where(results.directory.path);
+  return whole;
 }
 
-struct request {
+struct order {
   enum pi_occasion occasion;
-  const char *ended;
+  const char *ended, *label;
+  bool is_done;
 };
 
 static void write_with_care(void *argument) {
-  const struct request *request = argument;
+  struct order *order = argument;
+  bool ending = order->occasion != PI_STILL_RUNNING;
   results = (struct results){.snapshot = {.arena.exhausted = give_up, .scratch.exhausted = give_up},
-                             .ended = request->ended,
+                             .facts = {{ending, order->label}, order->ended},
                              .namer.arena = &results.snapshot.arena,
                              .directory.fd = -1};
-  pi_program_goes_on = request->occasion == PI_STILL_RUNNING;
+  if (takes_requests && !ending)
+    results.facts.control = pi_measuring.paused ? "paused" : "measuring";
+  pi_program_goes_on = !ending;
   if (setjmp(out_of_memory) == 0) {
-    write_all(request->occasion);
+    order->is_done = write_all(order->occasion);
   } else {
     pi_publish_abandon();
     pi_warn("out of memory while writing results");
@@ -187,20 +214,47 @@ static void write_with_care(void *argument) {
   pi_arena_release(&results.snapshot.scratch);
 }
 
-void pi_write_results(enum pi_occasion occasion, const char *ended) {
+static bool carry_out(struct order order) {
   if (!pi_process_is_ours())
-    return;
+    return false;
   struct pi_own_work work;
   pi_own_work_begin(&work);
-  bool ending = occasion != PI_STILL_RUNNING;
+  bool ending = order.occasion != PI_STILL_RUNNING;
   if (ending)
     pi_arena_release(&reserve);
-  if (pi_sites.newest && (ending || !(pi_process.finished || pi_process.handing_over)))
-    pi_on_own_stack(write_with_care, &(struct request){occasion, ended});
-  else if (!pi_sites.newest && ending && !pi_process.forked)
+  bool has_sites = pi_sites.newest || pi_is_simulated() || order.label || written.anything;
+  if (has_sites && (ending || !(pi_process.finished || pi_process.handing_over)))
+    pi_on_own_stack(write_with_care, &order);
+  else if (!has_sites && ending && !pi_process.forked)
     pi_warn("no site was compiled in: no function matched the filter; "
             "-fplugin-arg-papiinstr-explain shows why");
-  if (occasion == PI_EXITING)
+  if (order.occasion == PI_EXITING)
     __atomic_store_n(&pi_process.finished, true, __ATOMIC_RELAXED);
   pi_own_work_end(&work);
+  return order.is_done;
+}
+
+void pi_write_results(enum pi_occasion occasion, const char *ended) {
+  carry_out((struct order){occasion, .ended = ended});
+}
+
+bool pi_write_kept_snapshot(const char *label) {
+  return carry_out((struct order){PI_STILL_RUNNING, "running", .label = label});
+}
+
+void pi_invite_requests(void) {
+  struct pi_guard guard;
+  pi_lock(&guard);
+  takes_requests = true;
+  bool is_due = !written.invitation;
+  pi_unlock(&guard);
+  if (is_due)
+    pi_write_results(PI_STILL_RUNNING, "running");
+}
+
+void pi_forget_results(void) {
+  written = (struct written){0};
+  takes_requests = false;
+  pi_history_forget();
+  pi_forget_run_directory();
 }

@@ -4,6 +4,7 @@
 #include "runtime/base/message.h"
 #include "runtime/base/open.h"
 #include "runtime/base/options.h"
+#include "runtime/output/history.h"
 #include "runtime/record/pause.h"
 
 #include <stdio.h>
@@ -94,7 +95,8 @@ static void write_sampling(struct pi_writer *writer) {
   pi_write_number_fact(writer, PI_FACT_SEED, "", pi_options.seed);
 }
 
-void pi_write_run(struct pi_writer *writer, struct pi_snapshot *snapshot, const char *ended) {
+void pi_write_run(struct pi_writer *writer, struct pi_snapshot *snapshot,
+                  const struct pi_run_facts *facts) {
   const struct pi_clock *clock = &snapshot->clock;
   pi_write_fact(writer, PI_FACT_VERSION, "", PAPIINSTR_VERSION);
   pi_write_fact(writer, PI_FACT_COMMAND, "", pi_process.command);
@@ -104,8 +106,13 @@ void pi_write_run(struct pi_writer *writer, struct pi_snapshot *snapshot, const 
   pi_write_number_fact(writer, PI_FACT_PID, "", (uint64_t)pi_process.id);
   write_cpu(writer);
   pi_write_number_fact(writer, PI_FACT_START_NS, "", pi_process.start_wall_ns);
-  pi_write_number_fact(writer, PI_FACT_ELAPSED_NS, "",
-                       pi_clock_ns(clock, pi_time() - pi_process.start_time));
+  pi_write_number_fact(writer, PI_FACT_ELAPSED_NS, "", facts->edition.elapsed_ns);
+  if (facts->edition.label) {
+    pi_write_number_fact(writer, PI_FACT_SNAPSHOT, "", pi_history_next_number());
+    pi_write_fact(writer, PI_FACT_LABEL, "", facts->edition.label);
+  }
+  if (facts->control)
+    pi_write_fact(writer, PI_FACT_CONTROL, "", facts->control);
   if (pi_paused_time())
     pi_write_number_fact(writer, PI_FACT_PAUSED_NS, "", pi_clock_ns(clock, pi_paused_time()));
   if (pi_options.trace_above_ns)
@@ -122,7 +129,7 @@ void pi_write_run(struct pi_writer *writer, struct pi_snapshot *snapshot, const 
   }
   for (enum pi_clamp kind = 0; PI_IS_CHECKED && kind < PI_CLAMP_KINDS; kind++)
     pi_write_number_fact(writer, PI_FACT_CLAMPS, pi_clamp_names[kind], pi_fork_page.clamps[kind]);
-  pi_write_last_facts(writer, ended);
+  pi_write_last_facts(writer, facts->ended);
   unsigned number = 0;
   for (const struct pi_note *note = pi_notes(); note; note = note->next)
     pi_write_note(writer, ++number, note->text);

@@ -2,9 +2,16 @@
 #ifndef PAPIINSTR_RUNTIME_OUTPUT_RUN_TABLE_H
 #define PAPIINSTR_RUNTIME_OUTPUT_RUN_TABLE_H
 
-#include "common/results/writer.h"
+#include "runtime/output/publish.h"
 #include "runtime/snapshot/rows.h"
 
-void pi_write_run(struct pi_writer *writer, struct pi_snapshot *snapshot, const char *ended);
+struct pi_run_facts {
+  struct pi_edition edition;
+  const char *ended;
+  const char *control; /* null unless the process takes requests */
+};
+
+void pi_write_run(struct pi_writer *writer, struct pi_snapshot *snapshot,
+                  const struct pi_run_facts *facts);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "runtime/base/identity.h"
 #include "runtime/base/lock.h"
+#include "runtime/base/monotonic.h"
 #include "runtime/base/own_stack.h"
 #include "runtime/record/recent_calls.h"
 
@@ -50,12 +51,6 @@ static bool is_interrupted;
 
 #define LOAD(word) __atomic_load_n(&(word), __ATOMIC_ACQUIRE)
 #define STORE(word, value) __atomic_store_n(&(word), value, __ATOMIC_RELEASE)
-
-static uint64_t now_ns(void) {
-  struct timespec now = {0};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
 
 /* Returns 0 if the word has changed or may have, else an error number. */
 static int wait_on(unsigned *word, unsigned seen, uint64_t ns) {
@@ -130,8 +125,8 @@ static void take_care(void *argument) {
   struct pi_guard guard;
   pi_lock(&guard);
   /* The end of the process would cut the file off. If an exec fails, its thread is back at once. */
-  for (int waits = 0;
-       waits < ENDING_NS / PATIENCE_NS && (pi_process.handing_over || now_ns() < dying_until);
+  for (int waits = 0; waits < ENDING_NS / PATIENCE_NS &&
+                      (pi_process.handing_over || pi_monotonic_ns() < dying_until);
        waits++) {
     pi_unlock(&guard);
     nanosleep(&(struct timespec){.tv_nsec = PATIENCE_NS}, NULL);
@@ -306,10 +301,10 @@ static struct pi_ring *take_fullest(void) {
   return fullest;
 }
 
-bool pi_traces_serve(uint64_t ns) {
+bool pi_traces_serve(uint64_t until_ns) {
   int error_number = 0;
   STORE(attended, NULL);
-  for (uint64_t now = now_ns(), end = now + ns; now < end && !error_number; now = now_ns()) {
+  for (uint64_t now; (now = pi_monotonic_ns()) < until_ns && !error_number;) {
     unsigned seen = LOAD(news);
     if (__atomic_exchange_n(&is_interrupted, false, __ATOMIC_ACQUIRE))
       break;
@@ -318,7 +313,7 @@ bool pi_traces_serve(uint64_t ns) {
     if (ring)
       write_oldest(ring);
     else
-      error_number = wait_on(&news, seen, end - now);
+      error_number = wait_on(&news, seen, until_ns - now);
   }
   STORE(attended, &away);
   return !error_number || error_number == ETIMEDOUT;
@@ -334,7 +329,7 @@ void pi_traces_publish(const struct pi_snapshot *snapshot, bool is_dying) {
   for (const struct pi_thread_copy *copy = snapshot->threads; copy; copy = copy->next)
     if (ring_of(copy->thread))
       publish(copy->thread, copy->open_calls, copy->open_call_count);
-  dying_until = is_dying ? now_ns() + ENDING_NS : 0;
+  dying_until = is_dying ? pi_monotonic_ns() + ENDING_NS : 0;
 }
 
 void pi_traces_give(void) {

@@ -13,9 +13,9 @@
 void pi_traces_add(const struct pi_trace_format *format);
 bool pi_traces_are_on(void);
 
-/* For the runtime's own thread: writes and sleeps for about this long, or until it is interrupted.
- * False if it may not sleep. */
-bool pi_traces_serve(uint64_t ns);
+/* For the runtime's own thread: writes and sleeps until pi_monotonic_ns() is this, or it is
+ * interrupted. False if it may not sleep. */
+bool pi_traces_serve(uint64_t until_ns);
 void pi_traces_interrupt(void);
 
 /* For a process that is about to end, with its threads held. `is_dying`: of a signal. */

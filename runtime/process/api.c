@@ -1,9 +1,12 @@
 /* The functions of include/papiinstr.h. */
 #include "papiinstr.h"
 
+#include "common/request.h"
+#include "runtime/process/endings.h"
 #include "runtime/process/interception.h"
 #include "runtime/process/process.h"
 #include "runtime/record/claim.h"
+#include "runtime/record/pause.h"
 #include "runtime/record/regions.h"
 #include "runtime/record/start.h"
 
@@ -48,6 +51,34 @@ ENTRY_POINT void papiinstr_end(const char *name) {
   probe(pi_end_region, name, PI_STACK_HERE());
 }
 
+static void switch_measuring(void (*change)(void)) {
+  if (!ready)
+    get_ready();
+  if (pi_is_unmeasured_child())
+    return;
+  struct pi_own_work work;
+  pi_own_work_begin(&work);
+  change();
+  pi_own_work_end(&work);
+}
+
+ENTRY_POINT void papiinstr_pause(void) {
+  switch_measuring(pi_pause);
+}
+
+ENTRY_POINT void papiinstr_resume(void) {
+  switch_measuring(pi_resume);
+}
+
+ENTRY_POINT void papiinstr_snapshot(const char *label) {
+  if (!ready)
+    get_ready();
+  char text[PI_LONGEST_LABEL + 1];
+  *(char *)mempcpy(text, label ? label : "", label ? strnlen(label, PI_LONGEST_LABEL) : 0) = '\0';
+  if (pi_can_write_results())
+    pi_write_kept_snapshot(text);
+}
+
 ENTRY_POINT void start_caliper(void) {
   papiinstr_begin(caliper_name);
 }
@@ -60,6 +91,9 @@ ENTRY_POINT void end_caliper(void) {
  * string with spaces. */
 void papiinstr_begin_(const char *name, size_t length);
 void papiinstr_end_(const char *name, size_t length);
+void papiinstr_snapshot_(const char *label, size_t length);
+PI_EXPORT void papiinstr_pause_(void) __attribute__((alias("papiinstr_pause")));
+PI_EXPORT void papiinstr_resume_(void) __attribute__((alias("papiinstr_resume")));
 PI_EXPORT void start_caliper_(void) __attribute__((alias("start_caliper")));
 PI_EXPORT void end_caliper_(void) __attribute__((alias("end_caliper")));
 
@@ -80,4 +114,8 @@ PI_EXPORT void papiinstr_begin_(const char *name, size_t length) {
 
 PI_EXPORT void papiinstr_end_(const char *name, size_t length) {
   with_c_string(papiinstr_end, name, length);
+}
+
+PI_EXPORT void papiinstr_snapshot_(const char *label, size_t length) {
+  with_c_string(papiinstr_snapshot, label, length);
 }

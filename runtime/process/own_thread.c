@@ -1,13 +1,16 @@
 #include "runtime/process/own_thread.h"
 
+#include "common/request.h"
 #include "runtime/base/guard.h"
 #include "runtime/base/identity.h"
 #include "runtime/base/message.h"
+#include "runtime/base/monotonic.h"
 #include "runtime/base/options.h"
 #include "runtime/base/seccomp.h"
 #include "runtime/output/results.h"
 #include "runtime/output/traces.h"
 #include "runtime/process/needs.h"
+#include "runtime/process/requests.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -18,7 +21,6 @@
 #include <unistd.h>
 
 enum {
-  LONGEST_SLEEP_NS = 100000000,
   STOP_NAP_NS = 200000,
   MOST_STOP_NAPS = 10000,
 };
@@ -27,6 +29,7 @@ enum {
 static uintptr_t wanted, started;
 static pid_t thread_id;
 static bool starter_is_confined;
+static uint64_t origin; /* when it was first started, here or in an ancestor */
 
 /* After pthread_exit in main, the process ends with its last thread, and ours must not count. This
  * opens nothing, which would take the descriptor that the program expects next. Without /proc,
@@ -40,31 +43,51 @@ static bool is_last_thread(void) {
   return syscall(SYS_get_robust_list, getpid(), &robust_list, &size) == 0 && !robust_list;
 }
 
+static bool takes_requests(void) {
+  return pi_options.interval_ns || pi_options.paused;
+}
+
+/* Snapshots fall on multiples of the interval, in forked children on their parent's, so that a
+ * window means the same in all. One that would come right after a slow one is left out. */
+static uint64_t next_snapshot(uint64_t now) {
+  uint64_t interval = pi_options.interval_ns;
+  return interval ? origin + ((now - origin + interval / 2) / interval + 1) * interval : UINT64_MAX;
+}
+
 static void *serve(void *number) {
   if (!starter_is_confined)
     pi_seccomp_start_free();
   __atomic_store_n(&thread_id, (pid_t)syscall(SYS_gettid), __ATOMIC_RELEASE);
   /* So that waking it never takes the core from a thread of the program. */
   syscall(SYS_sched_setscheduler, 0, SCHED_BATCH, &(struct sched_param){0});
-  for (uint64_t left = pi_options.interval_ns;;) {
-    uint64_t step = left && left < LONGEST_SLEEP_NS ? left : LONGEST_SLEEP_NS;
-    if (!pi_traces_serve(step) || is_last_thread() ||
+  uint64_t now = pi_monotonic_ns();
+  for (uint64_t snapshot_at = next_snapshot(now), look_at = now + PI_REQUEST_PERIOD_NS;;) {
+    if (!pi_traces_serve(snapshot_at < look_at ? snapshot_at : look_at) || is_last_thread() ||
         __atomic_load_n(&wanted, __ATOMIC_ACQUIRE) != (uintptr_t)number)
       break;
-    if (left && !(left -= step)) {
-      pi_write_results(PI_STILL_RUNNING, "running");
-      left = pi_options.interval_ns;
+    now = pi_monotonic_ns();
+    if (now >= snapshot_at) {
+      pi_write_kept_snapshot("");
+      snapshot_at = next_snapshot(pi_monotonic_ns());
     }
+    if (now < look_at)
+      continue;
+    if (takes_requests()) {
+      pi_invite_requests();
+      pi_serve_request();
+    }
+    look_at = pi_monotonic_ns() + PI_REQUEST_PERIOD_NS;
   }
   return NULL;
 }
 
 void pi_own_thread_start(void) {
-  if (!pi_options.interval_ns && !pi_traces_are_on())
+  if (!takes_requests() && !pi_traces_are_on())
     return;
   struct pi_guard guard;
   pi_guard_begin(&guard);
   pthread_t thread;
+  origin = origin ? origin : pi_monotonic_ns();
   __atomic_store_n(&thread_id, 0, __ATOMIC_RELAXED);
   __atomic_store_n(&wanted, ++started, __ATOMIC_RELEASE);
   starter_is_confined = pi_confined();
@@ -77,6 +100,9 @@ void pi_own_thread_start(void) {
     pthread_detach(thread);
   if (error_number && pi_options.interval_ns)
     pi_warn("PAPIINSTR_INTERVAL is ignored: cannot start a thread: %s",
+            pi_error_text(error_number));
+  else if (error_number && takes_requests())
+    pi_warn("papiinstr ctl cannot steer this process: cannot start a thread: %s",
             pi_error_text(error_number));
   else if (error_number)
     pi_note("traced threads wrote their own traces: cannot start a thread: %s",

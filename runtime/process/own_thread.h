@@ -1,5 +1,5 @@
-/* The runtime's one thread, which writes traces and rewrites the results every PAPIINSTR_INTERVAL.
- * It takes no signal, and does not keep the process alive. */
+/* The runtime's one thread, which writes traces, keeps a snapshot every PAPIINSTR_INTERVAL and
+ * serves requests. It takes no signal, and does not keep the process alive. */
 #ifndef PAPIINSTR_RUNTIME_PROCESS_OWN_THREAD_H
 #define PAPIINSTR_RUNTIME_PROCESS_OWN_THREAD_H
 

@@ -9,6 +9,7 @@ struct copier {
   struct pi_thread_copy *copy;
   struct pi_arena *arena;
   /* For the open calls. */
+  bool ending;
   uint32_t lost_terms;
   uint64_t now[PI_MAX_WIDTH], real_time;
   uint64_t waits[PI_WAITS];         /* that the next frame has not been given yet */
@@ -101,7 +102,7 @@ static void close_pieces(struct copier *copier, const struct pi_frame *frame) {
                 piece_sums(rows, copier->arena, graph->site, node->entry.key));
   if (graph->pieces & PI_PROFILE_PATH && key != PI_NO_PATH)
     close_piece(copier, graph, PI_PATH, piece_sums(rows, copier->arena, graph->site, key));
-  if (graph->pieces & PI_HAS_VALUE)
+  if (graph->pieces & PI_HAS_VALUE && copier->ending)
     close_piece(copier, graph, PI_WHOLE_CALL,
                 pi_copy_open_value(&copier->copy->by_site, copier->arena, frame, copier->now[0]));
   for (unsigned i = 0; i < pi_measuring.width; i++)
@@ -127,7 +128,7 @@ static void close_call(struct copier *copier, const struct pi_frame *frame, bool
     add_to(copier, pi_frame_callpath(measured_caller), PI_SELF, i, -preemption[i]);
     elapsed[i] += pi_carried(frame)[i] + (frame->weight == 1 ? preemption[i] : 0);
   }
-  if (frame->weight)
+  if (frame->weight && copier->ending)
     pi_copy_open_call(&copier->copy->by_site, copier->arena, frame, elapsed);
   pi_describe_call(pi_open_call(copier->copy, copier->copy->open_call_count++), frame,
                    pi_measure_count(), copier->real_time, elapsed);
@@ -167,13 +168,14 @@ static uint64_t probe_time(const struct pi_thread_copy *copy) {
   return time;
 }
 
-struct pi_thread_copy *pi_copy_thread(struct pi_thread *thread, struct pi_arena *arena) {
+struct pi_thread_copy *pi_copy_thread(struct pi_thread *thread, struct pi_arena *arena,
+                                      bool ending) {
   struct pi_thread_copy *copy = PI_NEW(arena, struct pi_thread_copy, 1);
   *copy = (struct pi_thread_copy){.thread = thread,
                                   .pieces = PI_EMPTY_TABLE,
                                   .by_site = PI_NO_SITE_COPIES,
                                   .overhead_wait_ns = thread->overhead_wait_ns};
-  struct copier copier = {.copy = copy, .arena = arena};
+  struct copier copier = {.copy = copy, .arena = arena, .ending = ending};
   const struct pi_frame *top = thread->top; /* before its call path can be newer than the copy */
   bool has_open_calls = top && top->depth;
   if (has_open_calls)

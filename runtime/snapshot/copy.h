@@ -37,8 +37,9 @@ struct pi_thread_copy {
 };
 
 /* The thread is held. The arena has an `exhausted` handler. It reads nothing out of bounds even if
- * the thread is in the middle of a probe. */
-struct pi_thread_copy *pi_copy_thread(struct pi_thread *thread, struct pi_arena *arena);
+ * the thread is in the middle of a probe. Open calls have durations only with `ending`. */
+struct pi_thread_copy *pi_copy_thread(struct pi_thread *thread, struct pi_arena *arena,
+                                      bool ending);
 /* Adds a table of pi_piece to one of pi_piece_row. */
 void pi_copy_pieces(struct pi_table *rows, struct pi_arena *arena, const struct pi_table *pieces,
                     uint32_t lost_terms);

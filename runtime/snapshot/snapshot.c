@@ -17,12 +17,12 @@ static void add_inline_counters(struct pi_snapshot *snapshot, struct pi_untimed 
 
 /* A thread that stays inside a probe is as still as a held one, for as long as it does stay. */
 static struct pi_thread_copy *copy_thread(struct pi_snapshot *snapshot, struct pi_untimed *untimed,
-                                          struct pi_thread *thread) {
+                                          struct pi_thread *thread, bool ending) {
   struct pi_thread_copy *copy;
   uintptr_t stuck_at;
   do {
     stuck_at = pi_hold_thread(thread);
-    copy = pi_copy_thread(thread, &snapshot->arena);
+    copy = pi_copy_thread(thread, &snapshot->arena, ending);
   } while (pi_thread_moved(thread, stuck_at));
   snapshot->caught_in_probe |= stuck_at != 0;
   snapshot->others_running |= !thread->ended && thread != pi_self;
@@ -80,7 +80,7 @@ void pi_snapshot_take(struct pi_snapshot *snapshot, bool ending) {
     pi_hold_threads();
   struct pi_thread_copy **link = &snapshot->threads;
   for (struct pi_thread *thread = pi_threads; thread; thread = thread->next) {
-    *link = copy_thread(snapshot, &untimed, thread);
+    *link = copy_thread(snapshot, &untimed, thread, ending);
     link = &(*link)->next;
     if (!ending)
       pi_release_thread(thread);
