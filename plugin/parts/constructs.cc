@@ -1,6 +1,7 @@
 #include "plugin/parts/constructs.h"
 
 #include "plugin/parts/end_directives.h"
+#include "plugin/parts/loop_keywords.h"
 #include "plugin/parts/starters.h"
 #include "plugin/trees.h"
 
@@ -151,6 +152,7 @@ opt_pass *make_construct_pass() {
 }
 
 std::vector<openmp_loop> take_construct_markers() {
+  take_keyword_markers();
   if (!flag_openmp && !flag_openmp_simd)
     return {};
   std::map<uint64_t, openmp_loop> constructs;

@@ -1,5 +1,6 @@
 #include "plugin/parts/loop_nest.h"
 
+#include "plugin/parts/loop_keywords.h"
 #include "plugin/sources.h"
 
 namespace papiinstr {
@@ -69,6 +70,7 @@ private:
         consider(gimple_location(gsi_stmt(gsi_last_nondebug_bb(way->src))));
     for (gimple *statement : statements_of(cycle->header))
       consider(gimple_location(statement));
+    consider(keyword_of(cycle->header));
     return first;
   }
 

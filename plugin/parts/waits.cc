@@ -85,7 +85,8 @@ probe wait_probe(unit &owner, cgraph_node *function, const site &body, location_
 } // namespace
 
 void add_wait_probes(unit &owner, cgraph_node *function, const site &body,
-                     const std::vector<gcall *> &calls) {
+                     const std::vector<gcall *> &calls,
+                     const std::function<bool(const gcall *)> & /*must_be_made*/) {
   std::vector<std::pair<gcall *, location_t>> found;
   for (gcall *call : calls)
     if (is_timed(body) && waits(call))

@@ -9,7 +9,8 @@ namespace papiinstr {
 
 /* For both, `function` is the current one and `body` is its site. */
 void add_wait_probes(unit &owner, cgraph_node *function, const site &body,
-                     const std::vector<gcall *> &calls);
+                     const std::vector<gcall *> &calls,
+                     const std::function<bool(const gcall *)> &must_be_made = nullptr);
 
 /* At the end of a parallel region the threads wait inside libgomp, where no probe can be. So they
  * meet at a barrier just before, which leaves nothing to wait for there. Either all pass it or
