@@ -75,26 +75,69 @@ PI_INLINE struct pi_token *enter(struct pi_slot *slot, uintptr_t stack, enum pi_
                       : open_call(thread, callpath, stack, false, reader);
 }
 
-PI_INLINE void close_call(struct pi_thread *thread, struct pi_frame *frame, bool has_value,
-                          enum pi_reader reader) {
-  uint64_t now[PI_MAX_MEASURES], ended;
-  const uint64_t *cost = cost_of(has_value)->inner;
-  if (reader == PI_READER_ANY) {
-    ended = pi_read(thread, reader, PI_ANY_MODE, PI_CLOSING_AFTER_FENCE, cost, now);
-  } else if (pi_try_reading(thread, reader, PI_CLOSING_AFTER_FENCE, now)) {
-    ended = pi_discount(thread, reader, PI_PLAIN, cost, now);
-  } else {
-    pi_close_above(thread, frame->caller, cost);
-    pi_release(thread);
-    return;
-  }
-  if (has_value)
-    pi_detach_graph(thread, frame, PI_HAS_VALUE, PI_NO_PATH, reader, now);
+/* At readings that have been made. */
+static __attribute__((noinline)) void
+close_any_call(struct pi_thread *thread, struct pi_frame *frame, uint64_t ended, uint64_t *now) {
+  if (pi_times_pieces(frame))
+    pi_detach_graph(thread, frame, PI_HAS_VALUE, PI_NO_PATH, PI_READER_ANY, now);
   pi_add_items(frame);
-  pi_close_after_reading(thread, frame, reader, PI_ANY_MODE, ended, now);
+  pi_close_after_reading(thread, frame, PI_READER_ANY, PI_ANY_MODE, ended, now);
 }
 
-PI_INLINE void leave(struct pi_token *token, enum pi_reader reader) {
+static __attribute__((noinline)) void close_by_any_reader(struct pi_thread *thread,
+                                                          struct pi_frame *frame) {
+  uint64_t now[PI_MAX_MEASURES];
+  uint64_t ended = pi_read(thread, PI_READER_ANY, PI_ANY_MODE, PI_CLOSING_AFTER_FENCE,
+                           cost_of(pi_times_pieces(frame))->inner, now);
+  close_any_call(thread, frame, ended, now);
+}
+
+static PI_COLD void close_rare_call(struct pi_thread *thread, struct pi_frame *frame,
+                                    uint64_t ended, uint64_t time, uint64_t count) {
+  uint64_t now[PI_MAX_MEASURES] = {time, count};
+  close_any_call(thread, frame, ended, now);
+}
+
+/* What pi_detach_graph does for a call with no waits. False if its value or its duration is new. */
+PI_INLINE bool try_adding_to_value(struct pi_thread *thread, struct pi_frame *frame,
+                                   enum pi_reader reader, const uint64_t *now) {
+  struct pi_graph_call *graph = frame->graph;
+  struct pi_value *value = pi_table_find(&thread->values, graph->site, frame->token.value);
+  uint64_t duration = pi_duration(now[0] - frame->start[0]);
+  if (PI_UNLIKELY(!value || !pi_is_ordinary(&value->durations, duration)))
+    return false;
+  value->calls++;
+  value->items += frame->token.items;
+  PI_EACH_MEASURE(i, reader) {
+    uint64_t elapsed = pi_opaque(now[i] - frame->start[i]);
+    value->figures[i].inclusive += elapsed;
+    value->figures[i].self += pi_opaque(elapsed + PI_TO_SELF(graph->callees, i));
+  }
+  pi_durations_count(&value->durations, duration, 1);
+  pi_settle_callees(graph, reader);
+  frame->callpath = graph->callpath;
+  frame->token.inert = 0;
+  return true;
+}
+
+PI_INLINE void close_call(struct pi_thread *thread, struct pi_frame *frame, bool has_value,
+                          enum pi_reader reader, enum pi_mode mode) {
+  uint64_t now[PI_MAX_MEASURES];
+  now[1] = 0;
+  if (!pi_try_reading(thread, reader, PI_CLOSING_AFTER_FENCE, now)) {
+    close_by_any_reader(thread, frame);
+    return;
+  }
+  uint64_t ended = pi_discount(thread, reader, mode, cost_of(has_value)->inner, now);
+  if (has_value && !try_adding_to_value(thread, frame, reader, now)) {
+    close_rare_call(thread, frame, ended, now[0], now[1]);
+    return;
+  }
+  pi_add_items(frame);
+  pi_close(thread, frame, reader, mode, ended, now);
+}
+
+PI_INLINE void leave(struct pi_token *token, enum pi_reader reader, enum pi_mode mode) {
   struct pi_frame *frame = (struct pi_frame *)token;
   if (token->inert == PI_TOKEN_INERT)
     return;
@@ -102,10 +145,12 @@ PI_INLINE void leave(struct pi_token *token, enum pi_reader reader) {
   struct pi_thread *thread = pi_self;
   if (PI_UNLIKELY(frame != thread->top || !pi_try_claim(thread, frame->stack)))
     pi_leave_slowly(frame, cost_of(pi_times_pieces(frame))->inner);
-  else if (pi_times_pieces(frame))
-    close_call(thread, frame, true, reader);
+  else if (reader == PI_READER_ANY || PI_UNLIKELY(token->inert & PI_TOKEN_SPECIAL))
+    close_by_any_reader(thread, frame);
+  else if (token->inert)
+    close_call(thread, frame, true, reader, mode);
   else
-    close_call(thread, frame, false, reader);
+    close_call(thread, frame, false, reader, mode);
 }
 
 #define PROBES(name, reader)                                                                       \
@@ -113,8 +158,13 @@ PI_INLINE void leave(struct pi_token *token, enum pi_reader reader) {
     return enter(slot, stack, reader);                                                             \
   }                                                                                                \
   static void leave_##name(struct pi_token *token) {                                               \
-    leave(token, reader);                                                                          \
+    leave(token, reader, PI_PLAIN);                                                                \
+  }                                                                                                \
+  static void leave_traced_##name(struct pi_token *token) {                                        \
+    leave(token, reader, PI_TRACED);                                                               \
   }
+#define CHOICE(name)                                                                               \
+  { enter_##name, leave_##name, leave_traced_##name }
 
 PROBES(time, PI_READER_NONE)
 PROBES(ring, PI_READER_RING)
@@ -122,17 +172,15 @@ PROBES(pmc, PI_READER_PMC)
 PROBES(any, PI_READER_ANY)
 
 void pi_choose_valued_probes(struct pi_hooks *hooks) {
-  static const struct pair {
+  static const struct choice {
     struct pi_token *(*enter)(struct pi_slot *, uintptr_t);
-    void (*leave)(struct pi_token *);
-  } pairs[] = {
-      [PI_READER_NONE] = {enter_time, leave_time},
-      [PI_READER_RING] = {enter_ring, leave_ring},
-      [PI_READER_PMC] = {enter_pmc, leave_pmc},
-      [PI_READER_ANY] = {enter_any, leave_any},
-  };
+    void (*leave)(struct pi_token *), (*leave_traced)(struct pi_token *);
+  } choices[] = {[PI_READER_NONE] = CHOICE(time),
+                 [PI_READER_RING] = CHOICE(ring),
+                 [PI_READER_PMC] = CHOICE(pmc),
+                 [PI_READER_ANY] = CHOICE(any)};
   /* Only a reading by any reader takes off the calls that sampling skipped. */
-  const struct pair *pair = &pairs[pi_options.sample ? PI_READER_ANY : pi_measuring.reader];
-  hooks->leave_valued = pair->leave;
-  hooks->enter_valued = pair->enter;
+  const struct choice *choice = &choices[pi_options.sample ? PI_READER_ANY : pi_measuring.reader];
+  hooks->leave_valued = pi_measuring.traces ? choice->leave_traced : choice->leave;
+  hooks->enter_valued = choice->enter;
 }
