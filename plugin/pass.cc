@@ -136,7 +136,9 @@ private:
       add_loop_probes(output, counts, function, *with_loops, openmp_loops[function]);
     send_starters(output, calls);
     if (body)
-      add_wait_probes(output, function, *body, calls);
+      add_wait_probes(output, function, *body, calls, [&](const gcall *call) {
+        return chosen.call_site(cgraph_node::get_create(gimple_call_fndecl(call))) != nullptr;
+      });
     const call_probes around =
         can_hold_call_sites(function) ? add_call_sites(calls, tail_calls[function]) : call_probes();
     add_notices(output, calls);

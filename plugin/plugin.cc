@@ -7,6 +7,7 @@
 #include "plugin/graph/lowering.h"
 #include "plugin/lambdas.h"
 #include "plugin/parts/constructs.h"
+#include "plugin/parts/loop_keywords.h"
 #include "plugin/parts/starters.h"
 #include "plugin/pass.h"
 #include "plugin/rare_calls.h"
@@ -94,6 +95,7 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
   register_fortran_calls(*settings);
   register_callback(name, PLUGIN_START_UNIT, start_unit, nullptr);
   insert_pass(name, make_starter_pass(), "omplower");
+  insert_pass(name, make_loop_keyword_pass(), "cfg");
   insert_pass(name, make_construct_pass(), "ompexp");
   insert_pass(name, make_probe_pass(*settings), "*free_lang_data");
   insert_pass(name, make_early_lowering_pass(), "increase_alignment");

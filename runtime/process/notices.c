@@ -2,6 +2,7 @@
 
 #include "common/abi.h"
 #include "runtime/record/fibers.h"
+#include "runtime/record/instant.h"
 #include "runtime/record/starters.h"
 #include "runtime/record/unwind.h"
 
@@ -24,6 +25,9 @@ uintptr_t pi_notice(uint64_t notice, uintptr_t argument) {
     break;
   case PI_RETURN_STARTER:
     pi_return_starter((const struct pi_borrowing *)argument);
+    break;
+  case PI_NO_WAIT:
+    pi_count_instant_call((struct pi_slot *)argument);
     break;
   }
   return 0;

@@ -55,6 +55,7 @@ uint64_t pi_sample_take(struct pi_thread *thread, struct pi_callpath *callpath) 
   }
   uint64_t weight = callpath->calls - sample->covered;
   sample->covered = callpath->calls;
+  sample->caller = pi_frame_callpath(thread->top);
   callpath->next_stop = callpath->calls + 1 + random_below(thread, 2 * sample->mean_gap - 1);
   return weight;
 }

@@ -14,6 +14,9 @@ struct pi_sample {
   uint64_t heaviest; /* the largest weight */
   uint64_t mean_gap;
   uint64_t next_review; /* the number of calls at which mean_gap is chosen again */
+  /* Of the call that was open around the last measured one, and so lost its cost. For an OpenMP
+   * task or region that need not be the call path's owner; see starters.h. */
+  const struct pi_callpath *caller;
   /* Sums over measured calls. With w the weight and x the call's figure, `spread` is w(w - 1). */
   pi_wide spread;
   struct {

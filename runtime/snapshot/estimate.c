@@ -53,9 +53,9 @@ static void add_estimates(struct pi_thread_copy *thread, struct pi_callpath_copy
                        (copy->sample->spread || copy->sums.calls != copy->sample->covered);
   /* A function that calls itself gains what it loses, whatever the estimate. */
   if (!copy->sums.sampled || !copy->sample->weight ||
-      (recursive && callpath->folded_into == callpath->entry.owner))
+      (recursive && callpath->folded_into == copy->sample->caller->folded_into))
     return;
-  struct pi_callpath_copy *caller = pi_copy_of(thread, callpath->entry.owner);
+  struct pi_callpath_copy *caller = pi_copy_of(thread, copy->sample->caller);
   for (unsigned i = 0; i < pi_measure_count(); i++) {
     struct estimate estimate = estimate_of(copy, i);
     pi_wide amounts[PI_PARTS] = {estimate.unseen, estimate.variance, estimate.bias};
