@@ -13,6 +13,8 @@ import compiling
 import defaults
 import growth
 import latency
+import loops
+import openmp
 import profiles
 import sampling
 import simulation
@@ -26,7 +28,7 @@ from tables import missed
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     module.__name__: module.section
     for module in (calls, latency, waiting, tracing, sampling, growth, compiling, defaults,
-                   agreement, profiles, simulation, command)}
+                   agreement, profiles, loops, openmp, simulation, command)}
 
 
 def main() -> None:

@@ -36,7 +36,7 @@ def measure_synthetic(bench: Bench) -> dict[str, Cell]:
         "`report` on 100,000 functions, s": at_most(best["report"], 1),
         "`merge` of 1,000 ranks of 2,000 functions, s": at_most(best["merge"], 5),
         "its memory / that for 10 ranks": at_most(many / few, 1.2),
-        "`report` on those ranks with 8 threads each, s": at_most(best["hybrid"], 10),
+        "`report` on such ranks with 8 threads, which timed different functions, s": at_most(best["hybrid"], 10),
         "that report's memory / that for 10 ranks": at_most(hybrid / few_hybrid, 1.2),
         "`export` of a trace of 10 million calls, s": time.monotonic() - start,
         "its memory, MB": export_megabytes,
