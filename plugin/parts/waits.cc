@@ -2,6 +2,7 @@
 
 #include "common/profile.h"
 #include "plugin/names.h"
+#include "plugin/notices.h"
 #include "plugin/parts/end_directives.h"
 #include "plugin/parts/part.h"
 #include "plugin/probe.h"
@@ -78,38 +79,106 @@ location_t location_near(gimple *call) {
   return UNKNOWN_LOCATION;
 }
 
-probe wait_probe(unit &owner, cgraph_node *function, const site &body, location_t where) {
-  return {owner, owner.add_site(part_of(function, body, "omp wait", where))};
+/* Null unless the call sets a lock. Without -fopenmp the program may have stubs of its own, and
+ * none to test a lock. */
+tree lock_test_for(const gcall *call) {
+  std::string symbol = library_symbol(call);
+  if (!flag_openmp || symbol.rfind("omp_set_", 0) != 0 || gimple_call_num_args(call) != 1)
+    return NULL_TREE;
+  tree name = get_identifier(symbol.replace(0, strlen("omp_set"), "omp_test").c_str());
+  if (const cgraph_node *known = cgraph_node::get_for_asmname(name))
+    return INTEGRAL_TYPE_P(TREE_TYPE(TREE_TYPE(known->decl))) ? known->decl : NULL_TREE;
+  tree test =
+      build_fn_decl(IDENTIFIER_POINTER(name), function_type(integer_type_node, {ptr_type_node}));
+  SET_DECL_ASSEMBLER_NAME(test, name);
+  cgraph_node::get_create(test);
+  return test;
 }
+
+tree result_of(gimple_seq *code, tree function, tree argument = NULL_TREE) {
+  gcall *call = gimple_build_call(function, argument ? 1 : 0, argument);
+  gimple_call_set_lhs(call, temporary(TREE_TYPE(TREE_TYPE(function))));
+  gimple_call_set_nothrow(call, true);
+  gimple_seq_add_stmt(code, call);
+  return gimple_call_lhs(call);
+}
+
+class wait_site {
+public:
+  wait_site(unit &owner, cgraph_node *function, const site &body, location_t where)
+      : owner(owner), index(owner.add_site(part_of(function, body, "omp wait", where))) {}
+
+  void time(gcall *call) const {
+    wrap_call(call, probe(owner, index));
+  }
+
+  /* `code` computes `needless`. Where that is not 0, the call is left out, and is a wait of no
+   * length, for which no clock is read. The call does not end its block. */
+  void time_unless(gcall *call, gimple_seq code, tree needless) const {
+    insert_before(call, code);
+    code = nullptr;
+    tree slot = converted(&code, uint64_type_node, owner.slot_address(index));
+    gimple_seq_add_seq(&code, notify(owner, PI_NO_WAIT, slot));
+    basic_block arm = branch_before(call, compare_with_zero(NE_EXPR, needless),
+                                    profile_probability::even(), code);
+    redirect_edge_succ(single_succ_edge(arm), split_block(gimple_bb(call), call)->dest);
+    time(call);
+  }
+
+private:
+  const unit &owner;
+  unsigned index;
+};
 
 } // namespace
 
 void add_wait_probes(unit &owner, cgraph_node *function, const site &body,
                      const std::vector<gcall *> &calls,
-                     const std::function<bool(const gcall *)> & /*must_be_made*/) {
+                     const std::function<bool(const gcall *)> &must_be_made) {
   std::vector<std::pair<gcall *, location_t>> found;
   for (gcall *call : calls)
     if (is_timed(body) && waits(call))
       found.emplace_back(call, location_near(call));
   free_dominance_info(CDI_DOMINATORS);
-  for (const auto &[call, where] : found)
-    wrap_call(call, wait_probe(owner, function, body, where));
+  for (const auto &[call, where] : found) {
+    const wait_site wait(owner, function, body, where);
+    tree test = stmt_ends_bb_p(call) || must_be_made(call) ? NULL_TREE : lock_test_for(call);
+    if (!test) {
+      wait.time(call);
+      continue;
+    }
+    gimple_seq code = nullptr;
+    tree was_free = result_of(&code, test, unshare_expr(gimple_call_arg(call, 0)));
+    wait.time_unless(call, code, was_free);
+  }
 }
 
-/* libgomp miscounts a barrier to which threads come after their region was cancelled. */
+/* In a region that can be cancelled this is the code of a cancellation point and a barrier. libgomp
+ * miscounts any other barrier to which threads come after the cancellation. */
 void add_wait_for_team(unit &owner, cgraph_node *function, const site &body, tree starter) {
-  const std::vector<gcall *> calls = calls_in_current_function();
-  if (!is_timed(body) || std::any_of(calls.begin(), calls.end(), cancels_region))
+  if (!is_timed(body))
     return;
-  tree barrier = builtin_decl_explicit(BUILT_IN_GOMP_BARRIER);
-  const probe around =
-      wait_probe(owner, function, body, end_of_region(DECL_SOURCE_LOCATION(function->decl)));
+  const std::vector<gcall *> calls = calls_in_current_function();
+  const bool can_cancel = std::any_of(calls.begin(), calls.end(), cancels_region);
+  const wait_site wait(owner, function, body, end_of_region(DECL_SOURCE_LOCATION(function->decl)));
   for (gimple *way_out : returns_of_current_function()) {
-    gimple_seq code = around.enter();
-    gimple_seq_add_stmt(&code, gimple_build_call(barrier, 0));
-    gimple_seq_add_seq(&code, around.leave());
+    gcall *barrier = gimple_build_call(
+        builtin_decl_explicit(can_cancel ? BUILT_IN_GOMP_BARRIER_CANCEL : BUILT_IN_GOMP_BARRIER),
+        0);
+    gimple_call_set_nothrow(barrier, true);
     branch_before(way_out, compare_with_zero(NE_EXPR, starter), profile_probability::likely(),
-                  code);
+                  barrier);
+    gimple_seq code = nullptr;
+    tree threads = result_of(&code, builtin_decl_explicit(BUILT_IN_OMP_GET_NUM_THREADS));
+    tree needless = temporary(boolean_type_node);
+    gimple_seq_add_stmt(&code, gimple_build_assign(needless, EQ_EXPR, threads, integer_one_node));
+    if (can_cancel) {
+      tree cancelled = result_of(&code, builtin_decl_explicit(BUILT_IN_GOMP_CANCELLATION_POINT),
+                                 integer_one_node);
+      needless =
+          compute(&code, BIT_IOR_EXPR, needless, converted(&code, boolean_type_node, cancelled));
+    }
+    wait.time_unless(barrier, code, needless);
   }
 }
 

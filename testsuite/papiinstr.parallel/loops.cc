@@ -20,8 +20,8 @@ static int shapes(int n) {
       continue;
     sum++;
   }
-  for (;;) {
-    if (++i == 8) /* loop 1 4 */
+  for (;;) { /* loop 1 4 */
+    if (++i == 8)
       break;
     sum++;
   }
@@ -101,7 +101,34 @@ static void shared(int n) {
   std::printf("%g %g\n", sums[0], total);
 }
 
+static int untested(int n) {
+  int i = 0;
+  do { /* loop 1 10 */
+    cells[1][0][0]++;
+  } while (++i < n);
+  while (true) { /* loop 1 2 */
+    int half = i / 2;
+    for (;;) /* loop 2 8 */
+      if (--i == half)
+        break;
+    if (i < 3)
+      break;
+  }
+  for (;;) { /* loop 1 2 */
+    while (++i % 4) /* loop 2 4 */
+      cells[1][0][0]++;
+    if (i == 8)
+      break;
+  }
+again: /* loop 1 2 */
+  i++;
+  if (i < n)
+    goto again;
+  return i;
+}
+
 int main() {
+  untested(ten);
   caught(ten);
   shared(ten);
   std::printf("%d %d\n", shapes(ten), nest(ten));

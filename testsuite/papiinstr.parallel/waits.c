@@ -46,6 +46,28 @@ static void shared_work(int count) {
   }
 }
 
+static void cancelled(void) {
+  for (int canceller = 0; canceller < 4; canceller++) {
+#pragma omp parallel num_threads(3) /* waits 12 */
+    {
+#pragma omp cancel parallel if (omp_get_thread_num() == canceller)
+    }
+  }
+}
+
+static void alone(void) {
+  omp_nest_lock_t lock;
+  omp_init_nest_lock(&lock);
+#pragma omp parallel num_threads(1) /* waits 1 */
+  {
+    for (int i = 0; i < 100; i++)
+      omp_set_nest_lock(&lock); /* waits 100 */
+    for (int i = 0; i < 100; i++)
+      omp_unset_nest_lock(&lock);
+  }
+  omp_destroy_nest_lock(&lock);
+}
+
 static void locks(int count) {
   omp_lock_t lock;
   omp_init_lock(&lock);
@@ -62,6 +84,8 @@ static void locks(int count) {
 int main(void) {
   shared_work(10);
   locks(10);
+  cancelled();
+  alone();
   printf("%d\n", total);
   return 0;
 }
