@@ -47,9 +47,11 @@ enum pi_operand {
   PI_OPERAND_MASK = 0xff,
 };
 
-/* A profile in the lower half. The upper, which no description has, holds two operands. */
+/* A profile in the lower half. The upper, which no description has, holds two operands, and
+ * whether one that does not fit a function is left out in silence. */
 typedef uint64_t pi_settings;
 #define PI_ITEMS_UNIT (UINT64_C(1) << 32)
 #define PI_BY_UNIT (UINT64_C(1) << 40)
+#define PI_SKIP_MISFIT (UINT64_C(1) << 48)
 
 #endif

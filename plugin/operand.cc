@@ -200,11 +200,12 @@ std::optional<call_operand> call_operand::find(const site &of, use purpose, gcal
   static std::set<std::string> reported; /* once for all call sites */
   const location_t where = call ? gimple_location(call) : location_of(cfun->decl);
   const std::string setting = setting_text(purpose, found.source);
-  if (!reported.insert(of.symbol + setting).second)
+  if (of.asked.skips_misfit || !reported.insert(of.symbol + setting).second)
     return std::nullopt;
   error_at(where, "papiinstr: %s does not fit %qs: %s", setting.c_str(), of.name.c_str(),
            misfit.c_str());
-  inform(where, "papiinstr: it was selected so: %s", of.asked.grounds.c_str());
+  inform(where, "papiinstr: %s; misfit=skip would measure it without that setting",
+         of.asked.grounds.c_str());
   return std::nullopt;
 }
 

@@ -15,8 +15,8 @@ public:
     VALUE
   };
 
-  /* Of `call`, or if that is null, of the current function. Empty if the site asks for none, and
-   * after a compile error that says why it does not fit. */
+  /* Of `call`, or if that is null, of the current function. Empty if the site asks for none, or
+   * if it does not fit, which is a compile error unless the site skips that. */
   static std::optional<call_operand> find(const site &of, use purpose, gcall *call);
 
   /* Whether only a call that returns has it. */

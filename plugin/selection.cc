@@ -165,7 +165,9 @@ void take_operands(site &of, const pi_filter_verdict &verdict) {
   of.asked.items = is_timed || (of.profile & PI_PROFILE_FUNCTION) ? items : 0;
   of.asked.by = is_timed ? by : 0;
   if (of.asked.items || of.asked.by) {
-    of.asked.grounds = grounds(verdict);
+    of.asked.skips_misfit = verdict.profile & PI_SKIP_MISFIT;
+    of.asked.grounds =
+        (verdict.rule ? "it is selected by " : "it is selected since ") + grounds(verdict);
     of.profile &= ~PI_MEASURE_AUTO;
   }
   static bool has_remarked;

@@ -21,6 +21,7 @@ struct site {
   /* No part of the description: the pi_operand of each setting, and the rule that brought them. */
   struct {
     unsigned items = 0, by = 0;
+    bool skips_misfit = false;
     std::string grounds;
   } asked;
 };

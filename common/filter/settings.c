@@ -52,6 +52,12 @@ static const struct setting {
      .choices = {{"", 0, PI_LOOP_DEPTH / PI_ONE_LOOP_LEVEL}}},
     {.key = "items", .unit = PI_ITEMS_UNIT, OPERANDS},
     {.key = "by", .unit = PI_BY_UNIT, OPERANDS},
+    {.key = "misfit",
+     .mask = 1,
+     .unit = PI_SKIP_MISFIT,
+     .implied = "",
+     .expected = "error or skip",
+     .choices = {{"error", 0, 0}, {"skip", 1, 0}}},
     {.key = "measure",
      .mask = PI_MEASURE,
      .implied = "",
@@ -116,7 +122,7 @@ enum pi_setting_result pi_profile_apply(pi_settings *profile, const char *key, c
                  : PI_SETTING_INVALID;
   pi_filter_fail(error,
                  "unknown setting '%.80s'; there are profile, loops, loop-depth, measure, items, "
-                 "by and count-only",
+                 "by, misfit and count-only",
                  key);
   return PI_SETTING_UNKNOWN;
 }
