@@ -5,6 +5,7 @@
 #include "cli/base/options.h"
 #include "cli/base/text.h"
 #include "cli/result/load.h"
+#include "cli/result/window.h"
 #include "cli/view/caveats.h"
 #include "cli/view/measure.h"
 #include "cli/view/selection.h"
@@ -19,7 +20,10 @@
 struct request {
   double shorter_than_ns; /* NaN for the default */
   unsigned min_calls;
+  bool drops_named;
 };
+
+static const char named[] = "a rule names it";
 
 struct suggestion {
   const struct function *function;
@@ -34,6 +38,8 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
     request->shorter_than_ns = option_real(state, argument, "ns");
   else if (key == 'c')
     request->min_calls = option_count(state, argument);
+  else if (key == 'a')
+    request->drops_named = true;
   else
     return ARGP_ERR_UNKNOWN;
   return 0;
@@ -43,13 +49,15 @@ static const struct argp_option options[] = {
     {"shorter-than", 't', "NS", 0,
      "Drop functions whose typical call is shorter. Default: four times a call's probes", 0},
     {"min-calls", 'c', "N", 0, "Keep functions with fewer calls. Default: 1000", 0},
+    {"all", 'a', NULL, 0, "Also drop functions that a rule names", 0},
     {0}};
 
 static const struct argp parser = {
     .options = options,
     .parser = parse_option,
     .args_doc = "[PATH]...",
-    .doc = "Write a filter that drops functions too short to measure.\v" PATH_HELP};
+    .doc = "Write a filter that drops functions too short to measure.\v" PATH_HELP,
+    .children = (const struct argp_child[]){{.argp = &window_parser}, {0}}};
 
 /* A rule by symbol tells overloads apart. `::` keeps a C name from matching a method as well. */
 static char *rule_for(const struct function *function) {
@@ -120,11 +128,15 @@ static GArray *suggest(const struct result *result, const struct request *reques
     if (function->cost.count == 0 && function->processes > 0)
       continue; /* the rest of a call that was open at a fork, which goes with its function */
     double call_ns = typical_call_ns(&scale, function);
-    if (!(call_ns < request->shorter_than_ns)) {
+    bool is_short = call_ns < request->shorter_than_ns;
+    bool is_asked_for = function->named > 0 && !request->drops_named;
+    if (!is_short || is_asked_for)
       g_ptr_array_add(wanted, function);
-    } else if (function->cost.count >= request->min_calls) {
-      struct suggestion suggestion = {
-          .function = function, .call_ns = call_ns, .rule = rule_for(function)};
+    if (is_short && function->cost.count >= request->min_calls) {
+      struct suggestion suggestion = {.function = function,
+                                      .call_ns = call_ns,
+                                      .rule = rule_for(function),
+                                      .obstacle = is_asked_for ? named : NULL};
       g_array_append_val(suggestions, suggestion);
     }
   }
@@ -136,7 +148,7 @@ static GArray *suggest(const struct result *result, const struct request *reques
 
 static void print_saving(const struct result *result, const GArray *suggestions) {
   double all_calls = 0, dropped_calls = 0;
-  unsigned dropped = 0, counted_only = 0, sampled = 0;
+  unsigned dropped = 0, counted_only = 0, sampled = 0, kept = 0;
   for (unsigned i = 0; i < result->functions->len; i++) {
     const struct function *function = result->functions->pdata[i];
     sampled += function->sampled > 0;
@@ -152,11 +164,17 @@ static void print_saving(const struct result *result, const GArray *suggestions)
     printf("# Sampled functions stay, as samples can miss rare long calls: %u. To judge them, run "
            "without PAPIINSTR_SAMPLE.\n",
            sampled);
-  for (unsigned i = 0; i < suggestions->len; i++)
+  for (unsigned i = 0; i < suggestions->len; i++) {
+    kept += suggestion_at(suggestions, i)->obstacle == named;
     if (!suggestion_at(suggestions, i)->obstacle) {
       dropped++;
       dropped_calls += (double)suggestion_at(suggestions, i)->function->cost.count;
     }
+  }
+  if (kept > 0)
+    printf("# Short functions that your rules name stay: %u. @count-only or PAPIINSTR_SAMPLE makes "
+           "them\n# cheaper, and --all drops them too.\n",
+           kept);
   if (dropped == 0) {
     puts("# There is none to drop.\n"
          "!(none)  # so that rules which you append add to the default, and do not replace it");
@@ -191,6 +209,7 @@ int command_suggest(int argc, char **argv) {
   int first_path;
   argp_parse(&parser, argc, argv, 0, &first_path, &request);
   g_autoptr(GPtrArray) directories = result_find(argv + first_path, (size_t)(argc - first_path));
+  window_say(directories);
   /* One directory has its percentiles already. */
   struct result *result = result_load(directories, directories->len > 1 ? LOAD_HISTOGRAMS : 0);
   if (*result_fact(result, "model"))

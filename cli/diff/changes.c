@@ -26,6 +26,10 @@ double change_growth(const struct change *change) {
   return change->values[NEW] - change->values[OLD];
 }
 
+double change_excess(const struct change *change) {
+  return change_growth(change) * fmax(change->units, 1);
+}
+
 double change_error(const struct change *change) {
   return change->bias + sqrt(change->squared_chance);
 }
@@ -43,7 +47,7 @@ void change_add(struct change *change, const struct comparison *comparison, enum
 
 /* A figure that only one side has counts as a change of its whole size. */
 static double size_of(const struct change *change) {
-  return fabs(fmax(change->values[NEW], 0) - fmax(change->values[OLD], 0));
+  return fabs(fmax(change->values[NEW], 0) - fmax(change->values[OLD], 0)) * fmax(change->units, 1);
 }
 
 static int largest_first(gconstpointer first, gconstpointer second) {

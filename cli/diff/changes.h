@@ -23,7 +23,8 @@ struct change {
   bool present[SIDE_COUNT];
   double counts[SIDE_COUNT];
   double values[SIDE_COUNT];   /* NaN if not measured */
-  double bias, squared_chance; /* of the sampling error */
+  double bias, squared_chance; /* of the error */
+  double units; /* the calls or items that `values` are for each of; 0 if they are totals */
   bool graph_changed;
   bool has_no_caller; /* folded, with cost that no caller could take */
 };
@@ -34,6 +35,8 @@ bool change_is_selected(const struct change *change, const struct selection *sel
 /* Whether it is a function that no run timed. */
 bool change_is_counted_only(const struct change *change);
 double change_growth(const struct change *change);
+/* The same in all: what the new run would save without it. */
+double change_excess(const struct change *change);
 double change_error(const struct change *change);
 void change_add(struct change *change, const struct comparison *comparison, enum side side,
                 const struct cost *cost);

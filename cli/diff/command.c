@@ -9,8 +9,10 @@
 #include "cli/diff/metrics.h"
 #include "cli/diff/paths.h"
 #include "cli/diff/print.h"
+#include "cli/diff/rates.h"
 #include "cli/result/columns.h"
 #include "cli/result/load.h"
+#include "cli/result/window.h"
 #include "cli/view/expression.h"
 #include "cli/view/measure.h"
 #include "cli/view/selection.h"
@@ -19,14 +21,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The cost of each call of a function that had so many is known well, however small its share. */
+#define MANY_CALLS 100
+#define DEFAULT_NOISE_FLOOR 1
+
 struct request {
   char *paths[SIDE_COUNT];
   const char *measure;
+  char *of_rate; /* the measure that it is made of, if it is a rate */
   bool inclusive;
   struct selection selection;
   unsigned top;
-  double fail_above; /* NaN if there is no gate */
-  double noise_floor;
+  double fail_above;  /* NaN if there is no gate */
+  double noise_floor; /* NaN for the default */
 };
 
 enum {
@@ -70,8 +77,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
 
 static const struct argp_option options[] = {
     {"measure", 'm', "NAME", 0,
-     "time, cpu, off_cpu, calls or an event. Default: time without preemption, or else the first "
-     "event",
+     "time, cpu, off_cpu, calls or an event; for runs of a fixed length, one of those with /call "
+     "or "
+     "/item, or p50, p99 or p999. Default: time without preemption, or else the first event",
      0},
     {"inclusive", 'i', NULL, 0, "Compare figures with callees, not self figures", 0},
     {"filter", 'f', "RULE", 0, FILTER_HELP, 0},
@@ -79,7 +87,9 @@ static const struct argp_option options[] = {
     {"fail-above", OPTION_FAIL_ABOVE, "PERCENT", 0,
      "Exit with 1 if the total, or a function in both results, grew by more", 0},
     {"noise-floor", OPTION_NOISE_FLOOR, "PERCENT", 0,
-     "A function fails only if its growth is this much of the old total. Default: 1", 0},
+     "A function fails only if its growth is this much of the old total. Default: 1, but 0 for the "
+     "rates of a function with 100 calls",
+     0},
     {0}};
 
 static const struct argp parser = {
@@ -88,8 +98,8 @@ static const struct argp parser = {
     .args_doc = "OLD NEW",
     .doc = "Show what changed, by function and by path, the largest change first.\v"
            "OLD and NEW are results, or directories of results, which are summed.",
-    .children =
-        (const struct argp_child[]){{.argp = &expression_parser}, {.argp = &terminal_parser}, {0}}};
+    .children = (const struct argp_child[]){
+        {.argp = &window_parser}, {.argp = &expression_parser}, {.argp = &terminal_parser}, {0}}};
 
 /* Preemption says how busy the machine was. Time on the CPU would also hide a new sleep or lock. */
 static void leave_out_preemption(struct comparison *comparison) {
@@ -104,15 +114,19 @@ static void leave_out_preemption(struct comparison *comparison) {
 /* The old result chooses the default measure, so that the same one is compared. */
 static struct comparison load(const struct request *request) {
   struct comparison comparison = {.scope = request->inclusive ? INCLUSIVE : SELF};
+  const char *asked = request->of_rate ? request->of_rate : request->measure;
+  unsigned parts =
+      LOAD_CALLPATHS | LOAD_VALUES | (request->of_rate ? LOAD_HISTOGRAMS : LOAD_GRAPHS);
   for (enum side side = OLD; side < SIDE_COUNT; side++) {
     g_autoptr(GPtrArray) directories = result_find(&request->paths[side], 1);
-    comparison.results[side] = load_for_viewing(directories, LOAD_GRAPHS | LOAD_CALLPATHS);
+    window_say(directories);
+    comparison.results[side] = load_for_viewing(directories, parts);
   }
   check_metrics(&comparison);
   const char *names[SIDE_COUNT];
   for (enum side side = OLD; side < SIDE_COUNT; side++)
-    names[side] = measure_name(comparison.results[side],
-                               option_measure(comparison.results[side], request->measure));
+    names[side] =
+        measure_name(comparison.results[side], option_measure(comparison.results[side], asked));
   if ((strcmp(names[OLD], TIME) == 0) != (strcmp(names[NEW], TIME) == 0))
     die("only one of the results has times; compare their calls with --measure calls");
   for (enum side side = OLD; side < SIDE_COUNT; side++) {
@@ -120,7 +134,7 @@ static struct comparison load(const struct request *request) {
     if (!measure_has_figures(comparison.results[side], comparison.measures[side]))
       die("%s has no figures for %s", request->paths[side], names[OLD]);
   }
-  if (!request->measure)
+  if (!asked || (request->of_rate && strcmp(names[OLD], TIME) == 0))
     leave_out_preemption(&comparison);
   return comparison;
 }
@@ -183,7 +197,7 @@ static void print_changed_graphs(const GArray *functions, unsigned top) {
     terminal_line(STYLE_PLAIN, "In all, %u graphs changed.", count);
 }
 
-/* Growth that sampling errors can explain does not count. */
+/* Growth that sampling errors or noise can explain does not count. */
 static bool fails(const struct change *change, const char *name, const char *column,
                   double percent) {
   double certain = change_growth(change) - change_error(change);
@@ -206,8 +220,10 @@ static bool is_one_sided(const struct change *change, enum side side, const char
 static bool passes_gate(const struct request *request, const GArray *functions,
                         const GArray *folded, const struct change *total, const char *column) {
   fflush(stdout);
-  double noise = request->noise_floor * total->values[OLD] / 100;
-  bool failed = fails(total, "the total", column, request->fail_above);
+  bool has_floor = !isnan(request->noise_floor);
+  double noise =
+      (has_floor ? request->noise_floor : DEFAULT_NOISE_FLOOR) * total->values[OLD] / 100;
+  bool failed = !request->of_rate && fails(total, "the total", column, request->fail_above);
   for (unsigned i = 0; i < folded->len; i++) {
     const struct change *change = &g_array_index(folded, struct change, i);
     for (enum side side = OLD; side < SIDE_COUNT; side++)
@@ -217,10 +233,21 @@ static bool passes_gate(const struct request *request, const GArray *functions,
   for (unsigned i = 0; i < functions->len; i++) {
     const struct change *change = &g_array_index(functions, struct change, i);
     failed |= is_one_sided(change, OLD, column);
-    if (change->present[OLD] && change_growth(change) >= noise)
+    bool is_sure = request->of_rate && !has_floor &&
+                   fmin(change->counts[OLD], change->counts[NEW]) >= MANY_CALLS;
+    if (change->present[OLD] && (is_sure || change_excess(change) >= noise))
       failed |= fails(change, change_function(change)->label, column, request->fail_above);
   }
   return !failed;
+}
+
+static bool any_is_compared(const GArray *functions) {
+  for (unsigned i = 0; i < functions->len; i++) {
+    const struct change *change = &g_array_index(functions, struct change, i);
+    if (change->present[OLD] && change->present[NEW] && !isnan(change_growth(change)))
+      return true;
+  }
+  return false;
 }
 
 static bool compare(const struct request *request, const struct comparison *comparison) {
@@ -234,9 +261,15 @@ static bool compare(const struct request *request, const struct comparison *comp
   g_autoptr(GArray) paths = changes_of_paths(comparison, functions);
   unsigned unmeasured = 0;
   struct change total = total_of(*comparison, functions, &unmeasured);
-  if (total.present[OLD] && total.present[NEW]) {
+  g_autofree char *rate =
+      request->of_rate ? take_rates(comparison, request->measure, functions) : NULL;
+  if (rate && any_is_compared(functions)) {
+    terminal_line(STYLE_BOLD, "Each function's %s; noise can explain a change up to +-.", rate);
+  } else if (!rate && total.present[OLD] && total.present[NEW]) {
     g_autofree char *summary = change_text(&total, column);
     terminal_line(STYLE_BOLD, "Total %s: %s", name, summary);
+  } else if (rate) {
+    die("no function has %s in both results", rate);
   } else if (!isnan(request->fail_above)) {
     die("--fail-above needs functions with a figure for %s in both results; compare counted-only "
         "ones with --measure calls, or build them with measure=every",
@@ -246,23 +279,25 @@ static bool compare(const struct request *request, const struct comparison *comp
     terminal_line(STYLE_BAD, "Functions that lack this figure are not compared: %u.", unmeasured);
   print_unlike_conditions(comparison);
   print_changed_graphs(functions, request->top);
-  print_changes(functions, "Functions", column, request->top);
+  print_changes(functions, "Functions", rate ? rate : column, request->top);
   print_metrics(comparison, functions, request->top);
   print_folded(folding.changes, column, request->top);
   print_changes(paths, "Paths", column, request->top);
   bool passed = isnan(request->fail_above) ||
-                passes_gate(request, functions, folding.changes, &total, column);
+                passes_gate(request, functions, folding.changes, &total, rate ? rate : column);
   folding_clear(&folding);
   return passed;
 }
 
 int command_diff(int argc, char **argv) {
-  struct request request = {.top = 20, .fail_above = NAN, .noise_floor = 1};
+  struct request request = {.top = 20, .fail_above = NAN, .noise_floor = NAN};
   argp_parse(&parser, argc, argv, 0, NULL, &request);
+  request.of_rate = rate_measure(request.measure);
   struct comparison comparison = load(&request);
   bool passed = compare(&request, &comparison);
   result_free(comparison.results[OLD]);
   result_free(comparison.results[NEW]);
   selection_clear(&request.selection);
+  g_free(request.of_rate);
   return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

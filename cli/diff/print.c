@@ -8,6 +8,12 @@
 #include <math.h>
 #include <string.h>
 
+/* As text_figure, also for a column such as time_ns/call. */
+static char *figure_text(const char *column, double value) {
+  g_autofree char *measure = g_strndup(column, strcspn(column, "/"));
+  return text_figure(measure, value);
+}
+
 static char *relative_text(const struct change *change, const double *values) {
   if (change->present[OLD] != change->present[NEW])
     return g_strdup(change->present[NEW] ? "new" : "gone");
@@ -21,8 +27,8 @@ static char *relative_text(const struct change *change, const double *values) {
 }
 
 char *change_text(const struct change *change, const char *column) {
-  g_autofree char *old = text_figure(column, change->values[OLD]);
-  g_autofree char *new = text_figure(column, change->values[NEW]);
+  g_autofree char *old = figure_text(column, change->values[OLD]);
+  g_autofree char *new = figure_text(column, change->values[NEW]);
   g_autofree char *relative = relative_text(change, change->values);
   return g_strdup_printf("%s -> %s (%s)", old, new, relative);
 }
@@ -31,14 +37,14 @@ static void add_sides(struct table *table, const struct change *change, const do
                       const char *column) {
   for (enum side side = OLD; side < SIDE_COUNT; side++)
     table_add_cell(table, STYLE_PLAIN,
-                   text_figure(column, change->present[side] ? values[side] : NAN));
+                   figure_text(column, change->present[side] ? values[side] : NAN));
 }
 
 static void add_growth(struct table *table, const struct change *change, const double *values,
                        const char *column, double error) {
   double growth = values[NEW] - values[OLD];
   enum style style = growth > error ? STYLE_BAD : growth < -error ? STYLE_GOOD : STYLE_PLAIN;
-  g_autofree char *size = text_figure(column, growth);
+  g_autofree char *size = figure_text(column, growth);
   table_add_cell(table, style, g_strconcat(growth > 0 ? "+" : "", size, NULL));
   table_add_cell(table, style, relative_text(change, values));
 }
@@ -75,7 +81,7 @@ static void add_row(struct table *table, const struct layout *layout, const stru
     add_growth(table, change, change->values, layout->column, error);
   }
   if (layout->has_errors)
-    table_add_cell(table, STYLE_PLAIN, text_figure(layout->column, error));
+    table_add_cell(table, STYLE_PLAIN, figure_text(layout->column, error));
   add_sides(table, change, change->counts, "count");
   if (!layout->has_values)
     add_growth(table, change, change->counts, "count", 0);

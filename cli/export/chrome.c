@@ -124,7 +124,8 @@ void export_chrome(const GPtrArray *directories) {
     if (trace_exists(directories->pdata[i]))
       g_ptr_array_add(traced, directories->pdata[i]);
   if (traced->len == 0)
-    die("%s has no trace; run with PAPIINSTR_TRACE=1, and export the run itself, not a merged sum",
+    die("%s has no trace; run with PAPIINSTR_TRACE=1, or a PAPIINSTR_TRACE_ABOVE that some call "
+        "exceeds, and export the run itself, not a merged sum",
         (char *)directories->pdata[0]);
   if (traced->len < directories->len)
     say("results without a trace are left out: %u", directories->len - traced->len);

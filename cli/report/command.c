@@ -6,11 +6,15 @@
 #include "cli/base/text.h"
 #include "cli/report/functions.h"
 #include "cli/report/imbalance.h"
+#include "cli/report/items.h"
 #include "cli/report/lines.h"
 #include "cli/report/paths.h"
+#include "cli/report/percentiles.h"
+#include "cli/report/slowest.h"
 #include "cli/report/tree.h"
 #include "cli/result/facts.h"
 #include "cli/result/load.h"
+#include "cli/result/window.h"
 #include "cli/view/caveats.h"
 #include "cli/view/expression.h"
 #include "cli/view/measure.h"
@@ -20,7 +24,9 @@
 #include <string.h>
 
 #define VIEW_NAMES                                                                                 \
-  "functions, lines, waiting, imbalance, threads, sites, tree, paths, nodes and edges"
+  "functions, items, values, lines, waiting, imbalance, threads, sites, tree, paths, nodes, "      \
+  "edges "                                                                                         \
+  "and slowest"
 
 enum view_bit {
   VIEW_FUNCTIONS = 1,
@@ -33,6 +39,9 @@ enum view_bit {
   VIEW_EDGES = 128,
   VIEW_LINES = 256,
   VIEW_IMBALANCE = 512,
+  VIEW_ITEMS = 1024,
+  VIEW_VALUES = 2048,
+  VIEW_SLOWEST = 4096,
 };
 
 static const struct view {
@@ -42,8 +51,12 @@ static const struct view {
   bool (*print)(const struct result *result, const struct report_options *options);
   const char *if_empty;
 } views[] = {
-    {"functions", VIEW_FUNCTIONS, 0, view_functions,
+    {"functions", VIEW_FUNCTIONS, LOAD_VALUES, view_functions,
      "no function or region with profile=function ran"},
+    {"items", VIEW_ITEMS, LOAD_VALUES, view_items,
+     "items need a build with items= or profile=loop"},
+    {"values", VIEW_VALUES, LOAD_VALUES, view_values,
+     "values need a build with by=, and no count-only"},
     {"lines", VIEW_LINES, LOAD_LINES, view_lines, "lines need a build with simulate"},
     {"waiting", VIEW_WAITING, 0, view_waiting, "no function has time off the CPU"},
     {"imbalance", VIEW_IMBALANCE, LOAD_CALLPATHS, view_imbalance,
@@ -54,6 +67,8 @@ static const struct view {
     {"paths", VIEW_PATHS, LOAD_GRAPHS, view_paths, "paths need profile=path"},
     {"nodes", VIEW_NODES, LOAD_GRAPHS, view_nodes, "nodes need profile=node"},
     {"edges", VIEW_EDGES, LOAD_GRAPHS, view_edges, "edges need profile=edge"},
+    {"slowest", VIEW_SLOWEST, LOAD_SLOWEST, view_slowest,
+     "slowest calls need timed calls, and results of format 2"},
 };
 
 struct request {
@@ -67,6 +82,7 @@ enum {
   OPTION_BY,
   OPTION_SOURCE,
   OPTION_SOURCE_DIR,
+  OPTION_INSIDE,
 };
 
 static unsigned option_views(const struct argp_state *state, const char *list) {
@@ -105,6 +121,9 @@ static error_t parse_option(int key, char *argument, struct argp_state *state) {
   case OPTION_SOURCE:
     request->options.sourced_paths = option_count(state, argument);
     return 0;
+  case OPTION_INSIDE:
+    request->options.opened_calls = option_count(state, argument);
+    return 0;
   case OPTION_SOURCE_DIR:
     g_ptr_array_add(request->options.source_directories, option_directory(state, argument));
     return 0;
@@ -133,6 +152,8 @@ static const struct argp_option options[] = {
     {"show", OPTION_SHOW, "LIST", 0, "Any of " VIEW_NAMES, 0},
     {"by", OPTION_BY, "thread|rank", 0, "A table for each thread, or for each process", 0},
     {"source", OPTION_SOURCE, "N", 0, "Print the source of the first N paths. Default: 3", 0},
+    {"inside", OPTION_INSIDE, "N", 0,
+     "Print the traced calls inside the first N slowest calls. Default: 3", 0},
     {"source-dir", OPTION_SOURCE_DIR, "DIR", 0, SOURCE_DIR_HELP, 0},
     {0}};
 
@@ -142,10 +163,11 @@ static const struct argp parser = {
     .args_doc = "[PATH]...",
     .doc = "Show the costliest functions, the call tree and the hottest paths.\v" PATH_HELP "\n\n"
            "A COLUMN is one of functions.csv, such as calls, time, self_PAPI_L2_DCM or p99; a "
-           "measure with /call or % after it; self_EVENT/ki for misses in a thousand "
+           "measure with /call, /item or % after it; busy_time/item or busy_p99 for the calls that "
+           "had items; self_EVENT/ki for misses in a thousand "
            "instructions; ipc; or branch_miss_rate.",
-    .children =
-        (const struct argp_child[]){{.argp = &expression_parser}, {.argp = &terminal_parser}, {0}}};
+    .children = (const struct argp_child[]){
+        {.argp = &window_parser}, {.argp = &expression_parser}, {.argp = &terminal_parser}, {0}}};
 
 static void append_fact(GString *text, const struct result *result, const char *key,
                         const char *lead) {
@@ -183,16 +205,18 @@ static void print_caveats(const struct result *result) {
 static unsigned chosen_views(const struct request *request) {
   if (request->views)
     return request->views;
-  return request->by_rank ? VIEW_FUNCTIONS : VIEW_FUNCTIONS | VIEW_LINES | VIEW_TREE | VIEW_PATHS;
+  return VIEW_FUNCTIONS | VIEW_ITEMS |
+         (request->by_rank ? 0 : VIEW_VALUES | VIEW_LINES | VIEW_TREE | VIEW_PATHS);
 }
 
 /* Returns whether there was any row to show. */
-static bool report(const struct request *request, const GPtrArray *directories) {
-  /* One directory has its percentiles already, and its histograms are its largest file. */
-  unsigned parts = directories->len > 1 ? LOAD_HISTOGRAMS : 0;
+static bool report(struct request *request, const GPtrArray *directories) {
+  unsigned parts = histograms_are_wanted(directories, &request->options) ? LOAD_HISTOGRAMS : 0;
   for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
     parts |= chosen_views(request) & views[i].bit ? views[i].parts : 0;
   struct result *result = load_for_viewing(directories, parts);
+  request->options.directories = directories;
+  request->options.items_apart = chosen_views(request) & VIEW_ITEMS;
   listing_check_options(result, &request->options);
   g_autofree char *several = g_strdup_printf("%u results", directories->len);
   print_run(result, directories->len == 1 ? directories->pdata[0] : several);
@@ -208,6 +232,8 @@ static bool report(const struct request *request, const GPtrArray *directories) 
   }
   if (!request->views && !(printed & VIEW_PATHS) && view_nodes(result, &request->options))
     printed |= VIEW_NODES;
+  if (!request->views && !request->by_rank)
+    point_to_slowest(result, &request->options);
   result_free(result);
   return printed != 0;
 }
@@ -222,7 +248,7 @@ static int by_rank(gconstpointer first, gconstpointer second) {
   return (a->rank > b->rank) - (a->rank < b->rank);
 }
 
-static bool report_each_rank(const struct request *request, const GPtrArray *directories) {
+static bool report_each_rank(struct request *request, const GPtrArray *directories) {
   g_autoptr(GArray) processes = g_array_new(FALSE, FALSE, sizeof(struct process));
   for (unsigned i = 0; i < directories->len; i++) {
     struct process process = {.directory = directories->pdata[i]};
@@ -251,7 +277,8 @@ int command_report(int argc, char **argv) {
   struct request request = {.options = {.source_directories = source_directories,
                                         .top = 20,
                                         .top_lines = 10,
-                                        .sourced_paths = 3}};
+                                        .sourced_paths = 3,
+                                        .opened_calls = 3}};
   int first_path;
   argp_parse(&parser, argc, argv, 0, &first_path, &request);
   g_autoptr(GPtrArray) directories = result_find(argv + first_path, (size_t)(argc - first_path));

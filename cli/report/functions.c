@@ -1,7 +1,6 @@
 #include "cli/report/functions.h"
 
 #include "cli/base/text.h"
-#include "cli/result/store.h"
 #include "cli/view/measure.h"
 
 #include <string.h>
@@ -12,9 +11,11 @@ static char *function_place(const struct line *line) {
 
 #define AT_DEFINITION .detail_heading = "defined at", .detail = function_place
 
-static const struct listing_kind function_kind = {.title = "Functions", AT_DEFINITION};
+static const struct listing_kind function_kind = {
+    .title = "Functions", .of_calls = true, AT_DEFINITION};
 static const struct listing_kind counted_kind = {
     .title = "Counted-only functions",
+    .of_calls = true,
     .legend = "These were too short to time, or built count-only. Their cost is in their callers' "
               "self figures.",
     AT_DEFINITION};
@@ -81,14 +82,14 @@ static int by_thread_and_function(gconstpointer first, gconstpointer second) {
 static bool view_thread(const struct result *result, const struct report_options *options,
                         struct site *const *sites, unsigned count) {
   g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(struct line));
-  struct cost *sum = NULL;
+  g_autofree struct calls_sum *sums = g_new0(struct calls_sum, count);
   for (unsigned i = 0; i < count; i++) {
-    if (i == 0 || sites[i]->function != sites[i - 1]->function) {
-      sum = PI_NEW(store_arena(result), struct cost, 1);
-      append_line(lines, sites[i]->function, sum);
-    }
-    cost_add(store_arena(result), sum, &sites[i]->cost);
+    if (i == 0 || sites[i]->function != sites[i - 1]->function)
+      append_line(lines, sites[i]->function, &sums[lines->len].row.cost);
+    calls_add(result, &sums[lines->len - 1], CALLS_ROW(sites[i]), &sites[i]->histogram);
   }
+  for (unsigned i = 0; i < lines->len; i++)
+    calls_finish(&sums[i]);
   const char *name = sites[0]->thread_name;
   g_autofree char *subject = *name ? g_strdup_printf(" of thread %s (%s)", sites[0]->thread, name)
                                    : g_strdup_printf(" of thread %s", sites[0]->thread);
@@ -116,7 +117,7 @@ static char *site_place(const struct line *line) {
 
 bool view_sites(const struct result *result, const struct report_options *options) {
   static const struct listing_kind kind = {.title = "Sites",
-                                           .of_sites = true,
+                                           .of_calls = true,
                                            .detail_heading = "site",
                                            .detail_need = NEED_ALWAYS,
                                            .detail = site_place};

@@ -20,8 +20,9 @@ static const struct metric *sort_metric(const struct listing *listing) {
   if (listing->options->sort)
     return metric_named(listing->metrics, listing->options->sort);
   const struct result *result = listing->result;
-  int measure =
-      listing->kind->of_waiting ? result_measure(result, OFF_CPU_TIME) : ranking_measure(result);
+  int measure = listing->kind->of_waiting      ? result_measure(result, OFF_CPU_TIME)
+                : listing->kind->by_wall_clock ? option_measure(result, NULL)
+                                               : ranking_measure(result);
   bool inclusive = listing->kind->inclusive || measure == MEASURE_COUNT;
   g_autofree char *name =
       g_strconcat(inclusive ? "" : "self_", measure_name(result, measure), NULL);
@@ -54,7 +55,7 @@ void listing_offer(struct listing *listing, const struct function *function,
                       .function = function,
                       .cost = cost,
                       .item = item,
-                      .site = listing->kind->of_sites ? item : NULL,
+                      .is_calls_row = listing->kind->of_calls,
                       .callpath = listing->kind->of_callpaths ? item : NULL,
                       .has_no_callees = listing->kind->of_lines};
   g_array_append_val(listing->lines, line);
@@ -75,8 +76,9 @@ static int compare_lines(gconstpointer first, gconstpointer second, gpointer con
   const struct line *a = first, *b = second;
   if (!isnan(a->key) != !isnan(b->key))
     return isnan(a->key) ? 1 : -1;
-  int order = listing->sort ? (a->key < b->key) - (a->key > b->key)
-                            : compare_names(listing, a->function, b->function);
+  int order = listing->sort || listing->kind->rank
+                  ? (a->key < b->key) - (a->key > b->key)
+                  : compare_names(listing, a->function, b->function);
   if (order == 0)
     order = (a->cost->count < b->cost->count) - (a->cost->count > b->cost->count);
   return listing->options->reverse ? -order : order;
@@ -87,8 +89,13 @@ static struct line *line_at(const struct listing *listing, unsigned index) {
 }
 
 void listing_sort(struct listing *listing) {
-  for (unsigned i = 0; i < listing->lines->len && listing->sort; i++)
-    line_at(listing, i)->key = metric_value(listing->sort, line_at(listing, i));
+  for (unsigned i = 0; i < listing->lines->len; i++) {
+    struct line *line = line_at(listing, i);
+    if (listing->kind->rank)
+      line->key = listing->kind->rank(line);
+    else if (listing->sort)
+      line->key = metric_value(listing->sort, line);
+  }
   g_array_sort_with_data(listing->lines, compare_lines, listing);
 }
 
@@ -99,7 +106,23 @@ void listing_keep_top(struct listing *listing) {
     g_array_set_size(listing->lines, top);
 }
 
-static bool has_values(const struct listing *listing, const struct metric *metric) {
+static int by_key(gconstpointer first, gconstpointer second) {
+  const struct line *a = first, *b = second;
+  return (a->key > b->key) - (a->key < b->key);
+}
+
+/* GLib's sort is stable. */
+void listing_group(struct listing *listing) {
+  g_autofree unsigned *places = g_new0(unsigned, listing->result->functions->len);
+  for (unsigned i = 0; i < listing->lines->len; i++) {
+    unsigned *place = &places[line_at(listing, i)->function->index];
+    *place = *place ? *place : i + 1;
+    line_at(listing, i)->key = *place;
+  }
+  g_array_sort(listing->lines, by_key);
+}
+
+bool listing_has_values(const struct listing *listing, const struct metric *metric) {
   for (unsigned i = 0; i < listing->lines->len; i++)
     if (!isnan(metric_value(metric, line_at(listing, i))))
       return true;
@@ -116,15 +139,18 @@ static bool shows_by_default(const struct listing *listing, const struct metric 
   bool share_of_calls = metric->formula == FORMULA_SHARE && metric->measure == MEASURE_COUNT;
   if (share_of_calls && listing->kind->count_heading)
     return false;
-  bool shown = metric->shown;
-  if (listing->kind->of_waiting && metric->measure != MEASURE_COUNT)
+  bool shown = metric->shown && !metric->busy && metric->formula != FORMULA_ITEMS_EACH &&
+               !(listing->options->items_apart && metric_is_of_items(metric));
+  if (listing->kind->shows)
+    shown = listing->kind->shows(listing, metric);
+  if (listing->kind->of_waiting && (metric->measure != MEASURE_COUNT || metric_is_of_items(metric)))
     shown = measure_is_waiting(listing->result, metric->measure) && metric->scope == SELF &&
             (metric->formula == FORMULA_VALUE || metric->formula == FORMULA_ERROR);
   if (listing->kind->of_callpaths && metric->formula == FORMULA_IMBALANCE)
     shown = is_wall_clock(listing->result, metric);
   if (listing->kind->of_lines)
     shown = (metric->scope == SELF && metric->formula == FORMULA_VALUE) || metric->expression;
-  return (shown || metric == listing->sort) && has_values(listing, metric);
+  return (shown || metric == listing->sort) && listing_has_values(listing, metric);
 }
 
 static GPtrArray *chosen_metrics(const struct listing *listing) {
@@ -162,7 +188,7 @@ struct marks {
 static void add_line(struct table *table, const struct listing *listing, const GPtrArray *metrics,
                      const struct line *line, struct marks *marks) {
   const struct listing_kind *kind = listing->kind;
-  bool too_short = !kind->count_heading && !kind->of_waiting &&
+  bool too_short = !kind->count_heading && !kind->of_waiting && !kind->shows &&
                    is_too_short(&listing->short_calls, line->function);
   marks->too_short |= too_short;
   for (unsigned i = 0; i < metrics->len; i++) {
@@ -190,7 +216,7 @@ static void print_legend(const struct listing *listing, const struct marks *mark
 
 static void print_title(const struct listing *listing, const char *subject) {
   const char *order = listing->sort ? listing->sort->name : listing->options->sort;
-  if (listing->sort && !has_values(listing, listing->sort))
+  if (listing->sort && !listing_has_values(listing, listing->sort))
     order = listing->kind->count_heading ? listing->kind->count_heading : "calls";
   putchar('\n');
   if (listing->lines->len < listing->offered)

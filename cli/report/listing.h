@@ -10,11 +10,15 @@ struct report_options {
   struct selection selection;
   const char *sort, *columns; /* null for the defaults */
   bool reverse;
+  bool items_apart;   /* they have a table of their own, so the others need not have them */
   unsigned top;       /* 0 for all */
   unsigned top_lines; /* the same, for the table of source lines */
-  unsigned sourced_paths;
+  unsigned sourced_paths, opened_calls;
+  const GPtrArray *directories; /* that the result was read from */
   GPtrArray *source_directories;
 };
+
+struct listing;
 
 /* What sets one of the report's tables apart. */
 struct listing_kind {
@@ -22,7 +26,8 @@ struct listing_kind {
   const char *count_heading, *each_heading; /* where a line is not about calls */
   bool inclusive;                           /* sorted by inclusive figures unless told */
   bool of_lines;                            /* its items are source lines */
-  bool of_sites;                            /* its items are sites */
+  bool by_wall_clock;                       /* and by time, not time on the CPU */
+  bool of_calls;                            /* each cost starts a struct calls_row */
   bool of_callpaths;                        /* its items are call paths */
   bool of_waiting;                          /* about time off the CPU, unless told */
   const char *legend;                       /* printed below; may be null */
@@ -30,6 +35,10 @@ struct listing_kind {
   enum need detail_need;
   char *(*detail)(const struct line *line); /* may be null */
   char *(*name)(const struct line *line);   /* null for the function's label */
+  /* Which columns it has unless told; null for the usual ones. */
+  bool (*shows)(const struct listing *listing, const struct metric *metric);
+  /* What it is sorted by, whatever the options say; may be null. */
+  double (*rank)(const struct line *line);
 };
 
 struct listing {
@@ -53,6 +62,9 @@ void listing_offer(struct listing *listing, const struct function *function,
                    const struct cost *cost, const void *item);
 void listing_sort(struct listing *listing);
 void listing_keep_top(struct listing *listing);
+/* Moves each function's lines up to its first. */
+void listing_group(struct listing *listing);
+bool listing_has_values(const struct listing *listing, const struct metric *metric);
 /* Prints nothing if there are no lines. `subject` follows the title and may be empty. */
 void listing_print(const struct listing *listing, const char *subject);
 /* Frees the listing and returns whether it had lines. */

@@ -4,6 +4,7 @@
 #include "cli/result/load.h"
 #include "cli/result/rows.h"
 
+#include <fnmatch.h>
 #include <math.h>
 
 #define NOTABLE_WAITING 0.01
@@ -102,4 +103,16 @@ bool result_has_waiting(const struct result *result) {
   int off_cpu = result_measure(result, OFF_CPU_TIME), time = result_measure(result, TIME);
   return off_cpu >= 0 && time >= 0 &&
          measure_total(result, off_cpu) > NOTABLE_WAITING * measure_total(result, time);
+}
+
+bool is_event(const struct result *result, int measure, const char *patterns) {
+  g_autofree char *pattern = g_strdup_printf("@(%s)", patterns);
+  return fnmatch(pattern, measure_name(result, measure), FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+int find_event(const struct result *result, const char *patterns) {
+  for (int measure = 0; measure < (int)result->measures->len; measure++)
+    if (is_event(result, measure, patterns))
+      return measure;
+  return -1;
 }

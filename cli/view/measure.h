@@ -28,6 +28,11 @@ bool measure_has_figures(const struct result *result, int measure);
 /* The sum of the functions' self figures. */
 double measure_total(const struct result *result, int measure);
 
+/* `patterns` are extended globs split by bars, in any letter case. The second gives the first
+ * measure that matches, or -1. */
+bool is_event(const struct result *result, int measure, const char *patterns);
+int find_event(const struct result *result, const char *patterns);
+
 /* Adds the measure `whole` less `part`, and returns it if every timed function has it; else -1. */
 int derive_measure(struct result *result, const char *name, const char *whole, const char *part);
 /* What tables rank by: time on the CPU if every timed function has it, else the default measure. */

@@ -6,7 +6,6 @@
 #include "cli/view/expression.h"
 #include "cli/view/measure.h"
 
-#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
@@ -17,8 +16,20 @@ struct builder {
   bool has_waiting;
 };
 
+/* Shared by the metrics of busy calls, and made when one first needs it. */
+struct busy_sums {
+  const struct result *result;
+  struct calls_sum *of_functions;
+};
+
+static void clear_busy_sums(gpointer sums) {
+  g_free(((struct busy_sums *)sums)->of_functions);
+}
+
 static void free_metric(gpointer pointer) {
   struct metric *metric = pointer;
+  if (metric->busy)
+    g_rc_box_release_full(metric->busy, clear_busy_sums);
   if (metric->expression)
     expression_free(metric->expression);
   g_free(metric->name);
@@ -135,51 +146,59 @@ static void add_scope(struct builder *builder, int measure, enum scope scope, bo
   if (builder->result->sampled)
     add(builder, "error_", "", "+-", need, error);
   add(builder, "", "/call", is_self ? "self/call" : "/call", is_main ? NEED_MOST : NEED_SOME, each);
+  each.formula = FORMULA_EACH_ITEM;
+  if (builder->result->has & PI_WHEN_ITEMS)
+    add(builder, "", "/item", is_self ? "self/item" : "/item", is_main ? NEED_MOST : NEED_SOME,
+        each);
+}
+
+static void add_count(struct builder *builder, const char *name, enum need need,
+                      struct metric metric) {
+  metric.measure = MEASURE_COUNT;
+  struct metric *added = add(builder, "", "", name, need, metric);
+  rename_metric(added, name);
+  added->column.group = NULL;
+}
+
+static void add_items(struct builder *builder, struct busy_sums *busy) {
+  add_count(builder, "empty", NEED_MUCH,
+            (struct metric){.formula = FORMULA_EMPTY,
+                            .is_percentage = true,
+                            .shown = true,
+                            .busy = g_rc_box_acquire(busy)});
+  add_count(builder, "items", NEED_MUCH, (struct metric){.formula = FORMULA_ITEMS, .shown = true});
+  add_count(builder, "items/call", NEED_LITTLE,
+            (struct metric){.formula = FORMULA_ITEMS_EACH, .shown = true});
+  add_count(builder, "calls/item", NEED_LITTLE, (struct metric){.formula = FORMULA_EACH_ITEM});
 }
 
 #define DURATION(name, shown)                                                                      \
-  {                                                                                                \
-#name "_ns", #name, offsetof(struct function, name##_ns), offsetof(struct site, name##_ns),    \
-        shown                                                                                      \
-  }
+  { #name "_ns", #name, offsetof(struct calls_row, name##_ns), shown }
 
 static void add_durations(struct builder *builder, int time) {
   static const struct {
     const char *name, *heading;
-    size_t offset, site_offset;
+    size_t offset;
     bool shown;
   } durations[] = {DURATION(min, false), DURATION(p50, true), DURATION(p99, true),
-                   DURATION(p999, false), DURATION(max, false)};
+                   DURATION(p999, true), DURATION(max, false)};
   for (size_t i = 0; i < G_N_ELEMENTS(durations); i++) {
     struct metric metric = {.formula = FORMULA_DURATION,
                             .measure = time,
                             .offset = durations[i].offset,
-                            .site_offset = durations[i].site_offset,
                             .shown = durations[i].shown};
     rename_metric(add(builder, "", "", durations[i].heading, NEED_LITTLE, metric),
                   durations[i].name);
   }
 }
 
-/* `patterns` are globs split by bars. They cover PAPI's presets and the kernel's generic names. */
+/* These cover PAPI's presets and the kernel's generic names. */
 #define INSTRUCTIONS "PAPI_TOT_INS|?(perf::)?(PERF_COUNT_HW_)INSTRUCTIONS"
 #define CYCLES "PAPI_TOT_CYC|?(perf::)?(PERF_COUNT_HW_)?(CPU[-_])CYCLES"
 #define BRANCHES                                                                                   \
   "PAPI_BR_INS|@(PAPI_|sim::)BR_CN|?(perf::)?(PERF_COUNT_HW_)BRANCH@(ES|[-_]INSTRUCTIONS)"
 #define BRANCH_MISSES "@(PAPI_|sim::)BR_MSP|?(perf::)?(PERF_COUNT_HW_)BRANCH[-_]MISSES"
 #define MISSES "PAPI_L[123]_@([DIT]CM|LDM|STM)|PAPI_TLB_@(DM|IM|TL)|PAPI_BR_MSP|*MISS*"
-
-static bool is_event(const struct result *result, int measure, const char *patterns) {
-  g_autofree char *pattern = g_strdup_printf("@(%s)", patterns);
-  return fnmatch(pattern, measure_name(result, measure), FNM_EXTMATCH | FNM_CASEFOLD) == 0;
-}
-
-static int find_event(const struct result *result, const char *patterns) {
-  for (int measure = 0; measure < (int)result->measures->len; measure++)
-    if (is_event(result, measure, patterns))
-      return measure;
-  return -1;
-}
 
 static struct metric ratio(int measure, int divisor, double factor) {
   return (struct metric){.formula = FORMULA_RATIO,
@@ -238,6 +257,26 @@ static bool is_named(const struct metric *metric, const char *name) {
   return g_ascii_strcasecmp(metric->name, name) == 0 || g_ascii_strcasecmp(brief, name) == 0;
 }
 
+/* Each metric so far that a sum of values has gets a twin for the busy calls. */
+static void add_busy(struct builder *builder, struct busy_sums *busy) {
+  for (unsigned i = 0, count = builder->metrics->len; i < count; i++) {
+    const struct metric *whole = builder->metrics->pdata[i];
+    bool is_mean = whole->formula == FORMULA_EACH || whole->formula == FORMULA_VALUE;
+    if (whole->scope == SELF || whole->busy ||
+        !(is_mean || (whole->formula >= FORMULA_DURATION && whole->formula <= FORMULA_EACH_ITEM)))
+      continue;
+    struct metric twin = *whole;
+    g_autofree char *brief = brief_name(whole);
+    twin.name = g_strconcat("busy_", whole->name, NULL);
+    twin.busy = g_rc_box_acquire(busy);
+    twin.shown &= !is_mean && whole->formula != FORMULA_ITEMS;
+    twin.column.group = "busy calls";
+    twin.column.heading = g_intern_string(brief);
+    twin.column.need = MAX(whole->column.need, NEED_SOME);
+    g_ptr_array_add(builder->metrics, g_memdup2(&twin, sizeof twin));
+  }
+}
+
 static void clear_operand(gpointer operand) {
   g_free(((struct operand *)operand)->name);
 }
@@ -273,13 +312,20 @@ GPtrArray *metrics_of(const struct result *result) {
                             .ranking = ranking_measure(result),
                             .usual = option_measure(result, NULL),
                             .has_waiting = result_has_waiting(result)};
+  struct busy_sums *busy = g_rc_box_new0(struct busy_sums);
+  busy->result = result;
   add_calls(&builder);
+  if (result->has & PI_WHEN_ITEMS)
+    add_items(&builder, busy);
   add_spread(&builder, MEASURE_COUNT, INCLUSIVE);
   if (builder.ranking != MEASURE_COUNT)
     add_measure(&builder, builder.ranking);
   for (int measure = 0; measure < (int)result->measures->len; measure++)
     if (measure != builder.ranking)
       add_measure(&builder, measure);
+  if (result->has & PI_WHEN_ITEMS)
+    add_busy(&builder, busy);
+  g_rc_box_release(busy);
   for (enum over over = 0; over < OVER_COUNT; over++)
     for (enum scope scope = 0; scope < SCOPE_COUNT && imbalance_is_known(result, over); scope++)
       add_imbalance(&builder, builder.usual, over, scope);
@@ -316,11 +362,29 @@ static double operand_value(const void *metric, const void *line) {
   return metric_value(metric, line);
 }
 
-double metric_value(const struct metric *metric, const struct line *line) {
+bool metric_is_of_items(const struct metric *metric) {
+  return metric->busy || (metric->formula >= FORMULA_ITEMS && metric->formula <= FORMULA_EACH_ITEM);
+}
+
+const struct calls_sum *metric_busy_calls(const struct metric *metric,
+                                          const struct function *function) {
+  if (!metric->busy)
+    return NULL;
+  if (!metric->busy->of_functions)
+    metric->busy->of_functions = busy_calls(metric->busy->result);
+  return &metric->busy->of_functions[function->index];
+}
+
+static const struct calls_row *calls_row_of(const struct line *line) {
+  return line->is_calls_row || line->cost == &line->function->cost ? (const void *)line->cost
+                                                                   : NULL;
+}
+
+static double value_of_line(const struct metric *metric, const struct line *line) {
   const struct function *function = line->function;
-  if (metric->formula == FORMULA_DURATION && line->site)
-    return value_as_real(G_STRUCT_MEMBER(int64_t, line->site, metric->site_offset));
-  if (metric->formula >= FORMULA_DURATION && line->cost != &function->cost)
+  const struct calls_row *row = calls_row_of(line);
+  if ((metric->formula >= FORMULA_DURATION && !row) ||
+      (metric->formula >= FORMULA_RANK_MIN && line->cost != &function->cost))
     return NAN;
   enum scope scope = line->has_no_callees ? INCLUSIVE : metric->scope;
   double value = value_as_real(measure_value(line->cost, metric->measure, scope));
@@ -345,7 +409,15 @@ double metric_value(const struct metric *metric, const struct line *line) {
     return quotient(metric->factor * value,
                     value_as_real(cost_value(line->cost, metric->divisor, scope)));
   case FORMULA_DURATION:
-    return value_as_real(G_STRUCT_MEMBER(int64_t, function, metric->offset));
+    return value_as_real(G_STRUCT_MEMBER(int64_t, row, metric->offset));
+  case FORMULA_ITEMS:
+    return value_as_real(row->items);
+  case FORMULA_ITEMS_EACH:
+    return quotient(value_as_real(row->items), value);
+  case FORMULA_EACH_ITEM:
+    return quotient(value, value_as_real(row->items));
+  case FORMULA_EMPTY:
+    return 100 - quotient(100 * value, (double)function->cost.count);
   case FORMULA_RANK_MIN:
     return figure(metric, &function->least);
   case FORMULA_RANK_MEAN:
@@ -356,16 +428,31 @@ double metric_value(const struct metric *metric, const struct line *line) {
   return NAN;
 }
 
+double metric_value(const struct metric *metric, const struct line *line) {
+  if (!metric->busy)
+    return value_of_line(metric, line);
+  const struct function *function = line->function;
+  if (line->cost != &function->cost)
+    return NAN;
+  const struct calls_row *busy = &metric_busy_calls(metric, function)->row;
+  if (busy->items == MISSING || (busy->cost.count == 0 && metric->measure != MEASURE_COUNT))
+    return NAN;
+  return value_of_line(
+      metric, &(struct line){.function = function, .cost = &busy->cost, .is_calls_row = true});
+}
+
 bool metric_is_sampled(const struct metric *metric, const struct line *line) {
-  return metric->formula == FORMULA_DURATION &&
-         (line->site ? line->site->sampled : line->function->sampled) > 0 &&
-         !isnan(metric_value(metric, line));
+  return metric->formula == FORMULA_DURATION && calls_row_of(line) &&
+         calls_row_of(line)->sampled > 0 && !isnan(metric_value(metric, line));
 }
 
 char *metric_text(const struct metric *metric, const struct line *line) {
   double value = metric_value(metric, line);
   if (isnan(value))
     return g_strdup("-");
+  /* A poll loop that found anything at all must not read as 100% empty. */
+  if (metric->formula == FORMULA_EMPTY && value > 99.9 && value < 100)
+    return g_strdup_printf("%.*f%%", (int)ceil(-log10(100 - value)), value);
   if (metric->is_percentage)
     return g_strdup_printf("%.1f%%", value);
   if (metric->formula == FORMULA_RATIO)

@@ -1,0 +1,72 @@
+#include "cli/report/items.h"
+
+#include "cli/base/symbol.h"
+#include "cli/view/measure.h"
+
+#include <string.h>
+
+static bool shows_of_items(const struct listing *listing, const struct metric *metric) {
+  (void)listing;
+  return metric_is_of_items(metric)
+             ? metric->shown
+             : metric->formula == FORMULA_USERS || strcmp(metric->name, "calls") == 0;
+}
+
+bool view_items(const struct result *result, const struct report_options *options) {
+  struct listing_kind kind = {.title = "Items", .inclusive = true, .shows = shows_of_items};
+  struct listing listing = listing_new(result, options, &kind);
+  for (unsigned i = 0; i < result->functions->len; i++) {
+    const struct function *function = result->functions->pdata[i];
+    if (function->items != MISSING && function->cost.count > 0)
+      listing_offer(&listing, function, &function->cost, NULL);
+  }
+  listing_keep_top(&listing);
+  if (listing.lines->len > 0 &&
+      listing_has_values(&listing, metric_named(listing.metrics, "empty")))
+    kind.legend = "Busy calls are those that had items; the others are empty.";
+  return listing_finish(&listing, "");
+}
+
+char *value_text(const char *value) {
+  size_t length = strcspn(value, "+ ");
+  g_autofree char *symbol = g_strndup(value, length);
+  g_autofree char *signature = symbol_signature(symbol);
+  return *signature ? g_strconcat(signature, value + length, NULL) : g_strdup(value);
+}
+
+static char *value_detail(const struct line *line) {
+  return value_text(((const struct value *)line->item)->value);
+}
+
+/* By wall-clock time, since a lock's values differ in their waits. */
+static bool shows_of_values(const struct listing *listing, const struct metric *metric) {
+  const char *measure = measure_name(listing->result, metric->measure);
+  if (metric->formula == FORMULA_USERS || metric->formula == FORMULA_DURATION)
+    return metric->shown;
+  if (metric->scope == SELF || metric->formula == FORMULA_SHARE ||
+      metric->formula == FORMULA_ITEMS_EACH || strcmp(measure, CPU_TIME) == 0)
+    return false;
+  if (strcmp(measure, OFF_CPU_TIME) == 0)
+    return metric->formula == FORMULA_VALUE && result_has_waiting(listing->result);
+  return strcmp(measure, TIME) == 0 || metric->shown;
+}
+
+bool view_values(const struct result *result, const struct report_options *options) {
+  static const struct listing_kind kind = {.title = "Values",
+                                           .inclusive = true,
+                                           .by_wall_clock = true,
+                                           .of_calls = true,
+                                           .shows = shows_of_values,
+                                           .detail_heading = "value",
+                                           .detail_need = NEED_ALWAYS,
+                                           .detail = value_detail};
+  struct listing listing = listing_new(result, options, &kind);
+  for (unsigned i = 0; i < result->values->len; i++) {
+    const struct value *value = result->values->pdata[i];
+    if (value->cost.count > 0)
+      listing_offer(&listing, value->function, &value->cost, value);
+  }
+  listing_keep_top(&listing);
+  listing_group(&listing);
+  return listing_finish(&listing, "");
+}
