@@ -1,4 +1,5 @@
-/* One DPDK logical core fills objects from a pool and passes them through a ring to another. */
+/* One DPDK logical core fills objects from a pool and passes them through a ring, which
+ * another polls. */
 #include <inttypes.h>
 #include <sched.h>
 #include <stdio.h>
@@ -31,21 +32,21 @@ static void produce_burst(uint64_t first) {
   rte_ring_enqueue_burst(ring, objects, BURST, NULL);
 }
 
-static void consume_burst(void) {
+static unsigned consume_burst(void) {
   void *objects[BURST];
   unsigned count = rte_ring_dequeue_burst(ring, objects, BURST, NULL);
   for (unsigned i = 0; i < count; i++)
     total += *(uint64_t *)objects[i];
-  rte_mempool_put_bulk(pool, objects, count);
+  if (count > 0)
+    rte_mempool_put_bulk(pool, objects, count);
+  return count;
 }
 
 static int consume(void *unused) {
   (void)unused;
-  for (int i = 0; i < BURSTS; i++) {
-    while (rte_ring_count(ring) < BURST)
-      sched_yield();
-    consume_burst();
-  }
+  for (unsigned left = BURSTS * BURST, count; left > 0; left -= count)
+    if ((count = consume_burst()) == 0)
+      sched_yield(); /* the two logical cores may share a CPU */
   return 0;
 }
 
@@ -65,6 +66,8 @@ int main(int argc, char **argv) {
     produce_burst(i * BURST);
   }
   rte_eal_mp_wait_lcore();
+  if (consume_burst() > 0)
+    rte_exit(1, "objects were left in the ring\n");
   printf("passed %d objects; their sum is %" PRIu64 "\n", BURSTS * BURST, total);
   return rte_eal_cleanup();
 }

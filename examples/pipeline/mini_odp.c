@@ -20,7 +20,7 @@ static struct fifo pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD
 static struct fifo queue = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
 static atomic_int thread_count;
 static _Thread_local int thread_id;
-static _Atomic uint64_t packets_received, bytes_sent;
+static _Atomic uint64_t polls, packets_received, bytes_sent;
 
 static void put(struct fifo *fifo, odp_buffer_t buffer) {
   buffer->next = NULL;
@@ -64,13 +64,17 @@ void odp_buffer_free(odp_buffer_t buffer) {
   put(&pool, buffer);
 }
 
-void odp_pktin_recv(odp_buffer_t buffers[], int count) {
+int odp_pktin_recv(odp_buffer_t buffers[], int most) {
   static const size_t sizes[] = {64, 64, 576, 1500};
+  static const int arrivals[20] = {[5] = 2, [12] = 16, [19] = 32};
+  int count = arrivals[polls++ % (sizeof arrivals / sizeof *arrivals)];
+  count = count < most ? count : most;
   for (int i = 0; i < count; i++) {
     uint64_t number = packets_received++;
     buffers[i]->size = sizes[number % (sizeof sizes / sizeof *sizes)];
     memset(buffers[i]->data, (int)(number % 10), buffers[i]->size);
   }
+  return count;
 }
 
 void odp_pktout_send(odp_buffer_t buffer) {

@@ -26,8 +26,9 @@ int odp_thread_id(void);
 odp_buffer_t odp_buffer_alloc(void);
 void odp_buffer_free(odp_buffer_t buffer);
 
-/* The port makes up the packets that it receives, and counts the bytes that it sends. */
-void odp_pktin_recv(odp_buffer_t buffers[], int count);
+/* The port makes up the packets that it receives, and counts the bytes that it sends. A poll fills
+ * up to `most` buffers and returns how many; as on a real port, that is usually none. */
+int odp_pktin_recv(odp_buffer_t buffers[], int most);
 void odp_pktout_send(odp_buffer_t buffer);
 uint64_t odp_pktout_bytes(void);
 

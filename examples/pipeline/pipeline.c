@@ -1,4 +1,4 @@
-/* One thread receives packets in bursts, and two workers checksum and forward them. */
+/* One thread polls a port for bursts of packets, and two workers checksum and forward them. */
 #include "mini_odp.h"
 
 #include <inttypes.h>
@@ -25,13 +25,13 @@ static uint16_t checksum(const uint8_t *bytes, size_t size) {
   return (uint16_t)~sum;
 }
 
-static void receive_burst(void) {
-  odp_buffer_t buffers[BURST];
-  for (int i = 0; i < BURST; i++)
-    buffers[i] = odp_buffer_alloc();
-  odp_pktin_recv(buffers, BURST);
-  for (int i = 0; i < BURST; i++)
-    odp_queue_enq(buffers[i]);
+static int receive_burst(odp_buffer_t spare[BURST]) {
+  int count = odp_pktin_recv(spare, BURST);
+  for (int i = 0; i < count; i++) {
+    odp_queue_enq(spare[i]);
+    spare[i] = odp_buffer_alloc();
+  }
+  return count;
 }
 
 /* One packet in ten has no time to live left, and is dropped. */
@@ -65,8 +65,11 @@ int main(void) {
       return 1;
     }
   }
-  for (int i = 0; i < PACKETS / BURST; i++)
-    receive_burst();
+  odp_buffer_t spare[BURST];
+  for (int i = 0; i < BURST; i++)
+    spare[i] = odp_buffer_alloc();
+  for (int received = 0; received < PACKETS;)
+    received += receive_burst(spare);
   odp_queue_close();
   for (int i = 0; i < WORKERS; i++)
     pthread_join(workers[i], NULL);
