@@ -1,6 +1,6 @@
 /* Keeps the runtime's slow work invisible to the program. */
-#ifndef PAPIINSTR_RUNTIME_GUARD_H
-#define PAPIINSTR_RUNTIME_GUARD_H
+#ifndef PAPIINSTR_RUNTIME_BASE_GUARD_H
+#define PAPIINSTR_RUNTIME_BASE_GUARD_H
 
 #include "runtime/base/machine.h"
 #include "runtime/base/signal_block.h"

@@ -1,6 +1,6 @@
 /* What differs between processors, and the compiler hints that the probes depend on. */
-#ifndef PAPIINSTR_RUNTIME_MACHINE_H
-#define PAPIINSTR_RUNTIME_MACHINE_H
+#ifndef PAPIINSTR_RUNTIME_BASE_MACHINE_H
+#define PAPIINSTR_RUNTIME_BASE_MACHINE_H
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 /* What the runtime tells the user. All of it may be called from a signal handler. */
-#ifndef PAPIINSTR_RUNTIME_MESSAGE_H
-#define PAPIINSTR_RUNTIME_MESSAGE_H
+#ifndef PAPIINSTR_RUNTIME_BASE_MESSAGE_H
+#define PAPIINSTR_RUNTIME_BASE_MESSAGE_H
 
 #include <stdbool.h>
 

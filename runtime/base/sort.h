@@ -1,6 +1,6 @@
 /* Sorting without qsort, which calls malloc. */
-#ifndef PAPIINSTR_RUNTIME_OUTPUT_SORT_H
-#define PAPIINSTR_RUNTIME_OUTPUT_SORT_H
+#ifndef PAPIINSTR_RUNTIME_BASE_SORT_H
+#define PAPIINSTR_RUNTIME_BASE_SORT_H
 
 #include "runtime/base/table.h"
 

@@ -1,6 +1,6 @@
 /* The runtime's one hash table: entries found by an owner and a number. It only grows. */
-#ifndef PAPIINSTR_RUNTIME_TABLE_H
-#define PAPIINSTR_RUNTIME_TABLE_H
+#ifndef PAPIINSTR_RUNTIME_BASE_TABLE_H
+#define PAPIINSTR_RUNTIME_BASE_TABLE_H
 
 #include "common/arena.h"
 #include "runtime/base/machine.h"

@@ -24,7 +24,7 @@ bool pi_can_write_results(void) {
 
 void pi_end(enum pi_occasion occasion, const char *ended) {
   if (!pi_sites.units && !pi_sites.newest)
-    return; /* the runtime is there for the PCM functions, or for regions that were not reached */
+    return; /* the runtime is only linked in, or its regions were not reached */
   if (pi_can_write_results())
     pi_write_results(occasion, ended);
   else if (pi_process.expects_results && pi_is_unmeasured_child())

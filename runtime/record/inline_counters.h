@@ -1,6 +1,6 @@
 /* Each thread's copy of the counters that instrumented code adds to by itself. */
-#ifndef PAPIINSTR_RUNTIME_PROBES_INLINE_COUNTERS_H
-#define PAPIINSTR_RUNTIME_PROBES_INLINE_COUNTERS_H
+#ifndef PAPIINSTR_RUNTIME_RECORD_INLINE_COUNTERS_H
+#define PAPIINSTR_RUNTIME_RECORD_INLINE_COUNTERS_H
 
 #include "runtime/record/thread.h"
 
