@@ -70,6 +70,24 @@ __attribute__((no_sanitize("thread"))) void pi_arena_unshare(const struct pi_are
   }
 }
 
+void pi_arena_empty(struct pi_arena *arena) {
+  struct pi_arena_chunk **link = &arena->chunks;
+  while (*link && (char *)*link + (*link)->size != arena->end)
+    link = &(*link)->next;
+  struct pi_arena_chunk *current = *link;
+  char *used_end = arena->next;
+  if (current)
+    *link = current->next;
+  pi_arena_release(arena);
+  if (!current)
+    return;
+  current->next = NULL;
+  arena->chunks = current;
+  arena->mapped = current->size;
+  arena->next = memset(current + 1, 0, (size_t)(used_end - (char *)(current + 1)));
+  arena->end = (char *)current + current->size;
+}
+
 void pi_arena_release(struct pi_arena *arena) {
   while (arena->chunks) {
     struct pi_arena_chunk *chunk = arena->chunks;

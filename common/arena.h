@@ -28,6 +28,8 @@ char *pi_arena_string(struct pi_arena *arena, const char *text);
 void pi_arena_unshare(const struct pi_arena *arena);
 /* Frees everything; the arena can be used again. */
 void pi_arena_release(struct pi_arena *arena);
+/* Likewise, but it keeps one chunk, whose pages then take no new faults. */
+void pi_arena_empty(struct pi_arena *arena);
 
 #define PI_NEW(arena, type, count) ((type *)pi_arena_alloc(arena, sizeof(type) * (size_t)(count)))
 

@@ -57,6 +57,7 @@ static void add_edge_rows(struct pi_arena *arena, struct pi_graph_rows *rows,
       [PI_EDGE_GOTO] = "goto",      [PI_EDGE_EXCEPTION] = "exception",
       [PI_EDGE_LEAVE] = "abnormal", [PI_EDGE_RESUME] = "abnormal",
   };
+  rows->edge_count = graph->edge_count;
   rows->edges = PI_NEW(arena, struct pi_edge_row, graph->edge_count);
   for (uint32_t e = 0; e < graph->edge_count; e++) {
     const struct pi_edge *edge = &graph->edges[e];
@@ -68,10 +69,10 @@ static void add_edge_rows(struct pi_arena *arena, struct pi_graph_rows *rows,
       rows->nodes[PI_ENTRY_NODE].count = rows->nodes[PI_EXIT_NODE].count = count;
     bool is_outcome = edge->kind == PI_EDGE_TRUE || edge->kind == PI_EDGE_FALSE;
     const char *label = edge->label ? edge->label : is_outcome ? kinds[edge->kind] : "";
-    /* Any call might not return. Listing them all would bury the function's own edges. */
-    if (edge->kind != PI_EDGE_LEAVE || count || pi_degree(&graph->out, edge->from) == 1)
-      rows->edges[rows->edge_count++] =
-          (struct pi_edge_row){edge->from, edge->to, kinds[edge->kind], label, count};
+    bool is_listed =
+        edge->kind != PI_EDGE_LEAVE || count || pi_degree(&graph->out, edge->from) == 1;
+    rows->edges[e] =
+        (struct pi_edge_row){edge->from, edge->to, kinds[edge->kind], label, count, is_listed};
   }
 }
 

@@ -25,6 +25,7 @@ struct pi_edge_row {
   uint32_t from, to;
   const char *kind, *label;
   uint64_t count;
+  bool is_listed; /* any call might not return, and listing them all would bury the other edges */
 };
 
 struct pi_graph_rows {
@@ -33,7 +34,7 @@ struct pi_graph_rows {
   bool segmented; /* the function has too many paths to number, and was cut */
   bool clamped;   /* a derived count was negative: the run stopped inside this function */
   struct pi_node_row *nodes; /* indexed by node; node 0 is the entry and node 1 the exit */
-  struct pi_edge_row *edges;
+  struct pi_edge_row *edges; /* in the graph's order, by `from` */
   size_t node_count, edge_count;
   struct pi_path_rows paths;
 };

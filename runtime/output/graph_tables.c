@@ -47,14 +47,11 @@ static void write_nodes(struct graph_writer *writer, const struct pi_graph_sum *
                                 .source_file = graph->nodes[node].source_file});
 }
 
-static bool edge_comes_first(const void *one, const void *other) {
-  return ((const struct pi_entry *)one)->key < ((const struct pi_entry *)other)->key;
-}
-
 static void write_edges(struct graph_writer *writer, const struct pi_graph_sum *graph) {
-  void **edges = pi_sorted_entries(&graph->edges, writer->arena, edge_comes_first);
-  for (size_t at = 0; at < graph->edges.count; at++) {
-    const struct pi_edge_row *row = &((const struct pi_edge_sum *)edges[at])->row;
+  for (size_t at = 0; at < graph->edge_count; at++) {
+    const struct pi_edge_row *row = &graph->edges[at];
+    if (!row->is_listed)
+      continue;
     pi_write_row(&writer->output->writer,
                  &(struct pi_edge_cells){.from = row->from,
                                          .to = row->to,

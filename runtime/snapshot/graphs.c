@@ -7,7 +7,6 @@
 
 enum {
   FIRST_BLOCK = 2, /* after the entry and the exit */
-  SCRATCH_SIZE = 1 << 20,
 };
 
 /* What one site has in the snapshot. Owner: the site. */
@@ -81,7 +80,7 @@ static struct pi_graph_sum *graph_of(struct collector *collector, const struct p
     graph->node_count = rows->node_count;
     graph->nodes = copy_nodes(collector->arena, rows);
     graph->node_sums = PI_NEW(collector->arena, struct pi_sums, rows->node_count);
-    graph->edges = graph->paths = (struct pi_table)PI_EMPTY_TABLE;
+    graph->paths = (struct pi_table)PI_EMPTY_TABLE;
   }
   return graph;
 }
@@ -103,14 +102,15 @@ static void add_nodes(struct collector *collector, struct pi_graph_sum *graph,
 
 static void add_edges(struct collector *collector, struct pi_graph_sum *graph,
                       const struct pi_graph_rows *rows) {
+  if (!graph->edges)
+    graph->edges = PI_NEW(collector->arena, struct pi_edge_row, rows->edge_count);
+  graph->edge_count = rows->edge_count;
   for (size_t i = 0; i < rows->edge_count; i++) {
-    const struct pi_edge_row *row = &rows->edges[i];
-    struct pi_edge_sum *edge = pi_table_get(&graph->edges, collector->arena, row->kind,
-                                            (uint64_t)row->from << 32 | row->to, sizeof *edge);
-    uint64_t count = edge->row.count + row->count;
-    edge->row = *row;
-    edge->row.count = count;
-    collector->result.reached |= count != 0;
+    struct pi_edge_row sum = rows->edges[i];
+    sum.count += graph->edges[i].count;
+    sum.is_listed |= graph->edges[i].is_listed;
+    graph->edges[i] = sum;
+    collector->result.reached |= sum.count != 0;
   }
 }
 
@@ -202,8 +202,7 @@ static void add_unit(struct collector *collector, const struct pi_unit_record *u
   for (const struct pi_site *site = unit->sites; site < unit->sites + unit->site_count; site++) {
     if (site->description.graph_size && !site->off)
       add_site(collector, site, sources, counters);
-    if (snapshot->scratch.mapped > SCRATCH_SIZE)
-      pi_arena_release(&snapshot->scratch);
+    pi_arena_empty(&snapshot->scratch);
   }
 }
 

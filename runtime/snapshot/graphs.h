@@ -11,16 +11,10 @@ struct pi_graph_sum {
   unsigned profile;
   const struct pi_node_row *nodes;
   struct pi_sums *node_sums;
-  size_t node_count;
-  struct pi_table edges, paths;
+  struct pi_edge_row *edges; /* null unless a copy has them */
+  size_t node_count, edge_count;
+  struct pi_table paths;
   struct pi_sums other_paths;
-};
-
-/* Copies list an abnormal edge only if they took it, so edges are matched by kind (the owner) and
- * by their ends (the key). */
-struct pi_edge_sum {
-  struct pi_entry entry;
-  struct pi_edge_row row;
 };
 
 struct pi_path_sum {

@@ -257,17 +257,15 @@ static void walk(struct walker *walker) {
 
 static void check_edges(const struct walker *walker, const struct pi_graph_rows *rows) {
   const struct pi_graph *graph = &walker->shape.graph;
-  const struct pi_edge_row *row = rows->edges;
+  REQUIRE(rows->edge_count == graph->edge_count);
   for (uint32_t e = 0; e < graph->edge_count; e++) {
     const struct pi_edge *edge = &graph->edges[e];
-    if (edge->kind == PI_EDGE_LEAVE && !walker->edge_counts[e] &&
-        pi_degree(&graph->out, edge->from) > 1)
-      continue;
+    const struct pi_edge_row *row = &rows->edges[e];
+    REQUIRE(row->is_listed == (edge->kind != PI_EDGE_LEAVE || walker->edge_counts[e] ||
+                               pi_degree(&graph->out, edge->from) == 1));
     REQUIRE(row->from == edge->from && row->to == edge->to);
     REQUIRE(row->count == walker->edge_counts[e]);
-    row++;
   }
-  REQUIRE(row == rows->edges + rows->edge_count);
   for (uint32_t n = 2; n < graph->node_count; n++) {
     REQUIRE(rows->nodes[n].count == walker->node_counts[n]);
     REQUIRE((walker->probes.profile & PI_COUNT_ONLY) ||
