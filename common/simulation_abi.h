@@ -1,10 +1,9 @@
 /* What code that is compiled with `simulate` and the runtime agree on. A change needs a new
  * PI_ABI_VERSION.
  *
- * Most accesses are to the line that their set of L1 saw last, and change nothing in an LRU model.
- * So each is first tested against the thread's filter, inline. Entry (address & PI_FILTER_MASK)
- * holds minus the address of a granule for which that is so, or zero. Only the others reach the
- * model, through a call that keeps every register. */
+ * Most accesses hit L1 and the TLB, and all that an LRU model needs to know of those is when. So
+ * each is first looked up in the thread's filter, inline, and leaves the clock's value there. Only
+ * the others reach the model, through a call that keeps every register. */
 #ifndef PAPIINSTR_COMMON_SIMULATION_ABI_H
 #define PAPIINSTR_COMMON_SIMULATION_ABI_H
 
@@ -14,13 +13,29 @@
 #define PI_SIMULATION_NOTE "papiinstr" /* an ELF note of this name marks a module that has one */
 
 enum {
-  PI_GRANULE = 64,
-  PI_FILTER_ENTRIES = 64,
-  /* Entries are a granule apart, so that finding one takes no shift. */
-  PI_FILTER_SIZE = PI_FILTER_ENTRIES * PI_GRANULE,
-  PI_FILTER_MASK = PI_FILTER_SIZE - PI_GRANULE,
-  /* The offset of a byte in the filter: whether runs of instructions are to be reported. */
-  PI_WANTS_RUNS = 8,
+  PI_GRANULE_BITS = 6,
+  PI_GRANULE = 1 << PI_GRANULE_BITS,
+  PI_FILTER_BITS = 14,
+  PI_FILTER_ENTRIES = 1 << PI_FILTER_BITS,
+};
+
+/* The clock's low bits never change. They say which runs of instructions are to be reported. */
+enum {
+  PI_WANTS_BRANCHES = 1, /* those that end in one */
+  PI_WANTS_RUNS = 2,     /* all */
+  PI_TICK = 4,           /* for each line that the model touches */
+  PI_TICKS_OF_ACCESS = 16 * PI_TICK,
+};
+
+struct pi_filter {
+  /* Simulated code keeps it in a register, and stores it before it calls or returns. */
+  uint64_t clock;
+  uint64_t padding;
+  /* By the low bits of a granule's number. */
+  struct pi_filter_entry {
+    uint64_t granule; /* the address of one that hits, or 0 */
+    uint64_t used;
+  } entries[PI_FILTER_ENTRIES];
 };
 
 /* A line of the source in one function. Each int32_t is a distance from itself. */
@@ -41,9 +56,7 @@ struct pi_access {
 struct pi_run {
   int32_t place; /* of its branch */
   uint16_t loads, stores;
-  uint16_t id; /* never 0 */
-  uint16_t
-      if_true; /* the id of the run that its conditional branch then leads to; 0 if it has none */
+  uint32_t branch; /* 0 unless it ends in a conditional one; else as good as random */
 };
 
 /* What `describe` is told of: the C library's functions by what they do with (a, b, n), and vector
@@ -62,6 +75,19 @@ enum pi_operation {
   PI_FIND_IN_STRING, /* the byte b at a */
   PI_READ_LANES,     /* at a; b is a pi_lanes */
   PI_WRITE_LANES,
+  PI_FREE,         /* the block at a */
+  PI_RESIZE,       /* the same, if realloc moves it */
+  PI_STEP_IN_TREE, /* from the node of a std::map at a */
+  PI_STEP_BACK_IN_TREE,
+  PI_GROW_STRING, /* the std::string at a */
+  PI_END_STRING,
+  /* The rest come after the call. */
+  PI_STRING_GROWN,   /* the one at a, by n bytes from b */
+  PI_STRING_CREATED, /* it has returned a block at a for a string, whose capacity is at b */
+  PI_ALLOCATED,      /* it has returned n bytes at a */
+  PI_ALLOCATED_ZEROS,
+  PI_RESIZED,
+  PI_DUPLICATED, /* it has returned a copy of the string at b */
 };
 
 struct pi_lanes {
@@ -80,9 +106,9 @@ struct pi_simulation {
   int64_t filter_offset; /* from the thread pointer to the address of the filter; 0 at first */
   /* Returns the filter, for a thread that has none yet and for `main`, which passes an address in
    * its frame. */
-  void *(*attach)(const void *main_frame);
+  struct pi_filter *(*attach)(const void *main_frame);
   void (*access)(void); /* takes the address in r11 or x16 */
-  void (*run)(void);
+  void (*run)(void);    /* takes the outcome of the branch in the low byte of the same */
   void (*describe)(struct pi_code_place *place, uint64_t operation, const void *a, const void *b,
                    uint64_t n);
 };

@@ -2,6 +2,7 @@
 
 #include "plugin/machine.h"
 #include "plugin/rare_calls.h"
+#include "plugin/simulate/clock.h"
 #include "plugin/trees.h"
 
 namespace papiinstr {
@@ -9,28 +10,41 @@ namespace {
 
 #define MODULE PI_SIMULATION_SYMBOL
 
-/* The texts are printf formats for templates of asm statements, so each % is doubled twice. */
+/* The texts are printf formats for templates of asm statements, so an operand has two % and a named
+ * register four. The operands are:
+ *
+ *   access  0 the clock, 1 the address, which may be destroyed, 4 the filter
+ *   run     0 the clock, 1 and 2 what its branch compares */
 #ifdef I386_OPTS_H
+
+#define R11 "%%%%r11"
 
 constexpr const char *scratch[] = {"r11", "cc"};
 constexpr char idle_code[] = "endbr64\n\tlea .Lpapiinstr_filter(%rip), %rax\n"
                              ".Lpapiinstr_idle:\n\tendbr64\n\tret";
-constexpr char in_our_dialect[] = "{|.att_syntax\n\t}%s{|\n\t.intel_syntax noprefix}";
-constexpr char fetch_text[] =
-    "mov " MODULE "(%%%%rip), %%%%%%V0\n\ttest %%%%%%V0, %%%%%%V0\n\tjz 1f\n\t"
-    "mov %%%%fs:(%%%%%%V0), %%%%%%V0\n1:";
-constexpr char field_text[] = "mov " MODULE "+%zu(%%%%rip), %%%%%%V0";
-constexpr char address_text[] = "lea %s(%%%%rip), %%%%%%V0";
+constexpr char in_our_dialect[] = "{|.att_syntax noprefix\n\t}%s{|\n\t.intel_syntax noprefix}";
+constexpr char fetch_text[] = "mov " MODULE "(%%%%rip), %%0\n\ttest %%0, %%0\n\tjz 1f\n\t"
+                              "mov %%%%fs:(%%0), %%0\n1:";
+constexpr char field_text[] = "mov " MODULE "+%zu(%%%%rip), %%0";
+constexpr char address_text[] = "lea %s(%%%%rip), %%0";
 
 /* What is rare goes to the end of the section. The function has calls, so it keeps nothing below
  * the stack pointer, which the call here would overwrite. */
-#define RARELY(jump, setup)                                                                        \
-  jump " 2f\n1:\n\t.subsection 1\n2:\t" setup "call *" MODULE "+%zu(%%%%rip)\n\t.byte 0xe9\n\t"    \
-       ".long 1b - . - 4, %s - ., %u, %u\n\t.subsection 0"
+#define RARELY(setup)                                                                              \
+  "\n\t.subsection 1\n2:\t" setup "\n\tcall *" MODULE "+%zu(%%%%rip)\n\t.byte 0xe9\n\t"            \
+  ".long 1b-.-4,%s-.,%u,%u\n\t.subsection 0"
 constexpr char access_text[] =
-    "mov %%%%%%V1, %%%%r11\n\tand $%d, %%%%r11d\n\tmov (%%%%%%V0,%%%%r11), %%%%r11\n\t"
-    "add %%%%%%V1, %%%%r11\n\tcmp $%u, %%%%r11\n\t" RARELY("ja", "mov %%%%%%V1, %%%%r11\n\t");
-constexpr char run_text[] = "cmpb $0, %d(%%%%%%V0)\n\t" RARELY("jne", "");
+    "mov %%k1," R11 "d\n\tshr $2," R11 "d\n\tand $0x3fff0," R11 "d\n\tsub 16(%%4," R11 "),%%1\n\t"
+    "cmp $%u,%%1\n\tja 2f\n\tmov %%0,24(%%4," R11
+    ")\n1:\tadd $64,%%0" RARELY("add 16(%%4," R11 "),%%1\n\tmov %%1," R11 "\n\tmov %%0,(%%4)");
+constexpr char run_text[] = "test $%d,%%b0\n\tjnz 2f\n1:" RARELY("%s");
+constexpr char outcome_text[] = "mov $%d," R11 "d";
+constexpr char comparison_text[] = "cmp %s,%%1\n\tset%s " R11 "b";
+constexpr char immediate_text[] = "$%ld", register_text[] = "%2";
+constexpr long least_immediate = INT32_MIN, most_immediate = INT32_MAX;
+constexpr const char *conditions[2][6] = {{"l", "le", "g", "ge", "e", "ne"},
+                                          {"b", "be", "a", "ae", "e", "ne"}};
+constexpr unsigned narrowest_comparison = 32;
 
 #else
 
@@ -46,15 +60,35 @@ constexpr char field_text[] = "adrp %%0, " MODULE "\n\tldr %%0, [%%0, :lo12:" MO
 constexpr char address_text[] = "adrp %%0, %1$s\n\tadd %%0, %%0, :lo12:%1$s";
 
 /* GCC takes each line for four bytes. */
-#define RARELY(skip, setup)                                                                        \
-  skip " 1f\n\t" setup "adrp x17, " MODULE "\n\tldr x17, [x17, :lo12:" MODULE                      \
-       "+%zu]\n\tblr x17\n\t"                                                                      \
-       "b 1f\n\t.word %s - .\n\t.word %u\n\t.word %u\n1:"
-constexpr char access_text[] = "and x16, %%1, %d\n\tldr x16, [%%0, x16]\n\tadd x16, x16, %%1\n\t"
-                               "cmp x16, %u\n\t" RARELY("b.ls", "mov x16, %%1\n\t");
-constexpr char run_text[] = "ldrb w16, [%%0, %d]\n\t" RARELY("cbz w16,", "");
+#define RARELY(setup, onward)                                                                      \
+  "\n\t" setup "\n\tadrp x17, " MODULE "\n\tldr x17, [x17, :lo12:" MODULE "+%zu]\n\tblr x17\n\t"   \
+  "b " onward "\n\t.word %s - .\n\t.word %u\n\t.word %u\n"
+constexpr char access_text[] =
+    "ubfx x16, %%1, 6, 14\n\tadd x16, %%4, x16, lsl 4\n\tldr x17, [x16, 16]\n\t"
+    "sub x17, %%1, x17\n\tcmp x17, %u\n\tb.ls 1f" RARELY(
+        "mov x16, %%1\n\tstr %%0, [%%4]", "2f") "1:\tstr %%0, [x16, 24]\n2:\tadd %%0, %%0, 64";
+constexpr char run_text[] = "tst %%0, %d\n\tb.eq 1f" RARELY("%s", "1f") "1:";
+constexpr char outcome_text[] = "mov x16, %d";
+constexpr char comparison_text[] = "cmp %%1, %s\n\tcset x16, %s";
+constexpr char immediate_text[] = "%ld", register_text[] = "%2";
+constexpr long least_immediate = 0, most_immediate = 4095;
+constexpr const char *conditions[2][6] = {{"lt", "le", "gt", "ge", "eq", "ne"},
+                                          {"lo", "ls", "hi", "hs", "eq", "ne"}};
+constexpr unsigned narrowest_comparison = 64;
 
 #endif
+
+static_assert(PI_GRANULE_BITS == 6 && PI_FILTER_BITS == 14 && PI_TICKS_OF_ACCESS == 64 &&
+                  offsetof(pi_filter, entries) == 16 && sizeof(pi_filter::entries[0]) == 16,
+              "access_text has these");
+
+/* In the order of `conditions`, whose second row is for unsigned types. */
+constexpr tree_code comparisons[] = {LT_EXPR, LE_EXPR, GT_EXPR, GE_EXPR, EQ_EXPR, NE_EXPR};
+
+size_t comparison_of(const gcond *branch) {
+  return std::find(std::begin(comparisons), std::end(comparisons), gimple_cond_code(branch)) -
+         comparisons;
+}
 
 template <typename... Values> std::string formatted(const char *format, Values... values) {
   std::string text(snprintf(nullptr, 0, format, values...), ' ');
@@ -96,7 +130,7 @@ void define_simulation() {
     return;
   fprintf(asm_out_file,
           "\t.pushsection .bss." MODULE ",\"awG\",%%nobits," MODULE ",comdat\n"
-          "\t.balign 8\n.Lpapiinstr_filter:\n\t.zero %d\n\t.popsection\n"
+          "\t.balign 8\n.Lpapiinstr_filter:\n\t.zero %zu\n\t.popsection\n"
           "\t.pushsection .text." MODULE ",\"axG\",%%progbits," MODULE ",comdat\n"
           "\t.balign 4\n%s.Lpapiinstr_attach:\n\t%s\n%s\t.popsection\n"
           "\t.pushsection .data." MODULE ",\"awG\",%%progbits," MODULE ",comdat\n"
@@ -106,7 +140,7 @@ void define_simulation() {
           "\t.pushsection .note.papiinstr,\"a\",%%note\n"
           "\t.balign 4\n\t.long %zu, 0, 1\n\t.asciz \"" PI_SIMULATION_NOTE "\"\n\t.balign 4\n"
           "\t.popsection\n",
-          PI_FILTER_SIZE, uses_intel_syntax() ? "\t.att_syntax\n" : "", idle_code,
+          sizeof(pi_filter), uses_intel_syntax() ? "\t.att_syntax\n" : "", idle_code,
           uses_intel_syntax() ? "\t.intel_syntax noprefix\n" : "", sizeof PI_SIMULATION_NOTE);
 }
 
@@ -119,7 +153,17 @@ tree aligned_local() {
   return build_fold_addr_expr(local);
 }
 
+std::string text_of(const pi_run &figures, const std::string &outcome, const std::string &place) {
+  return formatted(run_text, PI_WANTS_RUNS | (figures.branch ? PI_WANTS_BRANCHES : 0),
+                   outcome.c_str(), offsetof(pi_simulation, run), place.c_str(),
+                   figures.loads | unsigned(figures.stores) << 16, figures.branch);
+}
+
 } // namespace
+
+bool is_main(tree function) {
+  return DECL_NAME(function) && MAIN_NAME_P(DECL_NAME(function)) && TREE_PUBLIC(function);
+}
 
 tree simulation_address() {
   tree module = build_decl(UNKNOWN_LOCATION, VAR_DECL, get_identifier(MODULE), uint64_type_node);
@@ -133,15 +177,19 @@ tree simulation_address() {
   return address_of(module);
 }
 
-feeder::feeder() : filter(create_tmp_reg(ptr_type_node)), first(gimple_build_nop()) {
+feeder::feeder()
+    : filter(create_tmp_reg(ptr_type_node)), clock(create_tmp_reg(uint64_type_node)),
+      first(gimple_build_nop()) {
   define_simulation();
   insert_at_entry(first);
+}
+
+void feeder::finish(const probe_code &ours) const {
+  hand_clock_on(clock, volatile_word_at(filter, offsetof(pi_filter, clock)), ours);
   gimple_seq code = nullptr;
-  const bool is_main =
-      DECL_NAME(cfun->decl) && MAIN_NAME_P(DECL_NAME(cfun->decl)) && TREE_PUBLIC(cfun->decl);
   gcall *attach = call_of(&code, offsetof(pi_simulation, attach), filter,
-                          {is_main ? aligned_local() : null_pointer_node});
-  if (is_main) {
+                          {is_main(cfun->decl) ? aligned_local() : null_pointer_node});
+  if (is_main(cfun->decl)) {
     insert_before(first, code);
     return;
   }
@@ -155,17 +203,44 @@ feeder::feeder() : filter(create_tmp_reg(ptr_type_node)), first(gimple_build_nop
 }
 
 gimple *feeder::access(tree address, unsigned size, const std::string &place) const {
-  return instructions(formatted(access_text, PI_FILTER_MASK, PI_GRANULE - size,
-                                offsetof(pi_simulation, access), place.c_str(), size, 0U),
-                      {}, {{"r", filter}, {"r", address}});
+  return instructions(formatted(access_text, PI_GRANULE - size, offsetof(pi_simulation, access),
+                                place.c_str(), size, 0U),
+                      {{"=&r", clock}, {"=&r", temporary(TREE_TYPE(address))}},
+                      {{"0", clock}, {"1", address}, {"r", filter}});
 }
 
-gimple *feeder::run(const pi_run &figures, const std::string &place) const {
-  const auto both = [](unsigned low, unsigned high) { return low | high << 16; };
-  return instructions(formatted(run_text, PI_WANTS_RUNS, offsetof(pi_simulation, run),
-                                place.c_str(), both(figures.loads, figures.stores),
-                                both(figures.id, figures.if_true)),
-                      {}, {{"r", filter}});
+gimple *feeder::run(const pi_run &figures, bool outcome, const std::string &place) const {
+  return instructions(text_of(figures, formatted(outcome_text, outcome), place), {},
+                      {{"r", clock}});
+}
+
+bool feeder::can_repeat(const gcond *branch) {
+  tree type = TREE_TYPE(gimple_cond_lhs(branch));
+  return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type)) && TYPE_PRECISION(type) <= 64 &&
+         comparison_of(branch) < std::size(comparisons);
+}
+
+gimple_seq feeder::run(const pi_run &figures, const gcond *branch, const std::string &place) const {
+  tree given = TREE_TYPE(gimple_cond_lhs(branch));
+  const bool is_unsigned = TYPE_UNSIGNED(given);
+  tree type = build_nonstandard_integer_type(
+      TYPE_PRECISION(given) <= narrowest_comparison ? narrowest_comparison : 64, is_unsigned);
+  gimple_seq code = nullptr;
+  tree left = converted(&code, type, gimple_cond_lhs(branch));
+  tree right = converted(&code, type, gimple_cond_rhs(branch));
+  const bool is_immediate = TREE_CODE(right) == INTEGER_CST &&
+                            int_cst_value(right) >= least_immediate &&
+                            int_cst_value(right) <= most_immediate;
+  const std::string other =
+      is_immediate ? formatted(immediate_text, int_cst_value(right)) : register_text;
+  const std::string text = text_of(
+      figures,
+      formatted(comparison_text, other.c_str(), conditions[is_unsigned][comparison_of(branch)]),
+      place);
+  gimple_seq_add_stmt(
+      &code, is_immediate ? instructions(text, {}, {{"r", clock}, {"r", left}})
+                          : instructions(text, {}, {{"r", clock}, {"r", left}, {"r", right}}));
+  return code;
 }
 
 gimple_seq feeder::operation(pi_operation what, tree a, tree b, tree n, const std::string &place) {

@@ -5,6 +5,7 @@
 #include "plugin/gcc.h"
 
 #include "common/simulation_abi.h"
+#include "plugin/simulate/probe_code.h"
 
 namespace papiinstr {
 
@@ -14,24 +15,33 @@ tree simulation_address();
 /* For the current function. A `place` is a label from places.h. */
 class feeder {
 public:
-  /* Finds the thread's filter at the function's entry, and gives the thread one if need be. */
   feeder();
 
-  /* At the entry, after that. */
+  /* At the entry. */
   gimple *start() const {
     return first;
   }
 
   /* `size` is at most a granule. */
   gimple *access(tree address, unsigned size, const std::string &place) const;
-  gimple *run(const pi_run &figures, const std::string &place) const;
+  /* For a run with no branch, or one whose outcome is known where the code goes. */
+  gimple *run(const pi_run &figures, bool outcome, const std::string &place) const;
+  /* For one that ends in a comparison of integers or pointers. It is repeated only if need be. */
+  gimple_seq run(const pi_run &figures, const gcond *branch, const std::string &place) const;
+  static bool can_repeat(const gcond *branch);
   /* The arguments are GIMPLE values. */
   static gimple_seq operation(pi_operation what, tree a, tree b, tree n, const std::string &place);
 
+  /* Once all those are in place: finds the thread's filter at the entry, giving the thread one if
+   * need be, and hands the clock on. */
+  void finish(const probe_code &ours) const;
+
 private:
-  tree filter;
+  tree filter, clock;
   gimple *first;
 };
+
+bool is_main(tree function);
 
 } // namespace papiinstr
 

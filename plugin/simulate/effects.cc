@@ -1,6 +1,7 @@
 #include "plugin/simulate/effects.h"
 
 #include "plugin/names.h"
+#include "plugin/simulate/libraries.h"
 #include "plugin/simulate/places.h"
 #include "plugin/trees.h"
 
@@ -8,10 +9,6 @@ namespace papiinstr {
 namespace {
 
 using effects = std::vector<effect>;
-
-tree no_limit() {
-  return word(UINT64_MAX);
-}
 
 /* A small local whose address is never taken goes into registers. */
 bool is_in_memory(tree base) {
@@ -71,63 +68,6 @@ effects of_assignment(gimple *statement) {
   add(all, read);
   add(all, write);
   return all;
-}
-
-/* By their symbols, since -fno-builtin and Fortran have no built-ins for them. Each number is that
- * of an argument, or -1. */
-std::optional<effect> of_library_call(const gcall *call, std::string_view symbol) {
-  struct meaning {
-    pi_operation operation;
-    int a, b, n;
-  };
-  static const std::unordered_map<std::string_view, meaning> known = {
-      {"memset", {PI_WRITE, 0, -1, 2}},
-      {"bzero", {PI_WRITE, 0, -1, 1}},
-      {"explicit_bzero", {PI_WRITE, 0, -1, 1}},
-      {"memcpy", {PI_COPY, 0, 1, 2}},
-      {"memmove", {PI_COPY, 0, 1, 2}},
-      {"mempcpy", {PI_COPY, 0, 1, 2}},
-      {"bcopy", {PI_COPY, 1, 0, 2}},
-      {"memcmp", {PI_COMPARE, 0, 1, 2}},
-      {"bcmp", {PI_COMPARE, 0, 1, 2}},
-      {"memchr", {PI_FIND, 0, 1, 2}},
-      {"rawmemchr", {PI_FIND, 0, 1, -1}},
-      {"strlen", {PI_READ_STRING, 0, -1, -1}},
-      {"strnlen", {PI_READ_STRING, 0, -1, 1}},
-      {"strrchr", {PI_READ_STRING, 0, -1, -1}},
-      {"strdup", {PI_READ_STRING, 0, -1, -1}},
-      {"strndup", {PI_READ_STRING, 0, -1, 1}},
-      {"strcpy", {PI_COPY_STRING, 0, 1, -1}},
-      {"stpcpy", {PI_COPY_STRING, 0, 1, -1}},
-      {"strncpy", {PI_PAD_STRING, 0, 1, 2}},
-      {"stpncpy", {PI_PAD_STRING, 0, 1, 2}},
-      {"strcat", {PI_APPEND_STRING, 0, 1, -1}},
-      {"strncat", {PI_APPEND_STRING, 0, 1, 2}},
-      {"strcmp", {PI_COMPARE_STRING, 0, 1, -1}},
-      {"strncmp", {PI_COMPARE_STRING, 0, 1, 2}},
-      {"strchr", {PI_FIND_IN_STRING, 0, 1, -1}},
-      {"strchrnul", {PI_FIND_IN_STRING, 0, 1, -1}},
-  };
-  /* __memcpy_chk and __builtin_memcmp_eq begin with the same arguments as the plain functions. */
-  for (const std::string_view prefix : {"__builtin_", "__"})
-    symbol.remove_prefix(symbol.substr(0, prefix.size()) == prefix ? prefix.size() : 0);
-  const auto found =
-      known.find(symbol.substr(0, std::min(symbol.rfind("_chk"), symbol.rfind("_eq"))));
-  if (found == known.end())
-    return std::nullopt;
-  const auto [operation, a, b, n] = found->second;
-  const auto argument = [&](int index, tree otherwise) {
-    if (index < 0)
-      return otherwise;
-    tree value =
-        unsigned(index) < gimple_call_num_args(call) ? gimple_call_arg(call, index) : NULL_TREE;
-    return value && (POINTER_TYPE_P(TREE_TYPE(value)) || INTEGRAL_TYPE_P(TREE_TYPE(value)))
-               ? value
-               : NULL_TREE;
-  };
-  const effect made = {operation, argument(a, NULL_TREE), argument(b, word(0)),
-                       argument(n, no_limit())};
-  return made.a && made.b && made.n ? std::optional(made) : std::nullopt;
 }
 
 bool has(std::string_view name, std::string_view part) {
@@ -265,14 +205,16 @@ effects of_callee(const gcall *call) {
     return gimple_vuse(call) ? of_target_call(call, name) : effects();
   if (fndecl_built_in_p(callee) && (has(name, "__atomic_") || has(name, "__sync_")))
     return of_atomic(call, name);
-  effects all;
-  add(all,
-      of_library_call(call, fndecl_built_in_p(callee) ? std::string(name) : symbol_name(callee)));
-  return all;
+  return effects_in_library(call,
+                            fndecl_built_in_p(callee) ? std::string(name) : symbol_name(callee));
 }
 
 /* A large result is stored by the callee. */
 effects of_call(const gcall *call) {
+  /* Nothing may come before such a call. A visit to the model after it, of no bytes, tells the
+   * model that it is no longer at work, if a signal handler has jumped out of it. */
+  if (gimple_call_flags(call) & ECF_RETURNS_TWICE)
+    return {{PI_READ, word(0), word(0), word(0), true}};
   effects all;
   for (unsigned i = 0; i < gimple_call_num_args(call); i++)
     add(all, access_to(gimple_call_arg(call, i), PI_READ));

@@ -4,17 +4,9 @@
 
 #include "plugin/gcc.h"
 
-#include "common/simulation_abi.h"
+#include "plugin/simulate/effect.h"
 
 namespace papiinstr {
-
-/* Its trees are expressions, which may need statements of their own. */
-struct effect {
-  pi_operation operation;
-  tree a, b, n;
-  /* Stores that have to come first, as pairs of place and value. */
-  std::vector<std::pair<tree, tree>> setup = {};
-};
 
 /* In their order. Variables that live in registers have none. */
 std::vector<effect> effects_of(gimple *statement);

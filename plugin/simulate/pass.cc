@@ -1,6 +1,7 @@
 #include "plugin/simulate/pass.h"
 
 #include "plugin/names.h"
+#include "plugin/simulate/clock.h"
 #include "plugin/simulate/code.h"
 #include "plugin/simulate/effects.h"
 #include "plugin/simulate/places.h"
@@ -21,17 +22,9 @@ struct step {
 
 /* A probe's call can come between two of these, so each is counted on its own. */
 struct straight_run {
-  gimple *first; /* null if it is empty */
-  basic_block block;
-  pi_run figures = {};
-  gimple *branch = nullptr;
-  bool follows_branch = false;
+  pi_run figures;
+  gimple *last; /* its call or its branch, if it has one */
 };
-
-bool is_real_call(const gimple *statement) {
-  return is_gimple_call(statement) && !gimple_call_internal_p(statement) &&
-         !gimple_inexpensive_call_p(const_cast<gcall *>(as_a<const gcall *>(statement)));
-}
 
 bool is_small(const effect &one) {
   return one.operation <= PI_WRITE && tree_fits_uhwi_p(one.n) &&
@@ -46,55 +39,46 @@ public:
       survey(block);
     }
     const feeder model;
-    for (const straight_run &next : runs)
-      report(model, next);
     for (const step &next : steps)
       feed(model, next);
+    for (const straight_run &next : runs)
+      report(model, next);
     feed_frame(model);
+    model.finish(ours);
   }
 
 private:
   /* The same in every build of the function, and never 0. */
-  uint16_t id_of(basic_block block) const {
+  uint32_t id_of(basic_block block) const {
     return (function_hash + block->index * 40503U) % UINT16_MAX + 1;
   }
 
-  bool ends_in_branch(basic_block block) const {
-    const gimple_stmt_iterator last = gsi_last_bb(block);
-    return !gsi_end_p(last) && is_a<gcond *>(gsi_stmt(last)) && !ours.has(gsi_stmt(last));
-  }
-
   void survey(basic_block block) {
-    runs.push_back({nullptr, block});
-    for (unsigned i = 0; i < EDGE_COUNT(block->preds); i++)
-      runs.back().follows_branch |= ends_in_branch(EDGE_PRED(block, i)->src);
     std::optional<effect> last;
+    gimple *statement = nullptr;
     for (gimple_stmt_iterator at = gsi_start_nondebug_after_labels_bb(block); !gsi_end_p(at);
          gsi_next_nondebug(&at)) {
-      gimple *statement = gsi_stmt(at);
-      const bool is_ours = ours.has(statement),
-                 returns_twice = is_gimple_call(statement) &&
-                                 (gimple_call_flags(statement) & ECF_RETURNS_TWICE);
-      if (!runs.back().first && !returns_twice) /* nothing may come before such a call */
-        runs.back().first = statement;
-      if (!is_ours && !returns_twice)
+      statement = gsi_stmt(at);
+      const bool is_ours = ours.has(statement);
+      if (!is_ours)
         add_step(statement, last);
       has_calls |= is_real_call(statement) && !is_ours;
       if (is_a<greturn *>(statement))
         returns.push_back(statement);
-      if (is_real_call(statement) ||
-          std::max(runs.back().figures.loads, runs.back().figures.stores) > INT16_MAX) {
-        runs.push_back(
-            {nullptr, block, {}, nullptr, !runs.back().first && runs.back().follows_branch});
+      if (is_a<gcond *>(statement) && !is_ours)
+        figures.branch = id_of(block);
+      if (is_real_call(statement) || std::max(figures.loads, figures.stores) > INT16_MAX) {
+        end_run(statement);
         last.reset();
       }
     }
-    if (ends_in_branch(block)) {
-      edge if_true = nullptr, if_false = nullptr;
-      extract_true_false_edges_from_block(block, &if_true, &if_false);
-      runs.back().branch = gsi_stmt(gsi_last_bb(block));
-      runs.back().figures.if_true = id_of(if_true->dest);
-    }
+    end_run(statement);
+  }
+
+  void end_run(gimple *last) {
+    if (figures.loads || figures.stores || figures.branch)
+      runs.push_back({figures, last});
+    figures = {};
   }
 
   /* A second access to the same bytes, with none in between, changes nothing in the model. */
@@ -102,7 +86,7 @@ private:
     step made = {statement, {}};
     for (const effect &next : effects_of(statement)) {
       if (is_small(next))
-        (next.operation == PI_READ ? runs.back().figures.loads : runs.back().figures.stores)++;
+        (next.operation == PI_READ ? figures.loads : figures.stores)++;
       if (!is_small(next) || !last || !operand_equal_p(last->a, next.a) ||
           tree_int_cst_lt(last->n, next.n))
         made.effects.push_back(next);
@@ -112,62 +96,73 @@ private:
       steps.push_back(std::move(made));
   }
 
-  void report(const feeder &model, const straight_run &next) const {
-    pi_run figures = next.figures;
-    figures.id = id_of(next.block);
-    if (!figures.loads && !figures.stores && !figures.if_true && !next.follows_branch)
+  static void report(const feeder &model, const straight_run &next) {
+    if (!next.figures.branch) {
+      insert_before(next.last, model.run(next.figures, false, entry_label()));
       return;
-    gimple *code = model.run(figures, next.branch ? place_label(next.branch) : entry_label());
-    if (next.first) {
-      insert_before(next.first, code);
-    } else if (gimple_stmt_iterator end = gsi_last_bb(next.block);
-               gsi_end_p(end) || !stmt_ends_bb_p(gsi_stmt(end))) {
-      gsi_insert_after(&end, code, GSI_NEW_STMT);
     }
+    const auto *branch = as_a<const gcond *>(next.last);
+    const std::string place = place_label(branch);
+    if (feeder::can_repeat(branch)) {
+      insert_before(next.last, model.run(next.figures, branch, place));
+      return;
+    }
+    edge if_true = nullptr, if_false = nullptr;
+    extract_true_false_edges_from_block(gimple_bb(branch), &if_true, &if_false);
+    for (edge way : {if_true, if_false})
+      gsi_insert_on_edge_immediate(way, model.run(next.figures, way == if_true, place));
   }
 
-  static tree value_before(gimple *statement, tree expression) {
-    gimple_stmt_iterator at = gsi_for_stmt(statement);
-    return force_gimple_operand_gsi(&at, unshare_expr(expression), true, NULL_TREE, true,
-                                    GSI_SAME_STMT);
+  static tree value_in(gimple_seq *code, tree expression) {
+    gimple_seq own = nullptr;
+    tree value = force_gimple_operand(unshare_expr(expression), &own, true, NULL_TREE);
+    gimple_seq_add_seq(code, own);
+    return value;
   }
 
   static void feed(const feeder &model, const step &next) {
     gimple *statement = next.statement;
     const std::string place = place_label(statement);
     for (const effect &one : next.effects) {
-      for (const auto &[target, value] : one.setup)
-        insert_before(statement, gimple_build_assign(target, value_before(statement, value)));
-      tree a = value_before(statement, one.a);
-      insert_before(statement, is_small(one) ? model.access(a, tree_to_uhwi(one.n), place)
-                                             : feeder::operation(
-                                                   one.operation, a, value_before(statement, one.b),
-                                                   value_before(statement, one.n), place));
+      gimple_seq code = nullptr;
+      for (const auto &[target, value] : one.setup) {
+        tree computed = value_in(&code, value);
+        gimple_seq_add_stmt(&code, gimple_build_assign(target, computed));
+      }
+      tree a = value_in(&code, one.a), b = value_in(&code, one.b), n = value_in(&code, one.n);
+      if (is_small(one))
+        gimple_seq_add_stmt(&code, model.access(a, tree_to_uhwi(n), place));
+      else
+        gimple_seq_add_seq(&code, feeder::operation(one.operation, a, b, n, place));
+      if (one.comes_after)
+        gimple_call_set_tail(as_a<gcall *>(statement), false);
+      (one.comes_after ? insert_after : insert_before)(statement, code);
     }
   }
 
-  static void feed_stack(const feeder &model, gimple *before, int depth) {
+  static gimple_seq stack_access(const feeder &model, int depth) {
     gimple_seq code = nullptr;
     tree frame = call_builtin(&code, "__builtin_papiinstr_stack", BUILT_IN_DWARF_CFA);
     tree address = compute(&code, POINTER_PLUS_EXPR, frame, size_int(-depth));
     gimple_seq_add_stmt(&code, model.access(address, sizeof(uint64_t), entry_label()));
-    insert_before(before, code);
+    return code;
   }
 
   /* What lies above main's frame moves from run to run. */
   void feed_frame(const feeder &model) const {
-    if (DECL_NAME(cfun->decl) && MAIN_NAME_P(DECL_NAME(cfun->decl)))
+    if (is_main(cfun->decl))
       return;
-    feed_stack(model, model.start(), return_address_depth);
-    if (!has_calls)
-      return;
-    feed_stack(model, model.start(), saved_registers_depth);
-    for (gimple *leaving : returns)
-      feed_stack(model, leaving, return_address_depth);
+    if (has_calls) {
+      insert_after(model.start(), stack_access(model, saved_registers_depth));
+      for (gimple *leaving : returns)
+        insert_before(leaving, stack_access(model, return_address_depth));
+    }
+    insert_after(model.start(), stack_access(model, return_address_depth));
   }
 
   const probe_code ours;
   const unsigned function_hash = htab_hash_string(symbol_name(cfun->decl).c_str());
+  pi_run figures = {}; /* of the run that is being surveyed */
   std::vector<straight_run> runs;
   std::vector<step> steps;
   std::vector<gimple *> returns;

@@ -2,28 +2,29 @@
 
 #include "runtime/base/message.h"
 #include "runtime/record/claim.h"
+#include "runtime/simulation/entries.h"
 #include "runtime/simulation/layout.h"
 #include "runtime/simulation/models.h"
 #include "runtime/simulation/operations.h"
 
 /* For a thread that cannot have a model: nothing passes it, and the model then does nothing. */
-static uint64_t no_filter[PI_FILTER_SIZE / sizeof(uint64_t)];
+static struct pi_filter no_filter;
 
 /* Only a thread with a state is seen to end, and gives its model back. */
-static void *attach(const void *main_frame) {
+static struct pi_filter *attach(const void *main_frame) {
   if (!pi_thread_get())
-    return no_filter;
+    return &no_filter;
   struct pi_own_work work;
   pi_own_work_begin(&work);
   struct pi_model *model = pi_model_get();
   if (!model) {
     pi_warn_out_of_memory();
   } else if (main_frame) {
-    pi_layout_set_stack(main_frame);
     pi_model_clear_filter(model);
+    pi_layout_set_stack(main_frame);
   }
   pi_own_work_end(&work);
-  return model ? (void *)model : no_filter;
+  return model ? &model->filter : &no_filter;
 }
 
 void pi_simulation_connect(const struct pi_unit *unit) {

@@ -1,40 +1,78 @@
-/* A set-associative cache that replaces the least recently used block: a line, or a page. */
+/* A set-associative cache that replaces the least recently used block: a line, or a page.
+ *
+ * Each way has the time of its last use. Keeping ways in order would take a loop whose end the
+ * processor cannot predict, which costs more than all the rest of a lookup. */
 #ifndef PAPIINSTR_RUNTIME_SIMULATION_CACHE_H
 #define PAPIINSTR_RUNTIME_SIMULATION_CACHE_H
 
 #include "runtime/base/machine.h"
 
 #include <stdbool.h>
+#include <stddef.h>
+
+struct pi_way {
+  uint64_t block; /* 0 is none */
+  uint64_t used;
+};
 
 struct pi_cache {
-  uint64_t *blocks; /* set by set, most recent first; 0 is none */
-  uint64_t sets, ways;
-  uint64_t set_mask; /* 0 unless there are several sets, and a power of two */
+  struct pi_way *ways; /* set by set */
+  uint64_t sets, width;
+  uint64_t set_mask;    /* 0 unless there are several sets, and a power of two */
+  unsigned char *hints; /* by a block's low bits: where in its set such a block was last found */
+  uint64_t hint_mask;
 };
 
+/* The number of the first way of the block's set. */
 PI_INLINE uint64_t pi_cache_set(const struct pi_cache *cache, uint64_t block) {
-  return cache->set_mask ? block & cache->set_mask : block % cache->sets;
+  return (PI_UNLIKELY(!cache->set_mask) ? block % cache->sets : block & cache->set_mask) *
+         cache->width;
 }
 
-enum pi_lookup {
-  PI_MOST_RECENT,
-  PI_HIT,
-  PI_MISS,
+/* Null if the block is not there. */
+PI_INLINE struct pi_way *pi_cache_find(const struct pi_cache *cache, uint64_t block) {
+  struct pi_way *set = cache->ways + pi_cache_set(cache, block);
+  unsigned char *hint = &cache->hints[block & cache->hint_mask];
+  if (!PI_UNLIKELY(set[*hint].block != block))
+    return &set[*hint];
+#pragma GCC unroll 4
+  for (uint64_t way = 0; way < cache->width; way++) {
+    if (PI_UNLIKELY(set[way].block == block)) {
+      *hint = (unsigned char)way;
+      return &set[way];
+    }
+  }
+  return NULL;
+}
+
+/* The search for the oldest way of a set. It goes by age and not by time, since a signal can set
+ * the clock back, and what then lies in the future should not stay in the cache for ever. */
+struct pi_oldest {
+  uint64_t age, way;
 };
 
-PI_INLINE enum pi_lookup pi_cache_use(const struct pi_cache *cache, uint64_t set, uint64_t block) {
-  uint64_t *way = cache->blocks + set * cache->ways, *end = way + cache->ways;
-  uint64_t moving = *way;
-  if (moving == block)
-    return PI_MOST_RECENT;
-  for (*way++ = block; way != end; way++) {
-    uint64_t older = *way;
-    *way = moving;
-    if (older == block)
-      return PI_HIT;
-    moving = older;
-  }
-  return PI_MISS;
+PI_INLINE struct pi_oldest pi_older(struct pi_oldest oldest, uint64_t age, uint64_t way) {
+  uint64_t chosen = age > oldest.age ? way : oldest.way; /* not to be made a branch */
+  return (struct pi_oldest){age > oldest.age ? age : oldest.age, pi_opaque(chosen)};
+}
+
+/* Of the block's set. */
+PI_INLINE struct pi_way *pi_cache_oldest(const struct pi_cache *cache, uint64_t block,
+                                         uint64_t now) {
+  struct pi_way *set = cache->ways + pi_cache_set(cache, block);
+  struct pi_oldest oldest = {0, 0};
+#pragma GCC unroll 4
+  for (uint64_t way = 0; way < cache->width; way++)
+    oldest = pi_older(oldest, now - set[way].used, way);
+  cache->hints[block & cache->hint_mask] = (unsigned char)oldest.way;
+  return &set[oldest.way];
+}
+
+/* Returns whether it hit. */
+PI_INLINE bool pi_cache_use(const struct pi_cache *cache, uint64_t block, uint64_t now) {
+  struct pi_way *found = pi_cache_find(cache, block);
+  *(found ? found : pi_cache_oldest(cache, block, now)) = (struct pi_way){block, now};
+  return found;
 }
 
 #endif

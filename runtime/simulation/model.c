@@ -3,170 +3,207 @@
 #include "runtime/simulation/layout.h"
 
 enum {
-  ENTRY_WORDS = PI_GRANULE / sizeof(uint64_t),
+  PAGE = 1 << PI_MODEL_PAGE_BITS,
   MISSES_BETWEEN_UPDATES = 4096,
 };
 
 struct pi_model_needs pi_model_needs;
+bool pi_lines_are_paused;
 _Thread_local struct pi_model *pi_model;
 
-PI_INLINE void count(struct pi_model *model, struct pi_code_place *place,
-                     enum pi_simulated counter) {
-  model->counts[counter]++;
-  model->results->lines[(uint64_t)pi_place_number(place) * pi_model_needs.columns +
-                        pi_model_needs.column_of[counter]]++;
+PI_INLINE uint64_t bit_in_page(uint64_t steady) {
+  return UINT64_C(1) << steady % PAGE / PI_GRANULE;
 }
 
-PI_INLINE void forget(struct pi_model *model, uint64_t entries) {
-  for (; entries; entries &= entries - 1)
-    model->filter[(size_t)__builtin_ctzll(entries) * ENTRY_WORDS] = 0;
+PI_INLINE uint64_t later(uint64_t one, uint64_t other, uint64_t now) {
+  return now - one < now - other ? one : other;
+}
+
+PI_INLINE struct pi_page_entries *entries_of(struct pi_model *model, const struct pi_way *page) {
+  return &model->pages[page - model->caches[PI_TLB].ways];
+}
+
+/* These two hand the time in an entry back to its page or its line, before the entry is emptied. */
+PI_INLINE void leave_page(struct pi_model *model, const struct pi_filter_entry *entry,
+                          uint64_t now) {
+  uint64_t steady = pi_steady_address(entry->granule);
+  struct pi_way *page = pi_cache_find(&model->caches[PI_TLB], steady / PAGE);
+  if (PI_UNLIKELY(!page))
+    return;
+  page->used = later(page->used, entry->used, now);
+  entries_of(model, page)->granules &= ~bit_in_page(steady);
+}
+
+static void leave_line(struct pi_model *model, const struct pi_filter_entry *entry) {
+  const struct pi_cache *cache = &model->caches[PI_L1];
+  uint64_t set = pi_cache_set(cache, pi_steady_address(entry->granule) >> pi_model_needs.line_bits);
+  uint64_t found = UINT64_MAX;
+  for (uint64_t way = set; way < set + cache->width; way++)
+    found = pi_opaque(model->l1[way].entry == entry ? way : found);
+  if (PI_UNLIKELY(found == UINT64_MAX))
+    return;
+  model->spare_entries[found].used = entry->used;
+  model->l1[found].entry = &model->spare_entries[found];
+}
+
+static __attribute__((noinline)) void empty_entry(struct pi_model *model,
+                                                  struct pi_filter_entry *entry) {
+  if (pi_model_needs.tlb)
+    leave_page(model, entry, model->filter.clock);
+  if (pi_model_needs.cache_levels)
+    leave_line(model, entry);
+  entry->granule = 0;
 }
 
 void pi_model_clear_filter(struct pi_model *model) {
-  forget(model, UINT64_MAX);
+  for (size_t i = 0; i < PI_FILTER_ENTRIES; i++)
+    if (model->filter.entries[i].granule)
+      empty_entry(model, &model->filter.entries[i]);
+}
+
+PI_INLINE struct pi_filter_entry *
+first_entry(struct pi_model *model, const struct pi_page_entries *page, uint64_t granules) {
+  return pi_entry_of(model, page->start + (uint64_t)__builtin_ctzll(granules) * PI_GRANULE);
+}
+
+/* A page's own time may be behind that of its entries, which matters only if it seems oldest. */
+static struct pi_way *oldest_page(struct pi_model *model, uint64_t number, uint64_t now) {
+  for (;;) {
+    struct pi_way *page = pi_cache_oldest(&model->caches[PI_TLB], number, now);
+    const struct pi_page_entries *entries = entries_of(model, page);
+    uint64_t known = page->used;
+    for (uint64_t left = entries->granules; left; left &= left - 1)
+      page->used = later(page->used, first_entry(model, entries, left)->used, now);
+    if (page->used == known)
+      return page;
+  }
+}
+
+static __attribute__((noinline)) struct pi_way *
+replace_page(struct pi_model *model, uintptr_t address, uint64_t steady, uint64_t now) {
+  struct pi_way *page = oldest_page(model, steady / PAGE, now);
+  struct pi_page_entries *entries = entries_of(model, page);
+  for (uint64_t left = entries->granules; left; left &= left - 1) {
+    struct pi_filter_entry *entry = first_entry(model, entries, left);
+    if (pi_model_needs.cache_levels)
+      leave_line(model, entry);
+    entry->granule = 0;
+  }
+  *entries = (struct pi_page_entries){address - steady % PAGE, 0};
+  page->block = steady / PAGE;
+  return page;
+}
+
+PI_INLINE void use_page(struct pi_model *model, struct pi_code_place *place, uintptr_t address,
+                        uint64_t steady, uint64_t now) {
+  struct pi_way *page = pi_cache_find(&model->caches[PI_TLB], steady / PAGE);
+  if (PI_UNLIKELY(!page)) {
+    page = replace_page(model, address, steady, now);
+    pi_model_count(model, place, pi_misses(PI_TLB, PI_ANY_CAUSE));
+  }
+  page->used = now;
+  if (pi_model_needs.filters)
+    entries_of(model, page)->granules |= bit_in_page(steady);
 }
 
 /* A level sees only what missed the one before it. */
-static __attribute__((noinline)) void follow_miss(struct pi_model *model,
-                                                  struct pi_code_place *place, uint64_t line,
-                                                  bool full_cache_hit) {
-  bool is_first = pi_model_needs.any_causes && pi_see_line(model->seen, line);
-  for (enum pi_level level = PI_L1;;) {
-    count(model, place, pi_misses(level, PI_ANY_CAUSE));
-    if (pi_model_needs.causes[level])
-      count(model, place,
-            pi_misses(level, is_first         ? PI_FIRST_TOUCH
-                             : full_cache_hit ? PI_CONFLICT
-                                              : PI_CAPACITY));
-    if (++level == pi_model_needs.cache_levels)
+PI_INLINE void follow_miss(struct pi_model *model, struct pi_code_place *place, uint64_t line,
+                           bool with_causes, bool full_cache_hit) {
+  bool is_first = with_causes && pi_see_line(model->seen, line);
+  uint64_t now = ++model->misses;
+#pragma GCC unroll 3
+  for (enum pi_level level = PI_L1; level <= PI_L3; level++) {
+    pi_model_count(model, place, pi_misses(level, PI_ANY_CAUSE));
+    if (with_causes && pi_model_needs.causes[level])
+      pi_model_count(model, place,
+                     pi_misses(level, is_first         ? PI_FIRST_TOUCH
+                                      : full_cache_hit ? PI_CONFLICT
+                                                       : PI_CAPACITY));
+    if (level == PI_L3 || level + 1 == pi_model_needs.cache_levels)
       break;
-    const struct pi_cache *cache = &model->caches[level];
-    full_cache_hit = pi_model_needs.causes[level] && pi_full_cache_use(&model->full[level], line);
-    if (pi_cache_use(cache, pi_cache_set(cache, line), line) != PI_MISS)
+    full_cache_hit = with_causes && pi_model_needs.causes[level + 1] &&
+                     pi_full_cache_use(&model->full[level + 1], line);
+    if (pi_cache_use(&model->caches[level + 1], line, now))
       break;
   }
-  if (++model->until_update % MISSES_BETWEEN_UPDATES == 0)
+  if (PI_UNLIKELY(now % MISSES_BETWEEN_UPDATES == 0))
     pi_unseen_update(&model->results->unseen);
 }
 
-PI_INLINE void use_page(struct pi_model *model, struct pi_code_place *place, uint64_t page,
-                        unsigned entry) {
-  uint64_t set = pi_cache_set(&model->caches[PI_TLB], page);
-  enum pi_lookup found = pi_cache_use(&model->caches[PI_TLB], set, page);
-  model->tlb_entries[model->tlb_set_of_entry[entry]] &= ~(UINT64_C(1) << entry);
-  if (found != PI_MOST_RECENT) {
-    forget(model, model->tlb_entries[set]);
-    model->tlb_entries[set] = 0;
-  }
-  model->tlb_entries[set] |= UINT64_C(1) << entry;
-  model->tlb_set_of_entry[entry] = (uint32_t)set;
-  if (found == PI_MISS)
-    count(model, place, pi_misses(PI_TLB, PI_ANY_CAUSE));
-}
-
-PI_INLINE void use_line(struct pi_model *model, struct pi_code_place *place, uint64_t line,
-                        unsigned entry) {
-  uint64_t set = pi_cache_set(&model->caches[PI_L1], line), bit = UINT64_C(1) << entry;
-  enum pi_lookup found = pi_cache_use(&model->caches[PI_L1], set, line);
-  uint64_t entries = model->l1_entries[set];
-  if (found != PI_MOST_RECENT)
-    forget(model, entries & ~bit);
-  model->l1_entries[set] = found == PI_MOST_RECENT ? entries | bit : bit;
+static __attribute__((noinline)) void
+follow_causes(struct pi_model *model, struct pi_code_place *place, uint64_t line, bool hit) {
   bool full_cache_hit =
-      PI_UNLIKELY(pi_model_needs.causes[PI_L1]) && pi_full_cache_use(&model->full[PI_L1], line);
-  if (found == PI_MISS)
-    follow_miss(model, place, line, full_cache_hit);
+      pi_model_needs.causes[PI_L1] && pi_full_cache_use(&model->full[PI_L1], line);
+  if (!hit)
+    follow_miss(model, place, line, true, full_cache_hit);
 }
 
-PI_INLINE void touch(struct pi_model *model, struct pi_code_place *place, uintptr_t address,
-                     uint64_t size) {
-  uint64_t step =
-      pi_model_needs.line_bits < 6 ? UINT64_C(1) << pi_model_needs.line_bits : PI_GRANULE;
-  uintptr_t last = (address + size - 1) & -step;
-  for (uintptr_t at = address & -step;; at += step) {
-    uint64_t steady = pi_steady_address(at);
-    unsigned entry = at / PI_GRANULE % PI_FILTER_ENTRIES;
-    if (pi_model_needs.tlb)
-      use_page(model, place, steady >> PI_MODEL_PAGE_BITS, entry);
-    if (pi_model_needs.cache_levels)
-      use_line(model, place, steady >> pi_model_needs.line_bits, entry);
-    model->filter[(size_t)entry * ENTRY_WORDS] = pi_model_needs.filters ? -at : 0;
-    if (!PI_UNLIKELY(at != last))
-      return;
+/* The way that has the line, or else the oldest. */
+PI_INLINE struct pi_l1_way *way_for(struct pi_l1_way *set, uint64_t width, uint64_t line,
+                                    uint64_t now, bool *hit) {
+  struct pi_oldest even = {0, 0}, odd = {0, 0}; /* two searches, which can run side by side */
+#pragma GCC unroll 12
+  for (uint64_t way = 0; way < width; way++) {
+    if (PI_UNLIKELY(*hit = set[way].line == line))
+      return &set[way];
+    if (way % 2)
+      odd = pi_older(odd, now - set[way].entry->used, way);
+    else
+      even = pi_older(even, now - set[way].entry->used, way);
   }
+  return &set[pi_older(even, odd.age, odd.way).way];
 }
 
-void pi_model_touch(struct pi_model *model, struct pi_code_place *place, uintptr_t address,
-                    uint64_t size) {
-  if (size)
-    touch(model, place, address, size);
-}
-
-static struct pi_code_place *place_at(const int32_t *distance) {
-  return (struct pi_code_place *)((uintptr_t)distance + (uintptr_t)(intptr_t)*distance);
-}
-
-static __attribute__((used)) void on_access(const struct pi_access *access, uintptr_t address) {
-  struct pi_model *model = pi_model;
-  if (!pi_model_enter(model))
+/* For a granule, or a smaller line, that the filter does not have. `usual_width` is a constant:
+ * L1's in a model of the usual kind, or 0 for code that suits any. */
+PI_INLINE void use(struct pi_model *model, struct pi_code_place *place, uintptr_t address,
+                   uint64_t now, uint64_t usual_width) {
+  const struct pi_model_needs *needs = &pi_model_needs;
+  bool filters = usual_width || needs->filters, hit = false;
+  struct pi_filter_entry *entry = pi_entry_of(model, address);
+  if (PI_UNLIKELY(entry->granule))
+    empty_entry(model, entry);
+  uint64_t steady = pi_steady_address(address);
+  if (needs->tlb)
+    use_page(model, place, address, steady, now);
+  *entry = (struct pi_filter_entry){filters ? address : 0, now};
+  if (!usual_width && !needs->cache_levels)
     return;
-  touch(model, place_at(&access->place), address, access->size);
-  pi_model_leave(model);
+  const struct pi_cache *cache = &model->caches[PI_L1];
+  uint64_t line = steady >> (usual_width ? PI_GRANULE_BITS : needs->line_bits);
+  uint64_t set = usual_width ? (line & cache->set_mask) * usual_width : pi_cache_set(cache, line);
+  struct pi_l1_way *way =
+      way_for(model->l1 + set, usual_width ? usual_width : cache->width, line, now, &hit);
+  struct pi_filter_entry *before = way->entry;
+  if (needs->tlb && before->granule)
+    leave_page(model, before, now);
+  before->granule = 0;
+  *way = (struct pi_l1_way){line, filters ? entry : before};
+  if (!filters)
+    before->used = now;
+  if (!usual_width && needs->any_causes)
+    follow_causes(model, place, line, hit);
+  else if (!PI_UNLIKELY(hit))
+    follow_miss(model, place, line, false, false);
 }
 
-/* gshare: a two-bit counter, chosen by the branch and the outcomes of the last few. */
-PI_INLINE void predict(struct pi_model *model, const struct pi_run *branch, bool outcome) {
-  unsigned char *counter =
-      &model->predictor[(branch->id ^ model->history << (PI_PREDICTOR_BITS - PI_HISTORY_BITS)) %
-                        (1 << PI_PREDICTOR_BITS)];
-  unsigned state = *counter;
-  *counter = (unsigned char)(state + (outcome & (state < 3)) - (!outcome & (state > 0)));
-  model->history = model->history << 1 | outcome;
-  if (outcome != state >> 1)
-    count(model, place_at(&branch->place), PI_MISPREDICTIONS);
+#define USE(name, usual_width)                                                                     \
+  static void name(struct pi_model *model, struct pi_code_place *place, uintptr_t address,         \
+                   uint64_t now) {                                                                 \
+    use(model, place, address, now, usual_width);                                                  \
+  }
+
+USE(use_8_ways, 8)
+USE(use_12_ways, 12)
+USE(use_any, 0)
+
+void pi_model_choose_code(void) {
+  struct pi_model_needs *needs = &pi_model_needs;
+  uint64_t width = needs->geometry.levels[PI_L1].ways;
+  uint64_t sets = pi_geometry_entries(&needs->geometry, PI_L1) / width;
+  bool is_usual = needs->cache_levels && !needs->any_causes && needs->geometry.line == PI_GRANULE &&
+                  !(sets & (sets - 1));
+  needs->use = is_usual && width == 8    ? use_8_ways
+               : is_usual && width == 12 ? use_12_ways
+                                         : use_any;
 }
-
-/* A branch's outcome shows in the run that comes next. */
-static __attribute__((used)) void on_run(const struct pi_run *run) {
-  struct pi_model *model = pi_model;
-  if (!pi_model_enter(model))
-    return;
-  model->counts[PI_LOADS] += run->loads;
-  model->counts[PI_STORES] += run->stores;
-  model->counts[PI_BRANCHES] += run->if_true != 0;
-  const struct pi_run *branch = model->branch;
-  model->branch = run->if_true && pi_model_needs.predictor ? run : NULL;
-  if (branch)
-    predict(model, branch, run->id == branch->if_true);
-  pi_model_leave(model);
-}
-
-/* Each passes on the address after the jump that it returns to, and the caller's scratch register.
- */
-// clang-format off
-#if defined(__x86_64__)
-#define ENTRY_BODY(work)                                                                           \
-  "endbr64\n"                                                                                      \
-  ".irp r,ax,cx,dx,si,di,8,9,10\n push %r\\r\n .endr\n"                                            \
-  "mov 64(%rsp), %rdi\n add $5, %rdi\n mov %r11, %rsi\n call " work "\n"                           \
-  ".irp r,10,9,8,di,si,dx,cx,ax\n pop %r\\r\n .endr\n ret\n"
-#else
-#define PAIRS(operation)                                                                           \
-  operation " x2, x3, [sp, 16]\n" operation " x4, x5, [sp, 32]\n" operation " x6, x7, [sp, 48]\n"  \
-  operation " x8, x9, [sp, 64]\n" operation " x10, x11, [sp, 80]\n"                                \
-  operation " x12, x13, [sp, 96]\n" operation " x14, x15, [sp, 112]\n"                             \
-  operation " x18, x30, [sp, 128]\n"
-#define ENTRY_BODY(work)                                                                           \
-  "hint 34\n stp x0, x1, [sp, -144]!\n" PAIRS("stp")                                               \
-  "add x0, x30, 4\n mov x1, x16\n bl " work "\n"                                                   \
-  PAIRS("ldp") "ldp x0, x1, [sp], 144\n ret\n"
-#endif
-
-#define ENTRY(name, work)                                                                          \
-  __asm__(".pushsection .text\n .balign 64\n .globl " name "\n .hidden " name "\n"                 \
-          ".type " name ", %function\n" name ":\n" ENTRY_BODY(work)                                \
-          ".size " name ", . - " name "\n .popsection")
-// clang-format on
-
-ENTRY("pi_access_entry", "on_access");
-ENTRY("pi_run_entry", "on_run");

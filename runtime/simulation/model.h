@@ -35,37 +35,58 @@ PI_INLINE enum pi_simulated pi_misses(enum pi_level level, enum pi_cause cause) 
   return (enum pi_simulated)(PI_MISSES + level * PI_CAUSES + cause);
 }
 
+struct pi_model;
+
 /* What the events of this run need. It is fixed before the first model is made. */
 struct pi_model_needs {
   struct pi_geometry geometry;
   unsigned line_bits;
+  uint64_t step; /* a line or a granule, whichever is smaller */
   unsigned cache_levels;
-  bool causes[PI_LEVELS], any_causes, tlb, runs, predictor;
-  bool filters; /* false where an access to the most recent line can change a figure */
+  bool causes[PI_LEVELS], any_causes, tlb, predictor;
+  bool instructions; /* loads, stores or branches are counted */
+  bool filters;      /* false where the time of its last use is too little to know of a granule */
   /* Lines have a column of figures for each counter that is wanted. The last is for the rest. */
   unsigned char column_of[PI_SIMULATED_COUNT];
   unsigned columns;
+  /* For a step that the filter does not have. */
+  void (*use)(struct pi_model *model, struct pi_code_place *place, uintptr_t address, uint64_t now);
 };
 
 PI_SHARED struct pi_model_needs pi_model_needs;
+/* In a pause the model goes on, so that it is as warm afterwards as the program is. */
+PI_SHARED bool pi_lines_are_paused;
 
 enum {
   PI_PREDICTOR_BITS = 16,
   PI_HISTORY_BITS = 12,
 };
 
+/* A granule has an entry in the filter only while its line is in L1 and its page in the TLB. When
+ * those were last used then shows in the entry. */
+struct pi_l1_way {
+  uint64_t line;
+  struct pi_filter_entry *entry; /* of one of its granules, or else its spare one */
+};
+
+struct pi_page_entries {
+  uintptr_t start;
+  uint64_t granules; /* a bit for each that has an entry */
+};
+
 struct pi_model {
-  uint64_t filter[PI_FILTER_SIZE / sizeof(uint64_t)];
+  struct pi_filter filter;
   uint64_t counts[PI_SIMULATED_COUNT];
   uintptr_t inside; /* while the model is at work, an address on its stack */
-  uint64_t until_update;
-  struct pi_cache caches[PI_LEVELS];
-  /* For each set of L1 and of the TLB, a bit for each entry of the filter that depends on it. */
-  uint64_t *l1_entries, *tlb_entries;
-  uint32_t tlb_set_of_entry[PI_FILTER_ENTRIES];
+  uint64_t misses;  /* in L1 */
+  struct pi_l1_way *l1;
+  struct pi_filter_entry *spare_entries; /* way by way, as `l1` */
+  struct pi_cache caches[PI_LEVELS];     /* L1 has only its shape here */
+  struct pi_page_entries *pages;         /* way by way, as the TLB */
   struct pi_full_cache full[PI_LEVELS];
   struct pi_seen_lines *seen;
-  const struct pi_run *branch; /* the run that ended last, if it did so in a branch */
+  struct pi_allocator *allocator;
+  uint64_t string_length; /* between the two reports of a change to a std::string */
   uint64_t history;
   unsigned char *predictor;
   /* These outlive a thread, and a child does not inherit them. */
@@ -77,10 +98,6 @@ struct pi_model {
 
 /* The calling thread's; null until it has one. Its address is that of its filter. */
 PI_SHARED _Thread_local struct pi_model *pi_model;
-
-/* For struct pi_simulation. */
-PI_SHARED void pi_access_entry(void);
-PI_SHARED void pi_run_entry(void);
 
 /* False if a signal handler has interrupted the model, whose work is then left out. */
 PI_INLINE bool pi_model_enter(struct pi_model *model) {
@@ -97,9 +114,37 @@ PI_INLINE void pi_model_leave(struct pi_model *model) {
   model->inside = 0;
 }
 
-/* Between those two. */
-void pi_model_touch(struct pi_model *model, struct pi_code_place *place, uintptr_t address,
-                    uint64_t size);
+PI_INLINE void pi_model_count(struct pi_model *model, struct pi_code_place *place,
+                              enum pi_simulated counter) {
+  model->counts[counter]++;
+  model->results->lines[(uint64_t)pi_place_number(place) * pi_model_needs.columns +
+                        pi_model_needs.column_of[counter]] +=
+      !__atomic_load_n(&pi_lines_are_paused, __ATOMIC_RELAXED);
+}
+
+PI_INLINE struct pi_filter_entry *pi_entry_of(struct pi_model *model, uintptr_t address) {
+  return &model->filter.entries[address / PI_GRANULE % PI_FILTER_ENTRIES];
+}
+
+/* Between pi_model_enter and pi_model_leave. The size is not 0. */
+PI_INLINE void pi_model_touch(struct pi_model *model, struct pi_code_place *place,
+                              uintptr_t address, uint64_t size) {
+  uint64_t step = pi_model_needs.step;
+  for (uintptr_t at = address & -step, last = (address + size - 1) & -step;; at += step) {
+    struct pi_filter_entry *entry = pi_entry_of(model, at);
+    uint64_t now = model->filter.clock;
+    model->filter.clock = now + PI_TICK;
+    if (entry->granule == at)
+      entry->used = now;
+    else
+      pi_model_needs.use(model, place, at, now);
+    if (!PI_UNLIKELY(at != last))
+      return;
+  }
+}
+
+/* Once the other needs are known. */
+void pi_model_choose_code(void);
 void pi_model_clear_filter(struct pi_model *model);
 
 #endif

@@ -3,9 +3,17 @@
 #include "common/arena.h"
 #include "runtime/base/check.h"
 #include "runtime/base/lock.h"
+#include "runtime/simulation/allocator.h"
 #include "runtime/simulation/layout.h"
 
 #include <sys/mman.h>
+
+enum {
+  FEWEST_HINTS = 1024,
+  /* A model takes a multiple of this, so that the events which are chosen do not change the sets
+   * that the program's later mappings fall in. */
+  LARGEST_WAY = 2 << 20,
+};
 
 struct known_model {
   struct known_model *next, *next_free;
@@ -26,8 +34,9 @@ static void note_needs(uint32_t wanted) {
   }
   needs->tlb = wanted >> pi_misses(PI_TLB, PI_ANY_CAUSE) & 1;
   needs->predictor = wanted >> PI_MISPREDICTIONS & 1;
-  needs->runs = wanted >> PI_MISPREDICTIONS;
+  needs->instructions = wanted >> PI_LOADS;
   needs->line_bits = (unsigned)__builtin_ctzll(needs->geometry.line);
+  needs->step = needs->geometry.line < PI_GRANULE ? needs->geometry.line : PI_GRANULE;
   needs->filters = !needs->causes[PI_L1] && needs->geometry.line >= PI_GRANULE;
   unsigned others = (unsigned)__builtin_popcount(wanted);
   for (enum pi_simulated counter = 0; counter < PI_SIMULATED_COUNT; counter++)
@@ -47,6 +56,30 @@ static void *carve(struct carver *from, size_t size) {
   return from->memory ? from->memory + at : NULL;
 }
 
+static void lay_out_level(struct pi_model *model, struct carver *from, enum pi_level level) {
+  uint64_t entries = pi_geometry_entries(&pi_model_needs.geometry, level);
+  uint64_t width = pi_model_needs.geometry.levels[level].ways, sets = entries / width;
+  struct pi_cache *cache = &model->caches[level];
+  *cache =
+      (struct pi_cache){.sets = sets, .width = width, .set_mask = sets & (sets - 1) ? 0 : sets - 1};
+  if (level == PI_L1) {
+    model->l1 = carve(from, entries * sizeof *model->l1);
+    model->spare_entries = carve(from, entries * sizeof *model->spare_entries);
+    for (uint64_t way = 0; model->l1 && way < entries; way++)
+      model->l1[way].entry = &model->spare_entries[way];
+  } else {
+    cache->ways = carve(from, entries * sizeof *cache->ways);
+    cache->hint_mask =
+        UINT64_MAX >> __builtin_clzll(entries < FEWEST_HINTS ? FEWEST_HINTS : entries);
+    cache->hints = carve(from, cache->hint_mask + 1);
+  }
+  if (level == PI_TLB)
+    model->pages = carve(from, entries * sizeof *model->pages);
+  void *full = pi_model_needs.causes[level] ? carve(from, pi_full_cache_size(entries)) : NULL;
+  if (full)
+    model->full[level] = pi_full_cache_at(full, entries);
+}
+
 /* Returns the size. `memory` is zeros, or null. */
 static size_t lay_out(void *memory) {
   const struct pi_model_needs *needs = &pi_model_needs;
@@ -54,28 +87,21 @@ static size_t lay_out(void *memory) {
   struct carver from = {memory, 0};
   struct pi_model *model = memory ? memory : &unused;
   carve(&from, sizeof *model);
-  for (enum pi_level level = 0; level < PI_LEVELS; level++) {
-    if (level == PI_TLB ? !needs->tlb : level >= needs->cache_levels)
-      continue;
-    uint64_t entries = pi_geometry_entries(&needs->geometry, level);
-    uint64_t ways = needs->geometry.levels[level].ways, sets = entries / ways;
-    model->caches[level] = (struct pi_cache){carve(&from, entries * sizeof(uint64_t)), sets, ways,
-                                             sets & (sets - 1) ? 0 : sets - 1};
-    void *full = needs->causes[level] ? carve(&from, pi_full_cache_size(entries)) : NULL;
-    if (full)
-      model->full[level] = pi_full_cache_at(full, entries);
-  }
-  model->l1_entries = carve(&from, model->caches[PI_L1].sets * sizeof(uint64_t));
-  model->tlb_entries = carve(&from, model->caches[PI_TLB].sets * sizeof(uint64_t));
+  for (enum pi_level level = 0; level < PI_LEVELS; level++)
+    if (level == PI_TLB ? needs->tlb : level < needs->cache_levels)
+      lay_out_level(model, &from, level);
+  model->allocator = carve(&from, sizeof *model->allocator);
   model->predictor = carve(&from, (size_t)needs->predictor << PI_PREDICTOR_BITS);
   model->seen = carve(&from, needs->any_causes ? sizeof *model->seen : 0);
-  ((unsigned char *)model->filter)[PI_WANTS_RUNS] = needs->runs;
-  return from.size;
+  model->filter.clock = PI_TICKS_OF_ACCESS | (needs->predictor ? PI_WANTS_BRANCHES : 0) |
+                        (needs->instructions ? PI_WANTS_RUNS : 0);
+  return (from.size + LARGEST_WAY - 1) / LARGEST_WAY * LARGEST_WAY;
 }
 
 bool pi_models_start(const struct pi_geometry *geometry, uint32_t wanted) {
   pi_model_needs.geometry = *geometry;
   note_needs(wanted);
+  pi_model_choose_code();
   if (!pi_places_start())
     return false;
   pi_layout_start();
