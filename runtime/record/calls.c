@@ -2,6 +2,7 @@
 
 #include "runtime/record/gate.h"
 #include "runtime/record/probe.h"
+#include "runtime/record/simulated_calls.h"
 #include "runtime/record/unwind.h"
 
 /* Every rare case leaves by a tail call, so that the common one needs no stack frame. */
@@ -232,4 +233,5 @@ void pi_choose_call_probes(struct pi_hooks *hooks) {
       pi_options.sample ? &sampled : (pi_measuring.traces ? traced : plain) + pi_measuring.reader;
   hooks->leave = pair->leave;
   hooks->enter = pair->enter;
+  pi_choose_simulated_probes(hooks);
 }

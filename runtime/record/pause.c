@@ -6,6 +6,7 @@
 #include "runtime/record/inline_counters.h"
 #include "runtime/record/probe.h"
 #include "runtime/record/valued_probes.h"
+#include "runtime/simulation/model.h"
 
 static uint64_t paused_time; /* guarded by the lock; in a pause, less pi_time() */
 
@@ -43,6 +44,7 @@ static void switch_to(bool paused) {
   if (paused == pi_measuring.paused)
     return;
   __atomic_store_n(&pi_measuring.paused, paused, __ATOMIC_SEQ_CST);
+  __atomic_store_n(&pi_lines_are_paused, paused, __ATOMIC_RELAXED);
   paused_time += paused ? -pi_time() : pi_time();
   for (const struct pi_unit_record *unit = pi_sites.units; unit; unit = unit->next) {
     pi_choose_probes(unit);
