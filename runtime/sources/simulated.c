@@ -47,6 +47,10 @@ bool pi_has_simulated_code(void) {
   return found;
 }
 
+static bool begins_in_any_case(const char *name, const char *prefix) {
+  return strncasecmp(name, prefix, strlen(prefix)) == 0;
+}
+
 static bool is_listed(const char *list, const char *name) {
   char listed[PI_EVENT_NAME_SIZE];
   while (pi_next_event_name(&list, listed))
@@ -104,14 +108,14 @@ static bool add_simulated(struct pi_event_plan *plan, const char *typed, char *s
  */
 static void add_other(struct pi_event_plan *plan, const char *typed) {
   static struct pi_event_plan trial;
-  if (strncasecmp(typed, "sim:", strlen("sim:")) == 0) {
+  if (begins_in_any_case(typed, "sim:")) {
     pi_warn("%s is not counted: after sim:: comes LD_INS, SR_INS, L1_DCM, L2_DCM, L3_DCM, TLB_DM, "
             "BR_CN or BR_MSP, and a cache's may end in :first, :capacity or :conflict",
             typed);
     return;
   }
   trial = *plan;
-  bool is_preset = strncasecmp(typed, "PAPI_", strlen("PAPI_")) == 0;
+  bool is_preset = begins_in_any_case(typed, "PAPI_");
   if (!is_preset)
     pi_plan_add_list(&trial, typed, pi_warn_line);
   if (is_preset || pi_terms_of_kind(&trial, PI_TERM_HARDWARE) ||
@@ -134,6 +138,14 @@ static bool start_models(struct pi_event_plan *plan) {
   for (unsigned i = 0; i < plan->term_count; i++)
     wanted |= plan->terms[i].kind == PI_TERM_SIMULATED ? 1U << plan->terms[i].codes->config : 0;
   return pi_models_start(&geometry, wanted);
+}
+
+bool pi_simulation_serves(const char *list) {
+  char typed[PI_EVENT_NAME_SIZE];
+  while (list && pi_next_event_name(&list, typed))
+    if (!begins_in_any_case(typed, "sim:") && !begins_in_any_case(typed, "PAPI_"))
+      return false;
+  return true;
 }
 
 void pi_plan_simulated(struct pi_event_plan *plan, const char *list) {

@@ -8,6 +8,9 @@
 /* Whether any module that is loaded was compiled with `simulate`. */
 bool pi_has_simulated_code(void);
 
+/* Whether a simulated run can plan `list`, which may be null, without PAPI and libpfm. */
+bool pi_simulation_serves(const char *list);
+
 /* Fills the empty plan from `list`, or with the default if that is null. */
 void pi_plan_simulated(struct pi_event_plan *plan, const char *list);
 
