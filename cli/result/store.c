@@ -106,12 +106,12 @@ const char *store_text(struct result *result, const char *text) {
   char *stored = g_hash_table_lookup(result->store->texts, text);
   if (stored)
     return stored;
-  g_autofree char *valid = g_utf8_make_valid(text, -1);
-  stored = g_hash_table_lookup(result->store->texts, valid);
-  if (!stored) {
-    stored = pi_arena_string(store_arena(result), valid);
-    g_hash_table_add(result->store->texts, stored);
+  if (!g_utf8_validate(text, -1, NULL)) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return store_text(result, valid);
   }
+  stored = pi_arena_string(store_arena(result), text);
+  g_hash_table_add(result->store->texts, stored);
   return stored;
 }
 

@@ -169,14 +169,28 @@ struct transfer {
   const struct result *part;
   int *measures;               /* for each of the sum's, its index in the part */
   struct callpath **callpaths; /* for each of the part's, the sum's */
+  bool same_measures;          /* in the same order, as is usual */
+  void *cells;                 /* room for one row */
   struct pi_arena scratch;
 };
+
+static void reorder_measures(struct transfer *transfer, const struct row *row) {
+  unsigned count = transfer->sum->result->measures->len;
+  PI_FOR_EACH_COLUMN(column, row->file) {
+    if (!pi_is_cost(column))
+      continue;
+    struct cost *cost = &PI_CELL(struct cost, row->cells, column), original = *cost;
+    *cost = (struct cost){.count = original.count};
+    for (unsigned measure = original.figure_count ? count : 0; measure-- > 0;)
+      cost_take(&transfer->scratch, cost, measure, &original, transfer->measures[measure]);
+  }
+}
 
 static void transfer_row(const struct row *from, void *context) {
   struct transfer *transfer = context;
   struct result *result = transfer->sum->result;
-  struct row row = {from->file, .cells = pi_arena_copy(&transfer->scratch, from->cells,
-                                                       pi_schemas[from->file].size)};
+  struct row row = {from->file,
+                    .cells = memcpy(transfer->cells, from->cells, pi_schemas[from->file].size)};
   if (from->function) {
     struct pi_subject subject = row_subject(from);
     row.function = store_function(result, &subject);
@@ -184,14 +198,8 @@ static void transfer_row(const struct row *from, void *context) {
   }
   if (from->graph)
     row.graph = store_graph(result, row.function, from->graph->hash);
-  PI_FOR_EACH_COLUMN(column, row.file) {
-    if (!pi_is_cost(column))
-      continue;
-    struct cost *cost = &PI_CELL(struct cost, row.cells, column), original = *cost;
-    *cost = (struct cost){.count = original.count};
-    for (unsigned measure = original.figure_count ? result->measures->len : 0; measure-- > 0;)
-      cost_take(&transfer->scratch, cost, measure, &original, transfer->measures[measure]);
-  }
+  if (!transfer->same_measures)
+    reorder_measures(transfer, &row);
   if (row.file == PI_FILE_FUNCTIONS && transfer->part->processes == 1)
     ((struct pi_function_cells *)row.cells)->processes = MISSING;
   if (row.file != PI_FILE_CALLPATHS) {
@@ -208,13 +216,18 @@ void sum_add_result(struct sum *sum, const struct result *part) {
   result->sampled |= part->sampled;
   for (unsigned i = 0; i < part->measures->len; i++)
     store_measure(result, part->measures->pdata[i]);
-  struct transfer transfer = {sum, part, .scratch.exhausted = store_arena(result)->exhausted};
+  struct transfer transfer = {sum, part, .same_measures = true,
+                              .scratch.exhausted = store_arena(result)->exhausted};
   transfer.measures = PI_NEW(&transfer.scratch, int, result->measures->len + 1);
   transfer.callpaths =
       pi_arena_alloc(&transfer.scratch, (part->callpaths->len + 1) * sizeof(void *));
-  for (unsigned i = 0; i < result->measures->len; i++)
+  for (unsigned i = 0; i < result->measures->len; i++) {
     transfer.measures[i] = result_measure(part, result->measures->pdata[i]);
-  for (enum pi_file_id file = 0; file < PI_FILE_RUN; file++)
+    transfer.same_measures &= transfer.measures[i] == (int)i;
+  }
+  for (enum pi_file_id file = 0; file < PI_FILE_RUN; file++) {
+    transfer.cells = pi_arena_alloc(&transfer.scratch, pi_schemas[file].size);
     rows_visit(part, file, transfer_row, &transfer);
+  }
   pi_arena_release(&transfer.scratch);
 }
