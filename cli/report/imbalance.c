@@ -9,11 +9,13 @@
 #define NOTABLE_NS 1e6
 #define NOTABLE_SHARE_OF_RUN 0.01
 #define NOTABLE_SHARE_OF_ROW 0.05
+#define NOTABLE_SHARE_WAITED 0.5 /* of the cost, in OpenMP */
 
 static const char *const legends[OVER_COUNT] = {
     [OVER_RANKS] = "Wall-clock self time of each rank's busiest thread. The cost is max less mean: "
                    "what even work would save.",
-    [OVER_THREADS] = "Wall-clock self time of each thread that ran the row, in the process where "
+    [OVER_THREADS] = "Wall-clock self time of each thread that ran the row or its OpenMP region, "
+                     "in the process where "
                      "the cost, max less mean, is highest."};
 
 static char *slowest(const struct line *line, enum over over) {
@@ -44,6 +46,10 @@ struct search {
   struct listing listing;
   enum over over;
   double least_ns, least_share;
+  /* Sections and tasks give threads different rows, which costs nothing unless some have to wait.
+   */
+  const bool *in_regions; /* by function; null for no such test */
+  double waiting_ns;
 };
 
 static void offer(struct search *search, const struct function *function,
@@ -51,8 +57,11 @@ static void offer(struct search *search, const struct function *function,
   const struct result *result = search->listing.result;
   const union pi_balance *balance = balance_of(function, callpath, search->over, SELF);
   double cost = imbalance_statistic(result, balance, search->over, STATISTIC_COST);
+  bool evens_out = search->over == OVER_THREADS && search->in_regions &&
+                   search->in_regions[function->index] &&
+                   search->waiting_ns < NOTABLE_SHARE_WAITED * cost;
   if (cost > search->least_ns && cost > search->least_share * (double)balance->max_ns &&
-      !waits_for_others(result, function))
+      !evens_out && !waits_for_others(result, function))
     listing_offer(&search->listing, function, callpath ? &callpath->cost : &function->cost,
                   callpath);
 }
@@ -112,8 +121,11 @@ static double working_ns(const struct result *result) {
 
 /* The options' order and columns are meant for the tables that were asked for. */
 bool view_notable_imbalance(const struct result *result, const struct report_options *options) {
+  g_autofree bool *in_regions = functions_in_regions(result);
   struct search search = {.least_ns = MAX(NOTABLE_NS, NOTABLE_SHARE_OF_RUN * working_ns(result)),
-                          .least_share = NOTABLE_SHARE_OF_ROW};
+                          .least_share = NOTABLE_SHARE_OF_ROW,
+                          .in_regions = in_regions,
+                          .waiting_ns = most_openmp_waiting(result)};
   struct report_options plain = {.selection = options->selection, .top = options->top};
   bool printed = false;
   for (search.over = 0; search.over < OVER_COUNT; search.over++)

@@ -60,13 +60,37 @@ bool waits_for_others(const struct result *result, const struct function *functi
   return is_mpi(result, function) || is_openmp_wait(function);
 }
 
+bool *functions_in_regions(const struct result *result) {
+  bool *functions = g_new0(bool, result->functions->len);
+  g_autofree bool *callpaths = g_new0(bool, result->callpaths->len);
+  for (const struct callpath *row = result->first_root; row; row = callpath_next(row)) {
+    callpaths[row->index] =
+        (row->parent && callpaths[row->parent->index]) || strstr(row->function->name, " [omp ");
+    functions[row->function->index] |= callpaths[row->index];
+  }
+  return functions;
+}
+
+double most_openmp_waiting(const struct result *result) {
+  double sum = 0;
+  for (unsigned i = 0; i < result->functions->len; i++) {
+    const struct function *function = result->functions->pdata[i];
+    const union pi_balance *threads = &function->over_threads.of[SELF];
+    if (is_openmp_wait(function) && threads->count)
+      sum += fmax(value_as_real(threads->max_ns), 0);
+  }
+  return sum;
+}
+
 char *parallel_shares(const struct result *result) {
   int time = result_measure(result, TIME);
   double mpi = 0, openmp = 0;
+  bool has_mpi = false;
   for (unsigned i = 0; i < result->functions->len && time >= 0; i++) {
     const struct function *function = result->functions->pdata[i];
     const union pi_balance *ranks = &function->over_ranks.of[SELF];
     int64_t self = MAX(cost_value(&function->cost, time, SELF), 0);
+    has_mpi |= is_mpi(result, function);
     if (is_openmp_wait(function))
       openmp += (double)self;
     else if (is_mpi(result, function))
@@ -77,6 +101,9 @@ char *parallel_shares(const struct result *result) {
   if (mpi > 0 && run > 0)
     g_string_printf(text, "MPI took %.1f%% of the run's wall-clock time%s.", 100 * mpi / run,
                     result->ranks > 1 ? ", in the mean rank" : "");
+  if (!has_mpi && imbalance_is_known(result, OVER_RANKS))
+    g_string_assign(text, "Waiting in MPI is in its callers' self figures; a build with the rules "
+                          "MPI_* and * tells it apart.");
   if (openmp > 0)
     g_string_append_printf(text, "%sWaiting in OpenMP took %.1f%% of the time of all threads.",
                            text->len ? " " : "", 100 * openmp / measure_total(result, time));

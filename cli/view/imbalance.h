@@ -25,8 +25,7 @@ bool imbalance_is_known(const struct result *result, enum over over);
 /* The balance of `callpath`, or of `function` if that is null. */
 const union pi_balance *balance_of(const struct function *function, const struct callpath *callpath,
                                    enum over over, enum scope scope);
-/* In nanoseconds; NaN if unknown. A rank that did not run the row counts as 0; a thread does not
- * count, as it may have another job. */
+/* In nanoseconds; NaN if unknown. A rank that did not run the row counts as 0. */
 double imbalance_statistic(const struct result *result, const union pi_balance *balance,
                            enum over over, enum statistic statistic);
 /* Such as "rank 3" or "thread 2 of rank 3". Free with g_free. */
@@ -34,6 +33,10 @@ char *imbalance_slowest(const struct result *result, const union pi_balance *bal
                         enum over over);
 /* Whether the row is time in MPI or an OpenMP wait. There, the fastest spend the most. */
 bool waits_for_others(const struct result *result, const struct function *function);
+/* By the function's index: whether it is or runs in an OpenMP region or task. Free with g_free. */
+bool *functions_in_regions(const struct result *result);
+/* In nanoseconds: the sum over the waits' rows of the most that a thread spent in each. */
+double most_openmp_waiting(const struct result *result);
 /* A sentence on the shares of those; null if there are none. Free with g_free. */
 char *parallel_shares(const struct result *result);
 

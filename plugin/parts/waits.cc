@@ -1,9 +1,9 @@
 #include "plugin/parts/waits.h"
 
 #include "common/profile.h"
-#include "plugin/names.h"
 #include "plugin/notices.h"
 #include "plugin/parts/end_directives.h"
+#include "plugin/parts/libgomp.h"
 #include "plugin/parts/part.h"
 #include "plugin/probe.h"
 #include "plugin/trees.h"
@@ -14,15 +14,6 @@ namespace {
 bool is_timed(const site &body) {
   return !(body.profile & PI_COUNT_ONLY) &&
          (body.profile & (PI_PROFILE_FUNCTION | PI_PROFILE_NODE | PI_PROFILE_PATH));
-}
-
-std::string library_symbol(const gcall *call) {
-  tree callee = gimple_call_fndecl(call);
-  const std::string_view name = callee && DECL_EXTERNAL(callee) && DECL_NAME(callee)
-                                    ? IDENTIFIER_POINTER(DECL_NAME(callee))
-                                    : "";
-  const bool may_be_libgomps = name.find("GOMP_") != name.npos || name.rfind("omp_", 0) == 0;
-  return may_be_libgomps ? symbol_name(callee) : "";
 }
 
 /* A taskloop waits for its tasks, unless it has `nogroup`. */
@@ -93,14 +84,6 @@ tree lock_test_for(const gcall *call) {
   SET_DECL_ASSEMBLER_NAME(test, name);
   cgraph_node::get_create(test);
   return test;
-}
-
-tree result_of(gimple_seq *code, tree function, tree argument = NULL_TREE) {
-  gcall *call = gimple_build_call(function, argument ? 1 : 0, argument);
-  gimple_call_set_lhs(call, temporary(TREE_TYPE(TREE_TYPE(function))));
-  gimple_call_set_nothrow(call, true);
-  gimple_seq_add_stmt(code, call);
-  return gimple_call_lhs(call);
 }
 
 class wait_site {

@@ -2,6 +2,7 @@
 
 #include "runtime/record/callpaths.h"
 #include "runtime/record/claim.h"
+#include "runtime/record/thread_numbers.h"
 
 uintptr_t pi_find_starter(void) {
   struct pi_thread *thread = pi_self->root ? pi_claim(PI_STACK_HERE()) : NULL;
@@ -56,4 +57,9 @@ void pi_return_starter(const struct pi_borrowing *borrowing) {
   struct pi_frame *frame = borrowing->frame;
   if (frame && frame->callee_hash == ((const struct pi_callpath *)borrowing->starter)->callee_hash)
     frame->callee_hash = borrowing->own_hash;
+}
+
+bool pi_is_idle_worker(const struct pi_thread *thread) {
+  const struct pi_frame *top = thread->top;
+  return thread->has_borrowed && top && !top->depth && !top->callee_hash;
 }

@@ -3,11 +3,16 @@
 #include "runtime/base/options.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Owner: as in pi_balances_of. */
 struct account {
   struct pi_entry entry;
   struct pi_balances balances;
+  /* These are a call path's, once it has run. */
+  struct account *function;
+  bool is_region; /* or task, of OpenMP */
+  int64_t team;   /* the most threads of a region that it is in; else 0 */
   /* These are of the thread that is being added. */
   pi_wide time[SCOPE_COUNT];
   bool open, ran;
@@ -28,6 +33,16 @@ static void open_account(struct account **link, struct account *account) {
   account->open = true;
   account->next = *link;
   *link = account;
+}
+
+/* As `f [omp 12]` does. */
+static bool names_region(const char *name) {
+  size_t length = strlen(name), mark = strlen(" [omp ");
+  if (!length || name[--length] != ']')
+    return false;
+  while (length && name[length - 1] >= '0' && name[length - 1] <= '9')
+    length--;
+  return length > mark && memcmp(name + length - mark, " [omp ", mark) == 0;
 }
 
 /* A thread has time in all that stand above its call paths, whichever thread made those calls. */
@@ -55,6 +70,8 @@ static void add_copy(struct ledger *ledger, const struct pi_callpath_copy *copy)
   if (!function->open)
     open_account(&ledger->open, function);
   function->ran = callpath->ran = true;
+  callpath->function = function;
+  callpath->is_region = names_region(site->description.name);
   function->time[INCLUSIVE] += pi_sums_read(&copy->sums, PI_INCLUSIVE, PI_VALUE)[0];
   function->time[SELF] += self;
   callpath->time[INCLUSIVE] += self;
@@ -80,6 +97,35 @@ static void close_accounts(struct ledger *ledger, const struct pi_thread *thread
   }
 }
 
+static void add_idle_threads(struct account *account, int64_t team) {
+  for (union pi_balance *each = account->balances.of; each < account->balances.of + SCOPE_COUNT;
+       each++) {
+    if (!each->count || each->count >= team)
+      continue;
+    each->count = team;
+    each->min_ns = each->min_ns == MISSING ? MISSING : 0;
+  }
+}
+
+/* Threads in general have different jobs, but a team shares one. So under a region, a thread that
+ * never ran a row counts too. Callers' rows come first, so each passes its team down. */
+static void count_whole_teams(struct ledger *ledger, const struct pi_thread_copy *thread) {
+  for (size_t i = 0; i < thread->callpath_count; i++) {
+    const struct pi_callpath_copy *copy = &thread->callpaths[i];
+    struct account *account = copy->callpath && copy->row
+                                  ? pi_table_find(&ledger->snapshot->balances, copy->row, 0)
+                                  : NULL;
+    if (!account)
+      continue;
+    int64_t team = account->caller ? account->caller->team : 0;
+    int64_t own = account->is_region ? account->balances.of[INCLUSIVE].count : 0;
+    account->team = own > team ? own : team;
+    add_idle_threads(account, team);
+    if (account->function)
+      add_idle_threads(account->function, team);
+  }
+}
+
 void pi_find_balances(struct pi_snapshot *snapshot) {
   struct ledger ledger = {.snapshot = snapshot};
   int64_t rank = pi_options.rank ? strtoll(pi_options.rank, NULL, 10) : MISSING;
@@ -90,6 +136,8 @@ void pi_find_balances(struct pi_snapshot *snapshot) {
         add_copy(&ledger, &thread->callpaths[i]);
     close_accounts(&ledger, thread->thread, rank);
   }
+  for (const struct pi_thread_copy *thread = snapshot->threads; thread; thread = thread->next)
+    count_whole_teams(&ledger, thread);
 }
 
 struct pi_balances pi_balances_of(const struct pi_snapshot *snapshot, const void *owner) {

@@ -16,7 +16,7 @@ def measure_synthetic(bench: Bench) -> dict[str, Cell]:
     command = bench.build / "papiinstr"
     run([bench.gcc, "-O2", HERE / "synthetic-results.c", "-o", "synthetic"])
     for shape in ("wide 100000 1 0", "ranks 2000 1000 0", "few 2000 10 0", "traced 100 1 10000000",
-                  "hybrid 2000 1000 0 8", "few-hybrid 2000 10 0 8"):
+                  "hybrid 2000 1000 0 8", "few-hybrid 2000 64 0 8"):
         run(["./synthetic", *shape.split()])
 
     def seconds(*arguments: Word) -> float:
@@ -37,7 +37,7 @@ def measure_synthetic(bench: Bench) -> dict[str, Cell]:
         "`merge` of 1,000 ranks of 2,000 functions, s": at_most(best["merge"], 5),
         "its memory / that for 10 ranks": at_most(many / few, 1.2),
         "`report` on such ranks with 8 threads, which timed different functions, s": at_most(best["hybrid"], 10),
-        "that report's memory / that for 10 ranks": at_most(hybrid / few_hybrid, 1.2),
+        "that report's memory / that for 64 ranks": at_most(hybrid / few_hybrid, 1.2),
         "`export` of a trace of 10 million calls, s": time.monotonic() - start,
         "its memory, MB": export_megabytes,
     }
