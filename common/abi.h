@@ -54,11 +54,12 @@ enum pi_notice {
   PI_FIND_STARTER,   /* where one is started; returns that call path, or 0 */
   PI_BORROW_STARTER, /* as it begins on any thread; takes a struct pi_borrowing */
   PI_RETURN_STARTER, /* as it ends; takes the same */
-  PI_NO_WAIT, /* an OpenMP wait that turned out to be none; takes its slot */
+  PI_NO_WAIT,        /* an OpenMP wait that turned out to be none; takes its slot */
 };
 
 struct pi_borrowing {
-  uint64_t starter; /* the rest is the runtime's */
+  uint64_t starter;
+  uint64_t place_in_team; /* from 1, or 0 for a task; the rest is the runtime's */
   void *frame;
   uint64_t own_hash;
 };

@@ -8,12 +8,14 @@
 #include "runtime/record/hold.h"
 #include "runtime/record/recent_calls.h"
 #include "runtime/record/sample.h"
+#include "runtime/record/thread_numbers.h"
 
 #include <errno.h>
 
 bool pi_start_measuring(struct pi_thread *thread, bool keeps_trace) {
   PI_CHECK(pi_holds_lock());
   if (!thread->root) {
+    pi_fix_thread_number(&thread->index);
     if (!pi_make_root(thread))
       return false;
     thread->began = pi_time();

@@ -6,6 +6,7 @@
 #include "runtime/base/open.h"
 #include "runtime/base/signal_stack.h"
 #include "runtime/base/timer_ban.h"
+#include "runtime/record/thread_numbers.h"
 #include "runtime/record/trace.h"
 
 #include <errno.h>
@@ -126,7 +127,7 @@ static struct pi_thread *new_state(void) {
 }
 
 static void take_identity(struct pi_thread *thread) {
-  thread->index = pi_thread_count++;
+  pi_number_thread(&thread->index, pi_thread_count++);
   thread->id = (pid_t)syscall(SYS_gettid);
 }
 

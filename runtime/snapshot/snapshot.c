@@ -1,3 +1,4 @@
+#include "runtime/record/starters.h"
 #include "runtime/snapshot/snapshot.h"
 
 #include "runtime/base/lock.h"
@@ -25,7 +26,7 @@ static struct pi_thread_copy *copy_thread(struct pi_snapshot *snapshot, struct p
     copy = pi_copy_thread(thread, &snapshot->arena, ending);
   } while (pi_thread_moved(thread, stuck_at));
   snapshot->caught_in_probe |= stuck_at != 0;
-  snapshot->others_running |= !thread->ended && thread != pi_self;
+  snapshot->others_running |= !thread->ended && thread != pi_self && !pi_is_idle_worker(thread);
   for (const struct pi_unit_record *unit = pi_sites.units; thread->inline_counters && unit;
        unit = unit->next)
     if (thread->inline_counters[unit->counters_index])
