@@ -200,7 +200,7 @@ static struct pi_unit_record *new_record(struct pi_unit *unit) {
     record->valued |= pi_is_valued(site);
     record->timed_pieces |= 1U << site->timed_pieces;
   }
-  pi_sites.units = record;
+  __atomic_store_n(&pi_sites.units, record, __ATOMIC_RELEASE); /* a writer reads it unlocked */
   return record;
 }
 
