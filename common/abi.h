@@ -14,11 +14,15 @@ struct pi_slot {
   uint64_t hash;             /* the runtime's; 0 while the site is off */
   void *record;              /* the runtime's */
   uint64_t unmeasured_calls; /* counted, but not measured; added to atomically */
-  /* The gate of a site with PI_MEASURE_AUTO. Only the runtime writes it, with low bits set once the
-   * function has proved too short to time. A call adds one to the thread's calls_counter, and
-   * reaches the hooks only if the sum has none of these bits. */
-  uint64_t skip_mask;
+  uint64_t skip_mask;        /* the runtime's */
 };
+
+/* A site with PI_MEASURE_AUTO has a gate: two of the thread's counters, its calls_counter and the
+ * word before, which is aligned to 16 bytes. A call adds one to calls_counter, and skips the hooks
+ *   on x86-64  if that is then negative. The two words add up to the calls;
+ *   elsewhere  if that is then at most the other word.
+ * So no call skips them until the runtime says so. A call that gets an inert token may skip
+ * `leave`, and one in a pause may skip both. */
 
 /* An open call, as far as instrumented code sees it. Never null. */
 struct pi_token {
@@ -83,9 +87,9 @@ struct pi_hooks {
   void (*end_path)(struct pi_token *token, uint64_t key);
   void (*leave_graph)(struct pi_token *token, uint64_t key);
 
-  /* A count-only function with many paths caches {key, count} pairs among its counters. This
-   * moves `pair` to the thread's path table and makes it {key, 1}. */
-  void (*path_miss)(struct pi_slot *slot, uint64_t *pair, uint64_t key);
+  /* A count-only function with many paths finds their records through a cache among its counters.
+   * This counts the path once, and leads `row` to its record; see graph/layout.h. */
+  void (*path_miss)(struct pi_slot *slot, uint64_t *row, uint64_t key);
   /* This thread's copy of unit->counters; null if it cannot have one yet, and then the caller
    * uses unit->counters itself and asks again next time. */
   uint64_t *(*thread_counters)(struct pi_unit *unit);
@@ -127,6 +131,7 @@ struct pi_unit {
    * which would cost a call or could make dlopen fail. */
   int64_t table_offset;
   uint64_t index;
+  uint64_t paused;
   void *record;
 };
 

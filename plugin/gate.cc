@@ -3,21 +3,27 @@
 #include "plugin/frame.h"
 #include "plugin/machine.h"
 #include "plugin/rare_calls.h"
+#include "plugin/simulate/places.h"
 #include "plugin/trees.h"
 
 namespace papiinstr {
 
 namespace {
 
-void rarely(const marker &at, tree_code comparison, tree value, gimple_seq code) {
-  branch_before(at.statement, compare_with_zero(comparison, value),
-                profile_probability::very_unlikely(), code);
+/* A simulated run closes no gate, so its code needs no tests. */
+void rarely(const marker &at, tree is_due, gimple_seq code) {
+  if (is_marked_for_simulation(cfun->decl))
+    insert_before(at.statement, code);
+  else
+    branch_before(at.statement, compare_with_zero(NE_EXPR, is_due),
+                  profile_probability::very_unlikely(), code);
 }
 
-/* Between a token and a state. */
-tree flipped(gimple_seq *code, tree type, tree value) {
-  tree bits = converted(code, uint64_type_node, value);
-  return converted(code, type, compute(code, BIT_XOR_EXPR, bits, word(UINT64_MAX)));
+/* `code` ends in `call`. */
+void call_if(const marker &at, tree is_due, const gimple_seq &code, gcall *call) {
+  if (!is_marked_for_simulation(cfun->decl))
+    mark_as_rare(call);
+  rarely(at, is_due, code);
 }
 
 } // namespace
@@ -25,40 +31,54 @@ tree flipped(gimple_seq *code, tree type, tree value) {
 tree gates::state_of(const marker &at) {
   tree &state = states[at.value];
   if (!state)
-    state = create_tmp_reg(long_integer_type_node);
+    state = create_tmp_reg(ptr_type_node);
   return state;
 }
 
+/* A detour would rather have the state in memory, as a register would have to be saved. */
 void gates::open(const marker &at, unsigned site, tree base) {
   tree state = state_of(at);
-  tree mask = owner.slot_field(site, offsetof(pi_slot, skip_mask), TREE_TYPE(state));
-  gimple_seq code = gimple_build_assign(state, mask);
-  tree skips = increment_and_mask(&code, base, at.offset(), state);
+  gimple_seq code = gimple_build_assign(state, null_pointer_node);
+  if (ways.suit(at.statement)) {
+    tree stack = read_frame_address(&code);
+    insert_before(at.statement, code);
+    return ways.put_before(at.statement,
+                           {"incq %c3(%2)\n\tjns",
+                            "cmpb $0, %4\n\tjne 1b\n\tlea %5, %%r11\n\tlea %6, %%r10",
+                            "cmpq $1, %c7(%%r11)\n\tje 1b\n\tmov %%r11, %0"},
+                           {{"=m*r", state}},
+                           {{"0", state},
+                            {"r", base},
+                            {"i", word(at.offset())},
+                            {"m", owner.field(offsetof(pi_unit, paused), char_type_node)},
+                            {"m", owner.slot_field(site, 0, char_type_node)},
+                            {"m", word_at(stack, 0, char_type_node)},
+                            {"i", word(offsetof(pi_token, inert))},
+                            {"m", owner.field(PI_HOOK(enter), ptr_type_node)}});
+  }
+  tree is_due = count_at_gate(&code, base, at.offset());
   insert_before(at.statement, code);
 
   code = nullptr;
-  tree stack = read_frame_address(&code), token = temporary(ptr_type_node);
-  mark_as_rare(owner.call_hook(&code, PI_HOOK(enter), token, {owner.slot_address(site), stack}));
-  tree timed = flipped(&code, TREE_TYPE(state), token);
-  gimple_seq_add_stmt(&code, gimple_build_assign(state, timed));
-  rarely(at, EQ_EXPR, skips, code);
+  tree stack = read_frame_address(&code);
+  call_if(at, is_due, code,
+          owner.call_hook(&code, PI_HOOK(enter), state, {owner.slot_address(site), stack}));
 }
 
 void gates::close(const marker &at) {
+  tree state = state_of(at);
+  if (ways.suit(at.statement))
+    return ways.put_before(at.statement, {"cmpq $0, %0\n\tjne", "mov %0, %%r11", ""}, {},
+                           {{"m*r", state}, {"m", owner.field(PI_HOOK(leave), ptr_type_node)}});
   gimple_seq code = nullptr;
-  tree token = flipped(&code, ptr_type_node, state_of(at));
-  mark_as_rare(owner.call_hook(&code, PI_HOOK(leave), NULL_TREE, {token}));
-  rarely(at, LT_EXPR, state_of(at), code);
+  call_if(at, state, code, owner.call_hook(&code, PI_HOOK(leave), NULL_TREE, {state}));
 }
 
 void gates::ask(const marker &at) {
   tree answer = create_tmp_reg(uint64_type_node);
   insert_before(at.statement, gimple_build_assign(answer, word(1)));
-  gimple_seq code = nullptr;
-  tree token = flipped(&code, ptr_type_node, state_of(at));
-  tree field = word_at(token, offsetof(pi_token, close_first), uint64_type_node);
-  gimple_seq_add_stmt(&code, gimple_build_assign(answer, field));
-  rarely(at, LT_EXPR, state_of(at), code);
+  tree field = word_at(state_of(at), offsetof(pi_token, close_first), uint64_type_node);
+  rarely(at, state_of(at), gimple_build_assign(answer, field));
   tree output = TREE_VALUE(gimple_asm_output_op(as_a<gasm *>(at.statement), 0));
   insert_before(at.statement, gimple_build_assign(output, answer));
 }

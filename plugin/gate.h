@@ -1,15 +1,16 @@
 /* The code of a probe under measure=auto, which counts every call and may skip the hooks:
  *
- *     state = ++calls_counter & slot->skip_mask;
- *     if (state == 0) state = ~enter(slot, stack);
+ *     state = null;
+ *     if (++calls_counter says that no skips are left) state = enter(slot, stack);
  *     ...
- *     if (state < 0) leave(~state);
+ *     if (state) leave(state);
  *
- * Neither a count nor a token has the top bit set. On x86-64 a skipped call costs 7 instructions.
+ * On x86-64 a skipped call costs 6 instructions.
  * It replaces the markers of graph/counters.h once GCC has inlined and optimized. */
 #ifndef PAPIINSTR_PLUGIN_GATE_H
 #define PAPIINSTR_PLUGIN_GATE_H
 
+#include "plugin/detours.h"
 #include "plugin/graph/counters.h"
 #include "plugin/unit.h"
 
@@ -30,6 +31,7 @@ private:
   tree state_of(const marker &at);
 
   const unit &owner;
+  const detours ways;
   std::unordered_map<tree, tree> states; /* by the markers' token */
 };
 

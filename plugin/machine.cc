@@ -12,13 +12,11 @@ void add_to_word(gimple_seq *code, tree base, uint64_t offset, tree amount) {
                                      {{"r", base}, {"i", word(offset)}, {"er", amount}}));
 }
 
-tree increment_and_mask(gimple_seq *code, tree base, uint64_t offset, tree bits) {
-  tree any = temporary(unsigned_char_type_node);
-  gimple_seq_add_stmt(code, assembly("{incq %c3(%2)|inc QWORD PTR [%2+%c3]}\n\t"
-                                     "{andq %c3(%2), %0|and %0, QWORD PTR [%2+%c3]}",
-                                     {{"=r", bits}, {"=@ccnz", any}},
-                                     {{"r", base}, {"i", word(offset)}, {"0", bits}}));
-  return any;
+tree count_at_gate(gimple_seq *code, tree base, uint64_t offset) {
+  tree is_due = temporary(unsigned_char_type_node);
+  gimple_seq_add_stmt(code, assembly("{incq %c2(%1)|inc QWORD PTR [%1+%c2]}", {{"=@ccns", is_due}},
+                                     {{"r", base}, {"i", word(offset)}}));
+  return is_due;
 }
 
 tree load_from_thread(gimple_seq *code, tree offset) {
@@ -113,10 +111,12 @@ void add_to_word(gimple_seq *code, tree base, uint64_t offset, tree amount) {
   sum_in_place(code, base, offset, amount);
 }
 
-tree increment_and_mask(gimple_seq *code, tree base, uint64_t offset, tree bits) {
-  tree sum = converted(code, TREE_TYPE(bits), sum_in_place(code, base, offset, word(1)));
-  gimple_seq_add_stmt(code, gimple_build_assign(bits, BIT_AND_EXPR, bits, sum));
-  return bits;
+tree count_at_gate(gimple_seq *code, tree base, uint64_t offset) {
+  tree calls = sum_in_place(code, base, offset, word(1));
+  tree last_skipped = load(code, volatile_word_at(base, offset - sizeof(uint64_t)));
+  tree is_due = temporary(boolean_type_node);
+  gimple_seq_add_stmt(code, gimple_build_assign(is_due, GT_EXPR, calls, last_skipped));
+  return is_due;
 }
 
 tree load_from_thread(gimple_seq *code, tree offset) {

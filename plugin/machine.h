@@ -9,9 +9,8 @@ namespace papiinstr {
 /* Appends code that adds to the word at `base` plus `offset`. A signal handler that adds to the
  * same word loses nothing: on x86-64 it is one instruction, and on arm64 the runtime sees to it. */
 void add_to_word(gimple_seq *code, tree base, uint64_t offset, tree amount);
-/* Adds one in the same way, and ANDs the sum into the register `bits`. Returns a value that is
- * zero if that is, and may be cheaper to test. */
-tree increment_and_mask(gimple_seq *code, tree base, uint64_t offset, tree bits);
+/* Adds one in the same way to a gate's counter. Returns whether the call is to reach the hook. */
+tree count_at_gate(gimple_seq *code, tree base, uint64_t offset);
 
 /* GCC takes the thread pointer for a constant, and keeps it across calls after which a fiber is on
  * another thread. This appends code that loads the pointer at `offset` from the present one. */

@@ -185,8 +185,8 @@ private:
 
   unsigned new_calls_counter(unsigned index) {
     site &counted = output.site_at(index);
-    return counted.calls_counter =
-               counts.allocate(counted.profile & PI_COUNTS_ROUNDS ? 2 : 1, index);
+    return counted.calls_counter = counts.allocate_calls(counted.profile & PI_COUNTS_ROUNDS ? 2 : 1,
+                                                         index, counted.profile & PI_MEASURE_AUTO);
   }
 
   /* For a count-only site at `call`, or if that is null, in the body. */

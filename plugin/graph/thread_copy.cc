@@ -213,9 +213,15 @@ void thread_copy::add_fetches() {
             on_entry ? "on entry and " : "", places.size());
   if (on_entry)
     insert_at_entry(new_place());
-  for (gimple *place : places)
-    if (gimple_bb(place))
-      fetch_at(place, on_entry ? place == places.back() : !vouched_for.count(self));
+  const std::optional<detours> ways =
+      looked_up || places.empty() ? std::nullopt : std::make_optional<detours>();
+  for (gimple *place : places) {
+    const bool may_be_first = on_entry ? place == places.back() : !vouched_for.count(self);
+    if (gimple_bb(place) && ways && ways->suit(place))
+      fetch_by_detour(*ways, place, may_be_first);
+    else if (gimple_bb(place))
+      fetch_at(place, may_be_first);
+  }
 }
 
 tree thread_copy::address(gimple_seq *code) const {
@@ -249,6 +255,22 @@ void thread_copy::look_up_in_table(gimple *place) const {
   gimple_seq_add_stmt(&code, gimple_build_assign(looked_up, word_at(entry, 0, ptr_type_node)));
   branch_before(place, compare_with_zero(NE_EXPR, offset), profile_probability::very_likely(),
                 code);
+}
+
+/* The same as fetch_at. */
+void thread_copy::fetch_by_detour(const detours &ways, gimple *place, bool may_be_first) const {
+  ways.put_before(
+      place,
+      {may_be_first ? "cmpq $0, %4\n\tje 2f\n\tcmpb $0, %0\n\tjne" : "cmpb $0, %0\n\tjne",
+       "lea %5, %%r11",
+       "lea %6, %%r10\n\ttest %%r11, %%r11\n\tcmovz %%r10, %%r11\n\tmov %%r11, %1\n\tsetz %0"},
+      {{"=m", lacks_copy}, {"=m", own_address}},
+      {{"m", lacks_copy},
+       {"m", own_address},
+       {"m", owner.field(offsetof(pi_unit, table_offset), sizetype)},
+       {"m", owner.field(0, char_type_node)},
+       {"m", word_at(build_fold_addr_expr(all.variable()), 0, char_type_node)},
+       {"m", owner.field(PI_HOOK(thread_counters), ptr_type_node)}});
 }
 
 void thread_copy::fetch_at(gimple *place, bool may_be_first) const {

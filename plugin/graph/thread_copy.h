@@ -16,6 +16,7 @@
 #ifndef PAPIINSTR_PLUGIN_GRAPH_THREAD_COPY_H
 #define PAPIINSTR_PLUGIN_GRAPH_THREAD_COPY_H
 
+#include "plugin/detours.h"
 #include "plugin/graph/counters.h"
 #include "plugin/unit.h"
 
@@ -45,6 +46,7 @@ private:
   bool is_needed_before(basic_block block, bool afterwards,
                         std::vector<gimple *> *losses = nullptr) const;
   std::vector<bool> blocks_that_need_copy() const;
+  void fetch_by_detour(const detours &ways, gimple *place, bool may_be_first) const;
   void fetch_at(gimple *place, bool may_be_first) const;
   tree ask_runtime(gimple_seq *code, tree target) const;
   void look_up_in_table(gimple *place) const;

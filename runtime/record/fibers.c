@@ -5,6 +5,7 @@
 #include "runtime/base/message.h"
 #include "runtime/record/frames.h"
 #include "runtime/record/gate.h"
+#include "runtime/record/gate.h"
 #include "runtime/record/graph_call.h"
 #include "runtime/record/probe.h"
 #include "runtime/record/unwind.h"
@@ -84,6 +85,7 @@ uintptr_t pi_suspend_fiber(uintptr_t context) {
     struct pi_frame *first = thread->root->deeper;
     thread->root->deeper = NULL;
     save_fiber(thread, first, context);
+    pi_gates_lose_caller(thread);
   }
   pi_release(thread);
   return top->depth ? (uintptr_t)top : PI_NO_OPEN_CALL;

@@ -115,8 +115,15 @@ void pi_inline_connect(struct pi_unit *unit) {
 
 READS_COUNTERS static void add_counters(uint64_t *sum, const struct pi_unit_record *record,
                                         const uint64_t *counters, uint64_t factor) {
-  for (size_t i = 0; i < record->counter_count; i++)
-    sum[i] += factor * counters[i];
+  /* A gate's two words change together, so they are read by one load. */
+  typedef uint64_t two_words __attribute__((vector_size(16), aligned(8), may_alias));
+  size_t count = record->counter_count;
+  for (size_t i = 0; i + 1 < count; i += 2) {
+    two_words both = *(const volatile two_words *)(counters + i);
+    *(two_words *)(sum + i) += factor * both;
+  }
+  if (count % 2)
+    sum[count - 1] += factor * counters[count - 1];
 }
 
 /* Writes only where it must, so that pages which were never used stay unmapped. */

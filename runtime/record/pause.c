@@ -34,6 +34,7 @@ void pi_choose_probes(const struct pi_unit_record *unit) {
     hooks.enter = hooks.enter_valued = stay_out;
     hooks.enter_graph = stay_out_of_graph;
   }
+  __atomic_store_n(&unit->loaded->paused, pi_measuring.paused, __ATOMIC_RELAXED);
   SET(leave), SET(leave_valued), SET(leave_graph), SET(start_node), SET(end_path);
   SET(enter), SET(enter_valued), SET(enter_graph);
 }

@@ -27,7 +27,6 @@ struct pi_site {
   /* Its gate has been closed at some time, so only its inline counter has all its calls. Set
    * without the lock. */
   bool has_untimed_calls;
-  bool gate_is_closed;  /* the last decision, which its slot follows; set without the lock */
   bool misuse_reported; /* regions only; set without the lock */
   struct pi_function *function;
   struct pi_unit_record *unit; /* null for a region */
@@ -89,7 +88,7 @@ void pi_report_pointer_calls(void);
 void pi_report_unopened_region(const struct pi_site *region);
 void pi_report_open_region(const struct pi_site *region);
 
-/* The skip_mask of a site that is off; no gate has one as large. */
+/* The skip_mask of a site that is off and has no gate. */
 #define PI_OFF_MASK (UINT64_MAX - 1)
 #define PI_FILTERED_MASK (PI_OFF_MASK + 1)
 

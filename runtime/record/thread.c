@@ -57,7 +57,7 @@ void pi_thread_empty(struct pi_thread *thread) {
   thread->spare_stack_count = thread->lost_terms = 0;
   thread->skipped = thread->switched_off_calls = thread->wait_ns = thread->overhead_wait_ns =
       thread->overhead[0] = 0;
-  thread->skipping = NULL;
+  thread->skipping[false] = thread->skipping[true] = NULL;
   thread->looking_again_ns = 0;
   thread->inert_token = (struct pi_token)PI_INERT_TOKEN;
   thread->trace = thread->traced = NULL;

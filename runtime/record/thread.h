@@ -56,12 +56,12 @@ struct pi_thread {
   struct pi_frame *spare_stacks;
   unsigned spare_stack_count;
   uint64_t random;
-  uint64_t began;                  /* pi_time() when it started to measure */
-  uint64_t last_trial;             /* pi_time() when it last opened a gate to see; see gate.c */
-  struct pi_thread_site *skipping; /* the sites whose gates may skip calls; see gate.c */
-  uint64_t looking_again_ns;       /* what taking their skips back has cost */
-  uint64_t wait_ns;                /* in which it has not been running since */
-  uint64_t overhead_wait_ns;       /* the part of overhead[0] in which it was not running */
+  uint64_t began;                     /* pi_time() when it started to measure */
+  uint64_t last_trial;                /* pi_time() when it last opened a gate to see; see gate.c */
+  struct pi_thread_site *skipping[2]; /* lists of sites with skips, by has_outermost_calls */
+  uint64_t looking_again_ns;          /* what taking their skips back has cost */
+  uint64_t wait_ns;                   /* in which it has not been running since */
+  uint64_t overhead_wait_ns;          /* the part of overhead[0] in which it was not running */
   struct pi_trace *trace;
   struct pi_trace *traced; /* where probes put calls: `trace`, or its recent calls */
   struct pi_arena arena;

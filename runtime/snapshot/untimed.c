@@ -3,6 +3,11 @@
 #include "runtime/base/message.h"
 #include "runtime/record/gate.h"
 
+enum {
+  /* Short calls with no timed caller keep their figures too, once they add up to this many long. */
+  MOST_LOST_CALLS = 200
+};
+
 /* A function with untimed calls. Owner: the function. */
 struct function {
   struct pi_entry entry;
@@ -28,7 +33,8 @@ __attribute__((no_sanitize("thread"))) void pi_untimed_count(struct pi_untimed *
       pi_site_row(&snapshot->sites, &snapshot->arena, site, thread)->sums.items += rounds;
     if (!pi_is_gated(site) && (site->description.profile & only_counts) != only_counts)
       continue;
-    uint64_t calls = counters[site->description.calls_counter];
+    const uint64_t *counter = counters + site->description.calls_counter;
+    uint64_t calls = pi_is_gated(site) ? pi_gated_calls(counter) : *counter;
     if (site->filtered)
       snapshot->switched_off_calls += calls;
     else if (calls && !site->off)
@@ -73,8 +79,9 @@ static void add_timed_calls(struct pi_untimed *untimed, const struct pi_snapshot
   function->preempted_ns += preempted_ns;
   function->must_be_timed |= !pi_is_gated(site);
   const struct pi_callpath *caller = copy->callpath->entry.owner;
+  uint64_t calls = copy->sums.calls < MOST_LOST_CALLS ? copy->sums.calls : MOST_LOST_CALLS;
   function->is_outermost |=
-      !caller->entry.owner && are_long(snapshot, figures[0], preempted_ns, copy->sums.calls);
+      !caller->entry.owner && are_long(snapshot, figures[0], preempted_ns, calls);
 }
 
 /* One that turned long keeps its figures if the timed calls alone show that all average enough. */

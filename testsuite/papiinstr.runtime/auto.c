@@ -12,6 +12,8 @@ enum {
   LONG_CALLS = 700,
   THREADS = 4,
   POLLS_FOR_EACH_LONG_ONE = 128,
+  FEW_CALLS = 6,
+  LONG_CALL_US = 2000,
   KERNEL_NS = 700,
 };
 
@@ -47,10 +49,10 @@ static void small_but_long(void) {
   usleep(5);
 }
 
-static void changes(int is_long) {
+static void changes(int microseconds) {
   spin(1);
-  if (is_long)
-    usleep(2000);
+  if (microseconds)
+    usleep(microseconds);
 }
 
 static void prove_short(void) {
@@ -61,7 +63,18 @@ static void prove_short(void) {
 /* No long call is at a multiple of a gate's period. */
 static void poll_often(void) {
   for (int turn = 0; turn < LONG_CALLS * POLLS_FOR_EACH_LONG_ONE; turn++)
-    changes(turn % POLLS_FOR_EACH_LONG_ONE == 7);
+    changes(turn % POLLS_FOR_EACH_LONG_ONE == 7 ? LONG_CALL_US : 0);
+}
+
+static void few_long_calls(void) {
+  for (int turn = 0; turn < FEW_CALLS; turn++)
+    changes(LONG_CALL_US * 50);
+}
+
+__attribute__((no_instrument_function)) static void *long_call_with_no_caller(void *unused) {
+  prove_short();
+  changes(LONG_CALL_US);
+  return unused;
 }
 
 static void fork_for_long_calls(void) {
@@ -70,7 +83,7 @@ static void fork_for_long_calls(void) {
     return;
   }
   for (int turn = 0; turn < 10; turn++)
-    changes(1);
+    changes(LONG_CALL_US);
 }
 
 WORKLOAD long now_ns(void) {
@@ -107,10 +120,15 @@ int main(int argc, char **argv) {
     run_threads(1, library_thread);
   } else if (strcmp(way, "changes") == 0) {
     for (int turn = 0; turn < CALLS / 5 + LONG_CALLS; turn++)
-      changes(turn >= CALLS / 5);
+      changes(turn >= CALLS / 5 ? LONG_CALL_US : 0);
   } else if (strcmp(way, "polls") == 0) {
     prove_short();
     poll_often();
+  } else if (strcmp(way, "phases") == 0) {
+    prove_short();
+    few_long_calls();
+  } else if (strcmp(way, "no-caller") == 0) {
+    run_threads(1, long_call_with_no_caller);
   } else if (strcmp(way, "fork") == 0) {
     prove_short();
     fork_for_long_calls();
