@@ -10,6 +10,7 @@
 enum {
   INTEL = 0,
   AMD = 2,
+  DESCRIPTION_SIZE = 1024,
 };
 
 /* `models` has the ends of ranges. An E-core has `small`. The numbers are those of Linux's
@@ -36,7 +37,7 @@ static const struct {
 static void add_kind(const char *pmu, void *context) {
   struct pi_cpu *cpu = context;
   struct pi_core_kind kind = {.design = pi_starts_with(pmu, "armv") ? PI_DESIGN_ARM : 0};
-  if (pi_starts_with(pmu, "uncore") || cpu->kind_count == PI_MAX_CORE_KINDS ||
+  if (*pmu == '.' || pi_starts_with(pmu, "uncore") || cpu->kind_count == PI_MAX_CORE_KINDS ||
       strlen(pmu) >= sizeof kind.pmu || !pi_pmu_cpus(pmu, "cpus", &kind.cpus))
     return;
   stpcpy(kind.pmu, pmu);
@@ -67,16 +68,29 @@ static unsigned long hex_after(const char *text, const char *label) {
 
 /* The file reads cpu:type:x86,ven0000fam0006mod0097:feature:,0000,0001,... It tells the truth
  * under Valgrind, where the cpuid instruction does not. */
+static bool describe_x86(char text[DESCRIPTION_SIZE]) {
+  pi_read_text("/sys/devices/system/cpu/modalias", text, DESCRIPTION_SIZE);
+  return pi_starts_with(text, "cpu:type:x86");
+}
+
+static bool has_hypervisor(const char *description) {
+  return strstr(description, ",009F");
+}
+
+/* constant_tsc and nonstop_tsc. Hypervisors hide both, so that their guests can be migrated. */
+bool pi_timer_varies(void) {
+  char text[DESCRIPTION_SIZE];
+  return describe_x86(text) && !has_hypervisor(text) &&
+         !(strstr(text, ",0068") && strstr(text, ",0078"));
+}
+
 static void identify_x86(struct pi_cpu *cpu) {
-  char text[1024];
-  pi_read_text("/sys/devices/system/cpu/modalias", text, sizeof text);
-  if (!pi_starts_with(text, "cpu:type:x86"))
+  char text[DESCRIPTION_SIZE];
+  if (!describe_x86(text))
     return;
   unsigned long vendor = hex_after(text, "ven"), family = hex_after(text, "fam");
   cpu->is_intel = vendor == INTEL;
-  cpu->is_virtual = strstr(text, ",009F");
-  /* constant_tsc and nonstop_tsc. Hypervisors hide both, so that their guests can be migrated. */
-  cpu->timer_varies = !cpu->is_virtual && !(strstr(text, ",0068") && strstr(text, ",0078"));
+  cpu->is_virtual = has_hypervisor(text);
   for (size_t i = 0; i < sizeof designs / sizeof *designs; i++)
     if (designs[i].vendor == vendor && designs[i].family == family &&
         has_model(designs[i].models, hex_after(text, "mod")))

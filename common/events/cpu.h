@@ -39,11 +39,13 @@ struct pi_cpu {
   unsigned kind_count;                          /* at least 1, PMU or not */
   struct pi_core_kind kinds[PI_MAX_CORE_KINDS]; /* on Intel, the P-cores first */
   bool is_intel, is_virtual;
-  bool timer_varies; /* the time-stamp counter follows the clock rate, or stops when idle */
 };
 
 /* Two threads must not make the first call at once. */
 const struct pi_cpu *pi_cpu(void);
+
+/* The time-stamp counter follows the clock rate, or stops when idle. This looks at no PMU. */
+bool pi_timer_varies(void);
 
 /* A bit for each kind of core. */
 unsigned pi_all_core_kinds(void);

@@ -72,7 +72,8 @@ static bool read_signs(pid_t process, char *found) {
 
 static bool find_in_ancestors(char *found) {
   pid_t ancestor = 0;
-  for (int i = 0; i < MOST_ANCESTORS && (ancestor = pi_lineage_of(ancestor).parent); i++)
+  for (int i = 0;
+       i < MOST_ANCESTORS && ancestor != 1 && (ancestor = pi_lineage_of(ancestor).parent); i++)
     if (read_signs(ancestor, found))
       return true;
   return false;

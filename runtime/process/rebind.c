@@ -37,6 +37,8 @@ static void rebind_import(void **word, const Elf64_Sym *symbol, void *context) {
 
 static void keep_own_import(void **word, const Elf64_Sym *symbol, void *context) {
   struct rebinding *rebinding = context;
+  if (pi_module_segment(rebinding->libc, *word))
+    return;
   const char *name = rebinding->module->names + symbol->st_name;
   for (const struct pi_replacement *entry = rebinding->table; entry->name; entry++)
     if (pi_same_name(entry->name, name) && entry->original != (uintptr_t)*word)

@@ -11,7 +11,7 @@ struct scratch {
 };
 
 static void choose_measures(void) {
-  if (pi_cpu()->timer_varies)
+  if (pi_timer_varies())
     pi_warn("this CPU's time-stamp counter follows its clock rate or stops when it idles, so times "
             "may be wrong; `papiinstr selftest` shows by how much");
   pi_measuring.plan = pi_choose_events();
