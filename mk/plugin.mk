@@ -30,6 +30,10 @@ $(BUILD)/plugin/%.o: plugin/%.cc $(PLUGIN_HEADER).gch
 	@mkdir -p $(@D)
 	$(CXX) $(PROJECT_CPPFLAGS) $(PLUGIN_FLAGS) -include $(PLUGIN_HEADER) -c $< -o $@
 
+$(BUILD)/plugin/heap_code.o: plugin/heap_code.cc $(BUILD)/target/early_heap.bin
+	@mkdir -p $(@D)
+	$(CXX) $(PROJECT_CPPFLAGS) $(PLUGIN_FLAGS) -fno-lto -Wa,-I$(BUILD)/target -c $< -o $@
+
 # With weak references the plugin loads into any GCC, and can say that it is the wrong one.
 $(PLUGIN_CODE): $(PLUGIN_OBJECTS) $(HOST_COMMON)
 	$(CXX) -r -nostdlib $^ -o $@

@@ -1,8 +1,9 @@
 # libpapiinstr.so and .a, for the machine that $(GCC) targets.
 
 UNWRAPPED := runtime/process/unwrapped.c
-RUNTIME_SOURCES := $(filter-out $(UNWRAPPED),$(wildcard runtime/*/*.c runtime/*/*/*.c)) \
-  $(COMMON_SOURCES)
+EARLY_HEAP := runtime/base/early_heap.c
+RUNTIME_SOURCES := $(filter-out $(UNWRAPPED) $(EARLY_HEAP),$(wildcard runtime/*/*.c \
+  runtime/*/*/*.c)) $(COMMON_SOURCES)
 # Those of PI_WRAPPED in runtime/process. papiinstr.pc has them too, for static programs.
 RUNTIME_WRAPPED := setuid seteuid setreuid setresuid execvpe daemon abort
 RUNTIME_SONAME := libpapiinstr.so.1
@@ -24,6 +25,19 @@ TARGET_COMPILE = $(GCC) -std=c11 -fPIC -fvisibility=hidden -ftls-model=initial-e
 # See runtime/simulation/model.h. GCC would turn its loops into calls of the C library.
 $(BUILD)/target/shared/runtime/simulation/%.o: TARGET_COMPILE += -mgeneral-regs-only \
   -fno-tree-loop-distribute-patterns -fno-sanitize=all
+
+$(BUILD)/target/shared/runtime/base/private_heap.o: TARGET_COMPILE += -O2
+
+# Code that the plugin carries. It runs wherever it is copied to, so no flag of the user's applies,
+# and the link fails if it would need a library.
+$(BUILD)/target/early_heap.bin: $(EARLY_HEAP) $(EARLY_HEAP:.c=.ld) \
+  $(addprefix runtime/base/,private_heap.c private_heap.h modules.c modules.h)
+	@mkdir -p $(@D)
+	$(GCC) -std=c11 -Os -fPIE -fvisibility=hidden -ffreestanding -fno-stack-protector \
+	  -fno-jump-tables -ffunction-sections -fdata-sections -I. -D_GNU_SOURCE $(C_WARNINGS) \
+	  $(if $(filter aarch64%,$(TARGET_TRIPLE)),-mno-outline-atomics) -nostdlib -static -no-pie \
+	  -Wl,--gc-sections,--build-id=none,-e,0 -T $(filter %.ld,$^) $(filter %.c,$^) -o $(@:.bin=.elf)
+	$(TARGET_OBJCOPY) -O binary -j .text $(@:.bin=.elf) $@
 
 $(BUILD)/target/shared/%.o: %.c
 	@mkdir -p $(@D)

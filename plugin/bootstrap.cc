@@ -1,11 +1,13 @@
 #include "plugin/bootstrap.h"
 
 #include "common/abi.h"
+#include "plugin/heap_code.h"
 #include "plugin/machine.h"
 #include "plugin/runtime_path.h"
 #include "plugin/trees.h"
 
 #include <elf.h>
+#include <sys/mman.h>
 
 namespace papiinstr {
 namespace {
@@ -139,12 +141,16 @@ tree call_if_linked(const char *name, std::initializer_list<tree> arguments, tre
                 fallback);
 }
 
-tree define_weak_word(const char *name, symbol_visibility visibility) {
-  tree variable = declare_variable(name, uint64_type_node);
+void share(tree variable, symbol_visibility visibility) {
   TREE_PUBLIC(variable) = 1;
   DECL_WEAK(variable) = 1;
   DECL_VISIBILITY(variable) = visibility;
   DECL_VISIBILITY_SPECIFIED(variable) = 1;
+}
+
+tree define_weak_word(const char *name, symbol_visibility visibility) {
+  tree variable = declare_variable(name, uint64_type_node);
+  share(variable, visibility);
   define_variable(variable, NULL_TREE);
   return variable;
 }
@@ -154,27 +160,28 @@ tree say(tree line, tree length) {
   return call_if_linked("__write", {integer(STDERR_FILENO), line, length}, word(0));
 }
 
-/* The C library's functions for loading, in variables of the constructor. They are looked up, not
- * linked: a static program then finds none, and gets neither a second libc nor a link warning.
- * Asking for a version passes over the program's namesakes and over interposers, which have none.
- */
+/* The C library's functions are looked up, not linked: a static program then finds none, and gets
+ * neither a second libc nor a link warning. Asking for a version passes over the program's
+ * namesakes and over interposers, which have none. */
+tree libc_symbol(const char *name) {
+#ifdef GCC_AARCH64_H
+  const char *const first_version = "GLIBC_2.17";
+#else
+  const char *const first_version = "GLIBC_2.2.5";
+#endif
+  return call_if_linked("dlvsym", {null_pointer_node, text(name), text(first_version)},
+                        null_pointer_node);
+}
+
+/* The functions for loading, in variables of the constructor. */
 struct loader {
   explicit loader(function_builder &function)
       : open(function.local(ptr_type_node)), find(function.local(ptr_type_node)),
         error(function.local(ptr_type_node)), handle(function.local(ptr_type_node)) {}
 
   tree look_up() const {
-#ifdef GCC_AARCH64_H
-    const char *const first_version = "GLIBC_2.17";
-#else
-    const char *const first_version = "GLIBC_2.2.5";
-#endif
-    const auto get = [&](tree result, const char *name) {
-      return assign(result,
-                    call_if_linked("dlvsym", {null_pointer_node, text(name), text(first_version)},
-                                   null_pointer_node));
-    };
-    return sequence({get(open, "dlopen"), get(find, "dlsym"), get(error, "dlerror")});
+    return sequence({assign(open, libc_symbol("dlopen")), assign(find, libc_symbol("dlsym")),
+                     assign(error, libc_symbol("dlerror"))});
   }
 
   tree load(tree path) const {
@@ -216,14 +223,60 @@ tree report_failed_load(function_builder &function, const loader &libc, tree own
   });
 }
 
+/* The linker keeps one for each module. */
+tree define_heap_code(std::string_view bytes) {
+  tree type = build_array_type_nelts(unsigned_char_type_node, bytes.size());
+  tree value = build_string(bytes.size(), bytes.data());
+  TREE_TYPE(value) = type;
+  const std::string name = "__papiinstr_heap_" + std::to_string(std::hash<std::string_view>()(bytes));
+  tree variable = declare_variable(name.c_str(), type);
+  TREE_READONLY(variable) = 1;
+  share(variable, VISIBILITY_HIDDEN);
+  make_decl_one_only(variable, DECL_ASSEMBLER_NAME(variable));
+  define_variable(variable, value);
+  return variable;
+}
+
+/* Keeps the loader from calling a malloc of the program's or of an interposer's during `work`; see
+ * runtime/base/private_heap.h. */
+tree with_private_heap(function_builder &function, const loader &libc, tree work) {
+  const heap_code code = early_heap_code();
+  tree copy = function.local(ptr_type_node), in_use = function.local(ptr_type_node);
+  const auto libc_call = [](const char *name, std::initializer_list<tree> arguments) {
+    return call(ptr_type_node, libc_symbol(name), arguments);
+  };
+  const auto differ = [](tree a, tree b) { return build2(NE_EXPR, boolean_type_node, a, b); };
+  tree size = word(code.size_in_memory), code_size = word(code.bytes.size());
+  tree run_copy = sequence({
+      libc_call("mempcpy", {copy, address_of(define_heap_code(code.bytes)), code_size}),
+      unless(call(integer_type_node, libc_symbol("mprotect"),
+                  {copy, code_size, integer(PROT_READ | PROT_EXEC)}),
+             assign(in_use, call(ptr_type_node, fold_build_pointer_plus_hwi(copy, heap_code::entry),
+                                 {libc_symbol("_r_debug")}))),
+      unless(in_use, libc_call("munmap", {copy, size})),
+  });
+  tree start = sequence({
+      assign(copy, libc_call("mmap", {null_pointer_node, size, integer(PROT_READ | PROT_WRITE),
+                                      integer(MAP_PRIVATE | MAP_ANONYMOUS), integer(-1), word(0)})),
+      when(differ(copy, build_int_cst(ptr_type_node, -1)), run_copy),
+  });
+  tree bound = call(ptr_type_node, libc.find, {null_pointer_node, text("malloc")});
+  return sequence({assign(in_use, null_pointer_node),
+                   when(differ(bound, libc_symbol("__libc_malloc")), start), work,
+                   when(in_use, assign(word_at(in_use, 0, uint64_type_node), word(0)))});
+}
+
 /* Sets `entry` to papiinstr_register, or says why it cannot. */
 tree load_runtime(function_builder &function, tree entry) {
   const loader libc(function);
   tree reported = define_weak_word(reported_flag, VISIBILITY_PROTECTED);
   tree is_set_id = call_if_linked("__getauxval", {word(AT_SECURE)}, word(1));
+  /* The loader allocates when it first hears another name for a library, so it hears it now. */
+  tree by_path = sequence({libc.load(text(runtime_path())),
+                           when(libc.handle, libc.load(text(PI_RUNTIME_SONAME)))});
   tree with_loader = sequence({
       libc.load(text(PI_RUNTIME_SONAME)),
-      unless(libc.handle, unless(is_set_id, libc.load(text(runtime_path())))),
+      unless(libc.handle, unless(is_set_id, by_path)),
       when(libc.handle, assign(entry, libc.symbol("papiinstr_register"))),
       unless(entry, report_failed_load(function, libc, reported)),
   });
@@ -231,7 +284,7 @@ tree load_runtime(function_builder &function, tree entry) {
                               "papiinstr) and none can be loaded; the program runs unmeasured\n";
   tree without_loader = unless(
       reported, sequence({assign(reported, word(1)), say(text(message), word(message.size()))}));
-  return sequence({libc.look_up(), when(libc.open, with_loader, without_loader)});
+  return sequence({libc.look_up(), when(libc.open, with_private_heap(function, libc, with_loader), without_loader)});
 }
 
 tree procedure_type() {

@@ -6,9 +6,16 @@
 #include <pthread.h>
 #include <time.h>
 
+static _Thread_local unsigned depth;
+
+bool pi_is_guarded(void) {
+  return depth != 0;
+}
+
 void pi_guard_begin(struct pi_guard *guard) {
   guard->error_number = errno;
   pi_signals_block(&guard->block);
+  depth++;
   if (sigpending(&guard->pending) != 0)
     sigfillset(&guard->pending);
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &guard->cancel_state);
@@ -39,6 +46,7 @@ void pi_guard_end(struct pi_guard *guard) {
   drop_own_signals(&guard->pending);
   pi_float_state_restore(&guard->floats);
   errno = guard->error_number;
+  depth--;
   pthread_setcancelstate(guard->cancel_state, NULL);
   pi_signals_unblock(&guard->block);
 }

@@ -17,5 +17,6 @@ struct pi_guard {
  * They nest, and cost four system calls. */
 void pi_guard_begin(struct pi_guard *guard);
 void pi_guard_end(struct pi_guard *guard);
+bool pi_is_guarded(void);
 
 #endif

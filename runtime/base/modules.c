@@ -17,7 +17,7 @@ enum {
 #endif
 };
 
-static const Elf64_Phdr *segment_of_type(const struct pi_module *module, unsigned type) {
+const Elf64_Phdr *pi_module_segment_of_type(const struct pi_module *module, unsigned type) {
   for (size_t i = 0; i < module->segment_count; i++)
     if (module->segments[i].p_type == type)
       return &module->segments[i];
@@ -25,9 +25,7 @@ static const Elf64_Phdr *segment_of_type(const struct pi_module *module, unsigne
 }
 
 static uintptr_t dynamic_value(const struct pi_module *module, int64_t tag) {
-  const Elf64_Phdr *segment = segment_of_type(module, PT_DYNAMIC);
-  const Elf64_Dyn *entry = segment ? (const Elf64_Dyn *)(module->base + segment->p_vaddr) : NULL;
-  for (; entry && entry->d_tag != DT_NULL; entry++)
+  for (const Elf64_Dyn *entry = module->dynamic; entry && entry->d_tag != DT_NULL; entry++)
     if (entry->d_tag == tag)
       return entry->d_un.d_val;
   return 0;
@@ -46,16 +44,22 @@ static struct pi_relocations relocations(const struct pi_module *module, int64_t
   return (struct pi_relocations){table ? table + skipped : NULL, table ? table + count : NULL};
 }
 
+static void find_symbols(struct pi_module *module) {
+  module->symbols = dynamic_table(module, DT_SYMTAB);
+  module->names = dynamic_table(module, DT_STRTAB);
+  module->versions = dynamic_table(module, DT_VERSYM);
+  module->gnu_hash = dynamic_table(module, DT_GNU_HASH);
+  module->hash = dynamic_table(module, DT_HASH);
+}
+
 static struct pi_module describe(uintptr_t base, const Elf64_Phdr *segments, size_t count) {
   struct pi_module module;
   module.base = base;
   module.segments = segments;
   module.segment_count = count;
-  module.symbols = dynamic_table(&module, DT_SYMTAB);
-  module.names = dynamic_table(&module, DT_STRTAB);
-  module.versions = dynamic_table(&module, DT_VERSYM);
-  module.gnu_hash = dynamic_table(&module, DT_GNU_HASH);
-  module.hash = dynamic_table(&module, DT_HASH);
+  const Elf64_Phdr *dynamic = pi_module_segment_of_type(&module, PT_DYNAMIC);
+  module.dynamic = dynamic ? (const Elf64_Dyn *)(base + dynamic->p_vaddr) : NULL;
+  find_symbols(&module);
   /* Most of a large program's relocations name no symbol, and those come first. */
   module.relocations[0] =
       relocations(&module, DT_RELA, DT_RELASZ, dynamic_value(&module, DT_RELACOUNT));
@@ -120,6 +124,19 @@ Elf64_Sym *pi_module_symbol(const struct pi_module *module, const char *name) {
   return index ? &module->symbols[index] : NULL;
 }
 
+struct pi_definition pi_first_definition(const struct r_debug *space, const char *name) {
+  for (const struct link_map *map = space->r_map; map; map = map->l_next) {
+    struct pi_module module;
+    module.base = map->l_addr;
+    module.dynamic = map->l_ld;
+    find_symbols(&module);
+    const Elf64_Sym *symbol = pi_module_symbol(&module, name);
+    if (symbol)
+      return (struct pi_definition){module.base, module.base + symbol->st_value};
+  }
+  return (struct pi_definition){0};
+}
+
 static bool holds(const struct pi_module *module, const Elf64_Phdr *segment, const void *address) {
   return (uintptr_t)address - (module->base + segment->p_vaddr) < segment->p_memsz;
 }
@@ -174,7 +191,7 @@ void pi_module_visit_imports(const struct pi_module *module,
 /* The loader protects only the whole pages of the part that is read-only after relocation. */
 bool pi_module_unprotect(const struct pi_module *module, const void *address, bool for_writing) {
   uintptr_t page = -pi_auxiliary_value(AT_PAGESZ);
-  const Elf64_Phdr *relro = segment_of_type(module, PT_GNU_RELRO);
+  const Elf64_Phdr *relro = pi_module_segment_of_type(module, PT_GNU_RELRO);
   bool in_relro = relro && holds(module, relro, address) &&
                   (uintptr_t)address < ((module->base + relro->p_vaddr + relro->p_memsz) & page);
   const Elf64_Phdr *segment = in_relro ? relro : pi_module_segment(module, address);

@@ -13,6 +13,7 @@ struct pi_module {
   uintptr_t base;
   const Elf64_Phdr *segments;
   size_t segment_count;
+  const Elf64_Dyn *dynamic;
   Elf64_Sym *symbols;
   const char *names;
   const uint16_t *versions;
@@ -25,12 +26,18 @@ struct pi_module {
 /* getauxval, by the name that ISO C keeps from the program. */
 unsigned long pi_auxiliary_value(unsigned long type) __asm__("__getauxval");
 
-/* These three call nothing, so they work before the runtime's own imports can be trusted. */
+/* These call nothing, so they work before the runtime's own imports can be trusted. */
 struct pi_module pi_module_at(const Elf64_Ehdr *header);
 /* The default version of a symbol that the module defines, or null. */
 Elf64_Sym *pi_module_symbol(const struct pi_module *module, const char *name);
 bool pi_same_name(const char *a, const char *b);
+/* The first module of a namespace that defines `name`, and the symbol's address; or zeros. */
+struct pi_definition {
+  uintptr_t base, address;
+} pi_first_definition(const struct r_debug *space, const char *name);
 
+/* The first, or null. */
+const Elf64_Phdr *pi_module_segment_of_type(const struct pi_module *module, unsigned type);
 /* The loaded segment that holds `address`, or null. */
 const Elf64_Phdr *pi_module_segment(const struct pi_module *module, const void *address);
 

@@ -1,6 +1,8 @@
 #include "runtime/process/interception.h"
 
+#include "runtime/base/guard.h"
 #include "runtime/base/libc.h"
+#include "runtime/base/private_heap.h"
 #include "runtime/process/endings.h"
 #include "runtime/process/exec.h"
 #include "runtime/process/fork.h"
@@ -75,6 +77,8 @@ static struct pi_replacement replacements[] = {
 static bool take_over(void) {
   const struct pi_module *libc = pi_libc_bind();
   pi_learn_inherited_filter();
+  if (!PI_SANITIZED)
+    pi_private_heap_start(&_r_debug, pi_own_module().base, pi_is_guarded);
   return libc && pi_rebind(libc, replacements);
 }
 
