@@ -88,6 +88,13 @@ void pi_arena_empty(struct pi_arena *arena) {
   arena->end = (char *)current + current->size;
 }
 
+bool pi_arena_holds(const struct pi_arena *arena, const void *address) {
+  const struct pi_arena_chunk *chunk = __atomic_load_n(&arena->chunks, __ATOMIC_ACQUIRE);
+  while (chunk && (uintptr_t)address - (uintptr_t)chunk >= chunk->size)
+    chunk = chunk->next;
+  return chunk != NULL;
+}
+
 void pi_arena_release(struct pi_arena *arena) {
   while (arena->chunks) {
     struct pi_arena_chunk *chunk = arena->chunks;

@@ -3,6 +3,7 @@
 #ifndef PAPIINSTR_COMMON_ARENA_H
 #define PAPIINSTR_COMMON_ARENA_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #ifdef __cplusplus
@@ -26,6 +27,8 @@ char *pi_arena_string(struct pi_arena *arena, const char *text);
 /* After fork, the first write to each page is a fault. This takes those of the memory in use now,
  * where the kernel can (Linux 5.14). Its owner may be allocating meanwhile. */
 void pi_arena_unshare(const struct pi_arena *arena);
+/* Whether `address` is in its memory. Its owner may be allocating meanwhile. */
+bool pi_arena_holds(const struct pi_arena *arena, const void *address);
 /* Frees everything; the arena can be used again. */
 void pi_arena_release(struct pi_arena *arena);
 /* Likewise, but it keeps one chunk, whose pages then take no new faults. */

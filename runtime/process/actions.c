@@ -3,6 +3,7 @@
 #include "runtime/base/identity.h"
 #include "runtime/base/seccomp.h"
 #include "runtime/base/valgrind.h"
+#include "runtime/process/additions.h"
 #include "runtime/process/signal_frame.h"
 
 #include <string.h>
@@ -71,7 +72,8 @@ static bool needs_entry(int number, const struct sigaction *action, enum pi_watc
     return false;
   if (action->sa_handler == SIG_DFL)
     return watch == PI_WATCH_DEATHS && kills_by_default(number);
-  return number == SIGABRT || number == SIGSEGV || (action->sa_flags & (SA_ONSTACK | SA_RESETHAND));
+  return PI_ADDITIONS_CAN_BE_SPLIT || number == SIGABRT || number == SIGSEGV ||
+         (action->sa_flags & (SA_ONSTACK | SA_RESETHAND));
 }
 
 static void disguise(int number, struct sigaction *action, enum pi_watch watch) {

@@ -19,7 +19,7 @@ struct pi_action {
 
 enum pi_watch {
   PI_WATCH_NOTHING,
-  PI_WATCH_HANDLERS, /* those that could end the process unseen or land on our signal stack */
+  PI_WATCH_HANDLERS, /* those that could end the process unseen, land on our stack or lose counts */
   PI_WATCH_DEATHS,   /* and default actions that kill */
 };
 

@@ -76,7 +76,7 @@ unsigned pi_signal_entry_index(sighandler_t handler) {
 
 #if defined(__x86_64__)
 
-static bool was_pushed_by_kernel(const struct pi_delivery *delivery) {
+bool pi_signal_frame_is_the_kernels(const struct pi_delivery *delivery) {
   return delivery->stack + sizeof(void *) == (char *)delivery->context;
 }
 
@@ -94,7 +94,7 @@ static void move_inner_pointers(ucontext_t *context, intptr_t distance) {
 
 #else
 
-static bool was_pushed_by_kernel(const struct pi_delivery *delivery) {
+bool pi_signal_frame_is_the_kernels(const struct pi_delivery *delivery) {
   return delivery->stack == (char *)delivery->info;
 }
 
@@ -117,10 +117,10 @@ static bool is_on(const stack_t *stack, uintptr_t address) {
   return address - (uintptr_t)stack->ss_sp <= stack->ss_size;
 }
 
-/* A handler that chains to an entry calls it from a frame of its own. */
 bool pi_signal_frame_is_switched(const struct pi_delivery *delivery) {
   const ucontext_t *context = delivery->context;
-  return was_pushed_by_kernel(delivery) && is_on(&context->uc_stack, (uintptr_t)delivery->stack) &&
+  return pi_signal_frame_is_the_kernels(delivery) &&
+         is_on(&context->uc_stack, (uintptr_t)delivery->stack) &&
          !is_on(&context->uc_stack, first_free_byte(context));
 }
 

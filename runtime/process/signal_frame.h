@@ -34,6 +34,8 @@ sighandler_t pi_signal_entry(unsigned index);
 /* PI_SIGNAL_ENTRIES if `handler` is no entry. */
 unsigned pi_signal_entry_index(sighandler_t handler);
 
+/* A handler that chains to an entry calls it from a frame of its own. */
+bool pi_signal_frame_is_the_kernels(const struct pi_delivery *delivery);
 /* Whether the kernel switched to the thread's alternate stack for this very signal. */
 bool pi_signal_frame_is_switched(const struct pi_delivery *delivery);
 /* Where the interrupted code had its stack. */

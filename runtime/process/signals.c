@@ -2,6 +2,7 @@
 
 #include "runtime/base/signal_stack.h"
 #include "runtime/process/actions.h"
+#include "runtime/process/additions.h"
 #include "runtime/process/endings.h"
 #include "runtime/process/needs.h"
 #include "runtime/process/signal_frame.h"
@@ -79,6 +80,8 @@ static struct pi_onward choose_way(const struct pi_delivery *delivery) {
     take_default_action(number, delivery->info);
     return (struct pi_onward){0};
   }
+  if (pi_signal_frame_is_the_kernels(delivery))
+    pi_restart_addition(delivery->context);
   if (action->flags & SA_RESETHAND)
     pi_action_was_reset(number, action);
   return (struct pi_onward){number == SIGABRT ? (void (*)(void))around_abort_handler

@@ -4,8 +4,11 @@
 #include <stdio.h>
 #include <sys/time.h>
 
+#ifndef ROUNDS
+#define ROUNDS 1000000
+#endif
+
 enum {
-  ROUNDS = 1000000,
   SIGNALS = 200
 };
 
