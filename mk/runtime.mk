@@ -27,14 +27,17 @@ $(BUILD)/target/shared/runtime/simulation/%.o: TARGET_COMPILE += -mgeneral-regs-
   -fno-tree-loop-distribute-patterns -fno-sanitize=all
 
 $(BUILD)/target/shared/runtime/base/private_heap.o: TARGET_COMPILE += -O2
+$(BUILD)/target/static/runtime/base/strings.o: TARGET_COMPILE += -fno-builtin \
+  -fno-tree-loop-distribute-patterns
 
 # Code that the plugin carries. It runs wherever it is copied to, so no flag of the user's applies,
 # and the link fails if it would need a library.
 $(BUILD)/target/early_heap.bin: $(EARLY_HEAP) $(EARLY_HEAP:.c=.ld) \
-  $(addprefix runtime/base/,private_heap.c private_heap.h modules.c modules.h)
+  $(addprefix runtime/base/,private_heap.c private_heap.h modules.c modules.h strings.c)
 	@mkdir -p $(@D)
 	$(GCC) -std=c11 -Os -fPIE -fvisibility=hidden -ffreestanding -fno-stack-protector \
-	  -fno-jump-tables -ffunction-sections -fdata-sections -I. -D_GNU_SOURCE $(C_WARNINGS) \
+	  -fno-jump-tables -ffunction-sections -fdata-sections -I. -D_GNU_SOURCE -DPI_STATIC_RUNTIME \
+	  -fno-tree-loop-distribute-patterns $(C_WARNINGS) \
 	  $(if $(filter aarch64%,$(TARGET_TRIPLE)),-mno-outline-atomics) -nostdlib -static -no-pie \
 	  -Wl,--gc-sections,--build-id=none,-e,0 -T $(filter %.ld,$^) $(filter %.c,$^) -o $(@:.bin=.elf)
 	$(TARGET_OBJCOPY) -O binary -j .text $(@:.bin=.elf) $@

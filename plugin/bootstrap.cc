@@ -228,7 +228,8 @@ tree define_heap_code(std::string_view bytes) {
   tree type = build_array_type_nelts(unsigned_char_type_node, bytes.size());
   tree value = build_string(bytes.size(), bytes.data());
   TREE_TYPE(value) = type;
-  const std::string name = "__papiinstr_heap_" + std::to_string(std::hash<std::string_view>()(bytes));
+  const std::string name =
+      "__papiinstr_heap_" + std::to_string(std::hash<std::string_view>()(bytes));
   tree variable = declare_variable(name.c_str(), type);
   TREE_READONLY(variable) = 1;
   share(variable, VISIBILITY_HIDDEN);
@@ -272,8 +273,8 @@ tree load_runtime(function_builder &function, tree entry) {
   tree reported = define_weak_word(reported_flag, VISIBILITY_PROTECTED);
   tree is_set_id = call_if_linked("__getauxval", {word(AT_SECURE)}, word(1));
   /* The loader allocates when it first hears another name for a library, so it hears it now. */
-  tree by_path = sequence({libc.load(text(runtime_path())),
-                           when(libc.handle, libc.load(text(PI_RUNTIME_SONAME)))});
+  tree by_path = sequence(
+      {libc.load(text(runtime_path())), when(libc.handle, libc.load(text(PI_RUNTIME_SONAME)))});
   tree with_loader = sequence({
       libc.load(text(PI_RUNTIME_SONAME)),
       unless(libc.handle, unless(is_set_id, by_path)),
@@ -284,7 +285,8 @@ tree load_runtime(function_builder &function, tree entry) {
                               "papiinstr) and none can be loaded; the program runs unmeasured\n";
   tree without_loader = unless(
       reported, sequence({assign(reported, word(1)), say(text(message), word(message.size()))}));
-  return sequence({libc.look_up(), when(libc.open, with_private_heap(function, libc, with_loader), without_loader)});
+  return sequence({libc.look_up(), when(libc.open, with_private_heap(function, libc, with_loader),
+                                        without_loader)});
 }
 
 tree procedure_type() {

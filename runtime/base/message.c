@@ -4,7 +4,6 @@
 #include "runtime/base/lock.h"
 #include "runtime/base/table.h"
 
-#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -17,7 +16,6 @@ enum {
 };
 
 static struct stat first_stderr;
-static locale_t c_locale;
 static struct pi_arena arena;
 static struct pi_note *notes;
 static struct pi_table kinds = PI_EMPTY_TABLE;
@@ -31,14 +29,14 @@ struct kind {
 };
 
 void pi_messages_start(void) {
-  if (c_locale)
-    return;
-  fstat(STDERR_FILENO, &first_stderr);
-  c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+  static bool started;
+  if (pi_first_time(&started))
+    fstat(STDERR_FILENO, &first_stderr);
 }
 
 const char *pi_error_text(int error_number) {
-  return strerror_l(error_number, c_locale);
+  const char *text = strerrordesc_np(error_number);
+  return text ? text : "Unknown error";
 }
 
 /* A program that closes stderr may get descriptor 2 again for a file or socket of its own. */

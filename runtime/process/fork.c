@@ -5,6 +5,7 @@
 #include "runtime/base/lock.h"
 #include "runtime/base/message.h"
 #include "runtime/base/timer_ban.h"
+#include "runtime/output/results.h"
 #include "runtime/output/traces.h"
 #include "runtime/process/actions.h"
 #include "runtime/process/own_thread.h"
@@ -63,7 +64,7 @@ static void restart(void) {
   pi_process_identify();
   if (parent_is_first != (pi_process.id == 1))
     pi_actions_watch(pi_actions_watched()); /* other signals kill process 1 than the rest */
-  pi_forget_run_directory();
+  pi_forget_results();
   pi_traces_forget();
   pi_threads_restart();
   pi_holds_start();
