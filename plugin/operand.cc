@@ -113,6 +113,14 @@ tree dereferenced(gimple_seq *code, tree type, tree pointer) {
   return load(code, object);
 }
 
+pi_value_kind value_kind_of(tree type) {
+  if (!POINTER_TYPE_P(type))
+    return TYPE_UNSIGNED(type) ? PI_VALUE_UNSIGNED : PI_VALUE_SIGNED;
+  tree target = TREE_TYPE(type);
+  return TYPE_MAIN_VARIANT(target) == char_type_node && TYPE_READONLY(target) ? PI_VALUE_STRING
+                                                                              : PI_VALUE_ADDRESS;
+}
+
 std::string enumerators_of(tree type) {
   std::string text;
   for (tree next = TYPE_VALUES(TYPE_MAIN_VARIANT(type)); next; next = TREE_CHAIN(next)) {
@@ -212,14 +220,10 @@ std::optional<call_operand> call_operand::find(const site &of, use purpose, gcal
 std::string call_operand::describe() const {
   if (source == PI_OPERAND_NONNULL)
     return {PI_VALUE_UNSIGNED};
-  if (POINTER_TYPE_P(type))
-    return {TYPE_MAIN_VARIANT(TREE_TYPE(type)) == char_type_node && TYPE_READONLY(TREE_TYPE(type))
-                ? PI_VALUE_STRING
-                : PI_VALUE_ADDRESS};
-  const std::string sign = {TYPE_UNSIGNED(type) ? PI_VALUE_UNSIGNED : PI_VALUE_SIGNED};
+  const std::string kind(1, value_kind_of(type));
   if (TREE_CODE(type) == BOOLEAN_TYPE)
-    return sign + " 0=false 1=true";
-  return TREE_CODE(type) == ENUMERAL_TYPE ? sign + enumerators_of(type) : sign;
+    return kind + " 0=false 1=true";
+  return TREE_CODE(type) == ENUMERAL_TYPE ? kind + enumerators_of(type) : kind;
 }
 
 tree call_operand::read(gimple_seq *code, tree from) const {

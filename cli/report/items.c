@@ -38,17 +38,16 @@ static char *value_detail(const struct line *line) {
   return value_text(((const struct value *)line->item)->value);
 }
 
-/* By wall-clock time, since a lock's values differ in their waits. */
+/* A lock's values differ in their waits, and those are apart from how busy the machine was. */
 static bool shows_of_values(const struct listing *listing, const struct metric *metric) {
-  const char *measure = measure_name(listing->result, metric->measure);
-  if (metric->formula == FORMULA_USERS || metric->formula == FORMULA_DURATION)
-    return metric->shown;
-  if (metric->scope == SELF || metric->formula == FORMULA_SHARE ||
-      metric->formula == FORMULA_ITEMS_EACH || strcmp(measure, CPU_TIME) == 0)
+  const struct result *result = listing->result;
+  if (metric->scope == SELF || metric->formula == FORMULA_ITEMS_EACH ||
+      metric->formula == FORMULA_SHARE)
     return false;
-  if (strcmp(measure, OFF_CPU_TIME) == 0)
-    return metric->formula == FORMULA_VALUE && result_has_waiting(listing->result);
-  return strcmp(measure, TIME) == 0 || metric->shown;
+  const char *total = metric->formula == FORMULA_VALUE ? measure_name(result, metric->measure) : "";
+  if (strcmp(total, BLOCKED_TIME) == 0)
+    return measure_total(result, metric->measure) > 0;
+  return metric->shown && strcmp(total, CPU_TIME) != 0;
 }
 
 bool view_values(const struct result *result, const struct report_options *options) {

@@ -173,6 +173,9 @@ static struct table_column column_for(const struct listing *listing, const struc
     column.need = NEED_ALWAYS;
   else if (listing->kind->of_callpaths && metric->formula == FORMULA_IMBALANCE)
     column = (struct table_column){"wall-clock", "total", NEED_MUCH, false};
+  else if (listing->kind->by_wall_clock && (metric->formula == FORMULA_DURATION ||
+                                            measure_is_waiting(listing->result, metric->measure)))
+    column.need = NEED_MUCH;
   if (listing->kind->count_heading && strcmp(column.heading, "calls") == 0)
     column.heading = listing->kind->count_heading;
   if (listing->kind->each_heading && strcmp(column.heading, "/call") == 0)
