@@ -156,7 +156,7 @@ tail_call_map find_tail_calls(const std::vector<cgraph_node *> &functions) {
 /* A counter holds the frame address of the outermost open call from this place, or 0. Unlike a
  * count of open calls, an address that an exception left behind does not add up. */
 void add_depth_test(tail_call &tail, counters &all, unsigned site) {
-  if (tail.depth_test)
+  if (tail.depth_test || must_jump(tail.call))
     return;
   constexpr uint64_t deep_bytes = 32 << 10;
   const unsigned outermost = all.allocate(1, site);
