@@ -1,6 +1,5 @@
 #include "cli/report/items.h"
 
-#include "cli/base/symbol.h"
 #include "cli/view/measure.h"
 
 #include <string.h>
@@ -25,13 +24,6 @@ bool view_items(const struct result *result, const struct report_options *option
       listing_has_values(&listing, metric_named(listing.metrics, "empty")))
     kind.legend = "Busy calls are those that had items; the others are empty.";
   return listing_finish(&listing, "");
-}
-
-char *value_text(const char *value) {
-  size_t length = strcspn(value, "+ ");
-  g_autofree char *symbol = g_strndup(value, length);
-  g_autofree char *signature = symbol_signature(symbol);
-  return *signature ? g_strconcat(signature, value + length, NULL) : g_strdup(value);
 }
 
 static char *value_detail(const struct line *line) {

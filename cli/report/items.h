@@ -7,7 +7,5 @@
 /* Each returns whether it had anything to print. */
 bool view_items(const struct result *result, const struct report_options *options);
 bool view_values(const struct result *result, const struct report_options *options);
-/* As a table's text for one of values.csv, with C++ names demangled. */
-char *value_text(const char *value);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "cli/base/text.h"
 #include "cli/report/inside.h"
-#include "cli/report/items.h"
 #include "cli/view/cause.h"
 #include "cli/view/measure.h"
 

@@ -1,5 +1,6 @@
 #include "cli/view/calls_row.h"
 
+#include "cli/base/symbol.h"
 #include "cli/result/store.h"
 #include "common/results/percentile.h"
 
@@ -77,4 +78,11 @@ struct calls_sum *busy_calls(const struct result *result) {
     calls_finish(&sums[i]);
   }
   return sums;
+}
+
+char *value_text(const char *value) {
+  size_t length = strcspn(value, "+ ");
+  g_autofree char *symbol = g_strndup(value, length);
+  g_autofree char *signature = symbol_signature(symbol);
+  return *signature ? g_strconcat(signature, value + length, NULL) : g_strdup(value);
 }

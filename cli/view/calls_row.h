@@ -26,4 +26,7 @@ void calls_finish(struct calls_sum *sum);
  * items unless by= tells them from the empty ones. Free the array with g_free. */
 struct calls_sum *busy_calls(const struct result *result);
 
+/* A `value` cell with C++ names demangled, to be freed with g_free. */
+char *value_text(const char *value);
+
 #endif
