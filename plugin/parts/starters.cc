@@ -1,6 +1,7 @@
 #include "plugin/parts/starters.h"
 
 #include "plugin/notices.h"
+#include "plugin/parts/libgomp.h"
 #include "plugin/trees.h"
 
 namespace papiinstr {
@@ -127,9 +128,17 @@ void receive_starter(const unit &owner, tree starter) {
   TREE_THIS_NOTRAP(data) = 1;
   gimple_seq code = nullptr;
   gimple_seq_add_stmt(&code, gimple_build_assign(starter, member(data, starter_field(cfun->decl))));
-  tree first =
-      word_at(build_fold_addr_expr(loan), offsetof(pi_borrowing, starter), uint64_type_node);
-  gimple_seq_add_stmt(&code, gimple_build_assign(first, starter));
+  const auto set = [&](size_t offset, tree value) {
+    tree field = word_at(build_fold_addr_expr(loan), offset, uint64_type_node);
+    gimple_seq_add_stmt(&code, gimple_build_assign(field, value));
+  };
+  set(offsetof(pi_borrowing, starter), starter);
+  tree place = word(0);
+  if (is_run_by_team(cfun->decl)) {
+    tree number = result_of(&code, builtin_decl_explicit(BUILT_IN_OMP_GET_THREAD_NUM));
+    place = compute(&code, PLUS_EXPR, converted(&code, uint64_type_node, number), word(1));
+  }
+  set(offsetof(pi_borrowing, place_in_team), place);
   gimple_seq_add_seq(&code, tell(PI_BORROW_STARTER));
   insert_at_entry(code);
   for (gimple *way_out : returns_of_current_function())

@@ -37,6 +37,8 @@ static PI_COLD bool copy_callpath(struct pi_thread *thread, const struct pi_call
 
 void pi_borrow_starter(struct pi_borrowing *borrowing) {
   const struct pi_callpath *starter = (const struct pi_callpath *)borrowing->starter;
+  if (borrowing->place_in_team)
+    pi_place_in_team = borrowing->place_in_team;
   struct pi_thread *thread = starter ? pi_claim(PI_STACK_HERE()) : NULL;
   borrowing->frame = NULL;
   if (!thread)
