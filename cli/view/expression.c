@@ -99,6 +99,21 @@ static size_t bind(struct expression *expression, char *text, const struct opera
   return length;
 }
 
+/* The parser knows neither Fortran's power nor a blank after a function's name. Names keep their
+ * positions. */
+static void respell(char *formula) {
+  for (char *at = formula; *at; at++) {
+    size_t blanks = g_ascii_isalnum(*at) ? strspn(at + 1, " \t") : 0;
+    if (blanks && at[1 + blanks] == '(') {
+      at[1 + blanks] = ' ';
+      at[1] = '(';
+    } else if (at[0] == '*' && at[1] == '*') {
+      at[0] = '^';
+      at[1] = ' ';
+    }
+  }
+}
+
 /* `text` is a copy of `definition`, whose formula begins at `start`. */
 static void bind_names(struct expression *expression, const char *definition, char *text,
                        size_t start, const GArray *operands) {
@@ -152,6 +167,7 @@ struct expression *expression_new(const char *definition, const GArray *operands
                                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
   g_autofree char *text = g_strdup(definition);
   size_t start = strcspn(text, "=") + 1;
+  respell(text + start);
   bind_names(expression, definition, text, start, operands);
   compile(expression->parser, definition, text, start);
   return expression;

@@ -8,11 +8,14 @@
 
 const char *const over_names[OVER_COUNT] = {"ranks", "threads"};
 
+static bool has_several_jobs(const struct result *result) {
+  return strcmp(result_fact(result, "job"), "mixed") == 0;
+}
+
 bool imbalance_is_known(const struct result *result, enum over over) {
   if (over == OVER_THREADS)
     return result->has & PI_WHEN_THREADS;
-  return result->has & PI_WHEN_RANKS && result->ranks > 1 &&
-         strcmp(result_fact(result, "job"), "mixed") != 0;
+  return result->has & PI_WHEN_RANKS && result->ranks > 1 && !has_several_jobs(result);
 }
 
 const union pi_balance *balance_of(const struct function *function, const struct callpath *callpath,
@@ -98,7 +101,7 @@ char *parallel_shares(const struct result *result) {
   }
   double run = g_ascii_strtod(result_fact(result, "elapsed_ns"), NULL) * (double)result->ranks;
   GString *text = g_string_new(NULL);
-  if (mpi > 0 && run > 0)
+  if (mpi > 0 && run > 0 && !has_several_jobs(result))
     g_string_printf(text, "MPI took %.1f%% of the run's wall-clock time%s.", 100 * mpi / run,
                     result->ranks > 1 ? ", in the mean rank" : "");
   if (!has_mpi && imbalance_is_known(result, OVER_RANKS))
