@@ -6,6 +6,7 @@
 #include "cli/view/calls.h"
 #include "cli/view/counted.h"
 #include "cli/view/measure.h"
+#include "cli/view/places.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -86,14 +87,39 @@ static void print_figures(struct writer *writer, int64_t line, const struct cost
 static void print_call(struct writer *writer, const struct call *call) {
   print_place(writer, "cfi", "cfn", call->callee);
   printf("calls=%" PRId64 " %" PRId64 "\n", MAX(call->cost.count, 1), call->callee->line);
-  print_figures(writer, call->caller->line, &call->cost, INCLUSIVE, false);
+  print_figures(writer, call->caller ? call->caller->line : 0, &call->cost, INCLUSIVE, false);
+}
+
+/* `next` moves on through `calls`, also past those of earlier functions that were left out. */
+static void print_calls_from(struct writer *writer, const struct function *function,
+                             const GArray *calls, unsigned *next) {
+  for (; *next < calls->len; ++*next) {
+    const struct call *call = &g_array_index(calls, struct call, *next);
+    if (!call->caller || call->caller->index > function->index)
+      return;
+    if (call->caller == function)
+      print_call(writer, call);
+  }
+}
+
+/* Readers take a called function's inclusive figures from its callers, so all must be there. */
+static void print_untimed_caller(struct writer *writer, const GArray *calls, unsigned next) {
+  for (bool is_first = true; next < calls->len; next++) {
+    const struct call *call = &g_array_index(calls, struct call, next);
+    if (call->caller)
+      continue;
+    if (is_first)
+      fputs("\nfl=???\nfn=[no timed caller]\n0 0\n", stdout);
+    is_first = false;
+    print_call(writer, call);
+  }
 }
 
 static void print_lines(struct writer *writer, const struct function *function,
-                        const GSList *lines) {
+                        const GPtrArray *lines) {
   const char *file = function->file;
-  for (; lines; lines = lines->next) {
-    const struct source_line *row = lines->data;
+  for (unsigned i = 0; i < lines->len; i++) {
+    const struct source_line *row = lines->pdata[i];
     if (strcmp(row->source_file, file) != 0) {
       file = row->source_file;
       g_autofree char *name = text_printable(*file ? file : "???");
@@ -105,44 +131,36 @@ static void print_lines(struct writer *writer, const struct function *function,
     printf("fe=(%u)\n", function->index + 1);
 }
 
-/* A list for each function, in file order. */
-static GSList **lines_by_function(const struct result *result) {
-  GSList **lists = g_new0(GSList *, result->functions->len);
-  for (unsigned i = result->lines->len; i-- > 0;) {
-    struct source_line *row = result->lines->pdata[i];
-    lists[row->function->index] = g_slist_prepend(lists[row->function->index], row);
-  }
-  return lists;
-}
-
 /* Where there are source lines, they hold every event once, counted-only functions' too, and so
  * take the place of the self figures. */
 void export_callgrind(const GPtrArray *directories) {
-  struct result *result = load_for_viewing(directories, LOAD_CALLPATHS | LOAD_LINES);
+  struct result *result =
+      load_for_viewing(directories, LOAD_CALLPATHS | LOAD_RECURSIONS | LOAD_LINES);
   g_autoptr(GArray) measures = choose_measures(result);
   g_autoptr(GArray) calls = calls_of(result);
   g_autofree bool *named = g_new0(bool, result->functions->len);
   g_autofree int64_t *totals = g_new0(int64_t, measures->len);
-  g_autofree GSList **lines = lines_by_function(result);
+  g_autoptr(GPtrArray) all_lines = lines_by_function(result);
   struct writer writer = {result, measures, named, totals, 0};
   int first_measure = g_array_index(measures, int, 0);
   bool by_lines = result->lines->len > 0;
   if (!by_lines)
     say_what_is_left_out(result, first_measure);
   print_header(&writer);
-  for (unsigned i = 0, next = 0; i < result->functions->len; i++) {
+  unsigned next = 0;
+  for (unsigned i = 0; i < result->functions->len; i++) {
     const struct function *function = result->functions->pdata[i];
-    if (!lines[i] && has_no_place(function, first_measure))
+    const GPtrArray *lines = all_lines->pdata[i];
+    if (lines->len == 0 && has_no_place(function, first_measure))
       continue;
     putchar('\n');
     print_place(&writer, "fl", "fn", function);
     print_figures(&writer, function->line, by_lines ? &(struct cost){0} : &function->cost, SELF,
                   true);
-    print_lines(&writer, function, lines[i]);
-    g_slist_free(lines[i]);
-    while (next < calls->len && g_array_index(calls, struct call, next).caller == function)
-      print_call(&writer, &g_array_index(calls, struct call, next++));
+    print_lines(&writer, function, lines);
+    print_calls_from(&writer, function, calls, &next);
   }
+  print_untimed_caller(&writer, calls, next);
   fputs("\ntotals:", stdout);
   for (unsigned i = 0; i < measures->len; i++)
     printf(" %" PRId64, totals[i]);

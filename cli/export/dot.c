@@ -24,7 +24,8 @@ static Agraph_t *draw_selected(const struct result *result, const struct selecti
 
 void export_dot(const GPtrArray *directories, const char *measure_option,
                 const struct selection *selection, bool call_graph) {
-  struct result *result = load_for_viewing(directories, LOAD_CALLPATHS | LOAD_GRAPHS);
+  struct result *result =
+      load_for_viewing(directories, LOAD_CALLPATHS | LOAD_RECURSIONS | LOAD_GRAPHS);
   int measure = option_measure(result, measure_option);
   Agraph_t *drawing = call_graph || (result->graphs->len == 0 && !selection->rules)
                           ? draw_call_graph(result, measure)

@@ -200,7 +200,8 @@ Agraph_t *draw_call_graph(const struct result *result, int measure) {
     largest = MAX(largest, g_array_index(calls, struct call, i).cost.count);
   for (unsigned i = 0; i < calls->len; i++) {
     const struct call *call = &g_array_index(calls, struct call, i);
-    draw_edge(drawing, call->caller->index, call->callee->index, "", call->cost.count, largest);
+    if (call->caller)
+      draw_edge(drawing, call->caller->index, call->callee->index, "", call->cost.count, largest);
   }
   return drawing;
 }

@@ -112,6 +112,17 @@ GArray *places_of_path(const struct path *path) {
   return run;
 }
 
+GPtrArray *lines_by_function(const struct result *result) {
+  GPtrArray *lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+  while (lists->len < result->functions->len)
+    g_ptr_array_add(lists, g_ptr_array_new());
+  for (unsigned i = 0; i < result->lines->len; i++) {
+    struct source_line *row = result->lines->pdata[i];
+    g_ptr_array_add(lists->pdata[row->function->index], row);
+  }
+  return lists;
+}
+
 char *path_lines(const struct path *path) {
   g_autoptr(GArray) starts = starts_of(path);
   const char *file = path->graph->function->file;

@@ -24,6 +24,10 @@ struct place place_of_edge(GHashTable *places, const struct edge *edge);
 /* An array of struct place: every line that the path runs, in order, without immediate repeats. */
 GArray *places_of_path(const struct path *path);
 
+/* For each function, by its index, an array of its struct source_line. Free with g_ptr_array_unref.
+ */
+GPtrArray *lines_by_function(const struct result *result);
+
 /* The line of each step, with its file where that changes: "4 5 rules.y:12 13". Free with g_free.
  */
 char *path_lines(const struct path *path);

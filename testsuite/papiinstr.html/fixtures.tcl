@@ -58,3 +58,11 @@ proc write_fan {callees} {
             string cat main\;$name,1,$time,$time,[incr id],1,$name,$name,f.c
         }]]
 }
+
+# Compiles and runs a program that lies beside the tests. ARGS are its variables, as NAME=VALUE.
+proc measure_program {source arguments args} {
+    set compiler [expr {[string match *.cc $source] ? $::GXX : $::GCC}]
+    need_program $compiler
+    must_run $compiler {*}[plugin_flags {*}$arguments] [here $source] -o program -pthread
+    must_run {*}$args ./program
+}
