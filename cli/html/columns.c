@@ -1,5 +1,7 @@
 #include "cli/html/columns.h"
 
+#include "cli/view/calls_row.h"
+
 static const void *field(const GPtrArray *rows, unsigned row, size_t offset, const void *absent) {
   return rows->pdata[row] ? (const char *)rows->pdata[row] + offset : absent;
 }
@@ -12,11 +14,26 @@ json_object *text_column(const GPtrArray *rows, size_t text_offset) {
   return column;
 }
 
-json_object *figure_column(const GPtrArray *rows, size_t int64_offset) {
+static int64_t figure_at(const GPtrArray *rows, unsigned row, size_t int64_offset) {
   static const int64_t absent = MISSING;
+  return *(const int64_t *)field(rows, row, int64_offset, &absent);
+}
+
+json_object *figure_column(const GPtrArray *rows, size_t int64_offset) {
   json_object *column = json_object_new_array();
   for (unsigned row = 0; row < rows->len; row++)
-    push(column, new_figure(*(const int64_t *)field(rows, row, int64_offset, &absent)));
+    push(column, new_figure(figure_at(rows, row, int64_offset)));
+  return column;
+}
+
+json_object *function_column(const GPtrArray *rows, size_t function_offset) {
+  static const struct function *const absent;
+  json_object *column = json_object_new_array();
+  for (unsigned row = 0; row < rows->len; row++) {
+    const struct function *function =
+        *(struct function *const *)field(rows, row, function_offset, (const void *)&absent);
+    push(column, json_object_new_int(function ? (int)function->index : -1));
+  }
   return column;
 }
 
@@ -59,4 +76,33 @@ json_object *measure_columns(const struct result *result, const GPtrArray *rows,
     if (any_row_has(rows, cost_offset, measure))
       push(columns, new_series(result, rows, cost_offset, measure));
   return columns;
+}
+
+json_object *push_named(json_object *list, const char *name, json_object *values) {
+  json_object *column = push(list, json_object_new_object());
+  put_text(column, "name", name);
+  put(column, "values", values);
+  return column;
+}
+
+void put_calls(json_object *table, const struct result *result, const GPtrArray *rows,
+               size_t offset) {
+#define CELL(member) (offset + offsetof(struct calls_row, member))
+  put(table, "calls", figure_column(rows, CELL(cost.count)));
+  put(table, "measures", measure_columns(result, rows, CELL(cost)));
+  json_object *latency = put_array(table, "latency"), *sampled = put_array(table, "sampled");
+  push_named(latency, "min", figure_column(rows, CELL(min_ns)));
+  push_named(latency, "p50", figure_column(rows, CELL(p50_ns)));
+  push_named(latency, "p99", figure_column(rows, CELL(p99_ns)));
+  push_named(latency, "p99.9", figure_column(rows, CELL(p999_ns)));
+  push_named(latency, "max", figure_column(rows, CELL(max_ns)));
+  bool has_items = false;
+  for (unsigned row = 0; row < rows->len; row++) {
+    has_items |= figure_at(rows, row, CELL(items)) != MISSING;
+    if (figure_at(rows, row, CELL(sampled)) > 0)
+      push(sampled, new_figure(row));
+  }
+  if (has_items)
+    put(table, "items", figure_column(rows, CELL(items)));
+#undef CELL
 }

@@ -3,12 +3,15 @@
 
 #include "cli/base/message.h"
 #include "cli/base/options.h"
+#include "cli/html/calls.h"
 #include "cli/html/graphs.h"
 #include "cli/html/profile.h"
 #include "cli/html/shell.h"
+#include "cli/html/snapshots.h"
 #include "cli/html/sources.h"
 #include "cli/html/trace.h"
 #include "cli/result/load.h"
+#include "cli/result/window.h"
 #include "cli/view/expression.h"
 #include "cli/view/measure.h"
 #include "cli/view/selection.h"
@@ -54,7 +57,8 @@ static const struct argp parser = {
     .args_doc = "[PATH]... -o FILE",
     .doc = "Write one page that works offline: tables, charts, the flame graph, calls over time "
            "and control-flow graphs.\v" PATH_HELP,
-    .children = (const struct argp_child[]){{.argp = &expression_parser}, {0}}};
+    .children =
+        (const struct argp_child[]){{.argp = &expression_parser}, {.argp = &window_parser}, {0}}};
 
 /* The page takes the file's place in one step, which must not happen to a device or a link. */
 static void save(const GString *page, const char *output) {
@@ -73,16 +77,17 @@ int command_html(int argc, char **argv) {
   int first_path;
   argp_parse(&parser, argc, argv, 0, &first_path, &options);
   g_autoptr(GPtrArray) directories = result_find(argv + first_path, (size_t)(argc - first_path));
-  struct result *result =
-      load_for_viewing(directories, LOAD_CALLPATHS | LOAD_HISTOGRAMS | LOAD_GRAPHS);
+  struct result *result = load_for_viewing(directories, LOAD_ALL & ~LOAD_SITES);
   g_autoptr(GString) page = g_string_new(NULL);
   append_opening(page);
   append_graphs(page, result); /* first, while there is little memory for its workers to copy */
+  append_lines(page, result);
   if (!options.no_source)
     append_sources(page, result, source_directories);
   append_profile(page, result);
-  append_call_tree(page, result);
+  append_calls(page, result);
   append_trace(page, result, directories);
+  append_snapshots(page, result, directories);
   append_closing(page);
   if (strcmp(options.output, "-") == 0)
     fwrite(page->str, 1, page->len, stdout);

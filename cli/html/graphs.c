@@ -188,3 +188,15 @@ void append_graphs(GString *page, const struct result *result) {
   for (unsigned i = 0; i < count; i++)
     outline_clear(&jobs[i].outline);
 }
+
+void append_lines(GString *page, const struct result *result) {
+  const GPtrArray *rows = result->lines;
+  if (rows->len == 0)
+    return;
+  json_object *lines = json_object_new_object();
+  put(lines, "function", function_column(rows, offsetof(struct source_line, function)));
+  put(lines, "file", text_column(rows, offsetof(struct source_line, source_file)));
+  put(lines, "line", figure_column(rows, offsetof(struct source_line, line)));
+  put(lines, "measures", measure_columns(result, rows, offsetof(struct source_line, cost)));
+  append_block(page, lines, "lines");
+}

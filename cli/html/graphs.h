@@ -6,5 +6,7 @@
 
 /* The control-flow graphs, with their paths and layouts. */
 void append_graphs(GString *page, const struct result *result);
+/* The simulated events on source lines, if there are any. */
+void append_lines(GString *page, const struct result *result);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "cli/base/text.h"
 #include "cli/html/columns.h"
+#include "cli/html/moments.h"
+#include "cli/result/window.h"
 #include "cli/view/caveats.h"
 #include "cli/view/measure.h"
 #include "cli/view/metric.h"
@@ -43,23 +45,6 @@ static void put_measure_kinds(json_object *profile, const struct result *result)
   put(profile, "hasWaiting", json_object_new_boolean(result_has_waiting(result)));
 }
 
-static json_object *push_named(json_object *list, const char *name, json_object *values) {
-  json_object *column = push(list, json_object_new_object());
-  put_text(column, "name", name);
-  put(column, "values", values);
-  return column;
-}
-
-static json_object *new_latency(const GPtrArray *functions) {
-  json_object *latency = json_object_new_array();
-  push_named(latency, "min", figure_column(functions, offsetof(struct function, min_ns)));
-  push_named(latency, "p50", figure_column(functions, offsetof(struct function, p50_ns)));
-  push_named(latency, "p99", figure_column(functions, offsetof(struct function, p99_ns)));
-  push_named(latency, "p99.9", figure_column(functions, offsetof(struct function, p999_ns)));
-  push_named(latency, "max", figure_column(functions, offsetof(struct function, max_ns)));
-  return latency;
-}
-
 /* Those of `papiinstr report`. */
 static void put_derived(json_object *table, const struct result *result) {
   json_object *ratios = put_array(table, "ratios"), *users = put_array(table, "metrics");
@@ -86,25 +71,35 @@ static void put_derived(json_object *table, const struct result *result) {
   }
 }
 
-static json_object *new_imbalances(const struct result *result) {
-  json_object *columns = json_object_new_array();
+static json_object *new_spread(const struct result *result, enum over over, enum scope scope) {
+  json_object *spread = json_object_new_object();
+  put_text(spread, "over", over_names[over]);
+  put_text(spread, "scope", scope == SELF ? "Self" : "Inclusive");
+  json_object *means = put_array(spread, "mean"), *most = put_array(spread, "most");
+  json_object *costs = put_array(spread, "cost"), *slowest = put_array(spread, "slowest");
+  for (unsigned row = 0; row < result->functions->len; row++) {
+    const struct function *function = result->functions->pdata[row];
+    const union pi_balance *balance = balance_of(function, NULL, over, scope);
+    double cost = waits_for_others(result, function)
+                      ? NAN
+                      : imbalance_statistic(result, balance, over, STATISTIC_COST);
+    g_autofree char *name = imbalance_slowest(result, balance, over);
+    push(means, new_real(imbalance_statistic(result, balance, over, STATISTIC_MEAN)));
+    push(most, new_real(imbalance_statistic(result, balance, over, STATISTIC_MAX)));
+    push(costs, new_real(cost));
+    push_text(slowest, cost > 0 ? name : "");
+  }
+  return spread;
+}
+
+static void put_spreads(json_object *table, const struct result *result) {
+  json_object *spreads = put_array(table, "spreads");
   for (enum over over = 0; over < OVER_COUNT; over++) {
     if (!imbalance_is_known(result, over))
       continue;
-    json_object *costs = json_object_new_array();
-    json_object *slowest = put_array(push_named(columns, over_names[over], costs), "slowest");
-    for (unsigned row = 0; row < result->functions->len; row++) {
-      const struct function *function = result->functions->pdata[row];
-      const union pi_balance *balance = balance_of(function, NULL, over, SELF);
-      double cost = waits_for_others(result, function)
-                        ? NAN
-                        : imbalance_statistic(result, balance, over, STATISTIC_COST);
-      g_autofree char *name = imbalance_slowest(result, balance, over);
-      push(costs, new_real(cost));
-      push_text(slowest, cost > 0 ? name : "");
-    }
+    push(spreads, new_spread(result, over, SELF));
+    push(spreads, new_spread(result, over, INCLUSIVE));
   }
-  return columns;
 }
 
 static void put_identities(json_object *table, const struct result *result) {
@@ -112,7 +107,6 @@ static void put_identities(json_object *table, const struct result *result) {
   json_object *listed = put_array(table, "listed");
   json_object *too_short = put_array(table, "tooShort");
   json_object *counted_only = put_array(table, "countedOnly");
-  json_object *sampled = put_array(table, "sampled");
   struct short_calls scale = short_calls_of(result);
   put(table, "shortLimitNs", new_real(scale.limit_ns));
   for (unsigned i = 0; i < result->functions->len; i++) {
@@ -124,8 +118,6 @@ static void put_identities(json_object *table, const struct result *result) {
       push(too_short, new_figure(i));
     if (function_counted_only(function))
       push(counted_only, new_figure(i));
-    if (function->sampled > 0)
-      push(sampled, new_figure(i));
   }
 }
 
@@ -136,11 +128,9 @@ static json_object *new_functions(const struct result *result) {
   put(table, "name", text_column(functions, offsetof(struct function, label)));
   put(table, "file", text_column(functions, offsetof(struct function, file)));
   put(table, "line", figure_column(functions, offsetof(struct function, line)));
-  put(table, "calls", figure_column(functions, offsetof(struct function, cost.count)));
-  put(table, "measures", measure_columns(result, functions, offsetof(struct function, cost)));
-  put(table, "latency", new_latency(functions));
+  put_calls(table, result, functions, offsetof(struct function, cost));
   put_derived(table, result);
-  put(table, "imbalances", new_imbalances(result));
+  put_spreads(table, result);
   if (result->processes > 1) {
     put(table, "least", measure_columns(result, functions, offsetof(struct function, least)));
     put(table, "most", measure_columns(result, functions, offsetof(struct function, most)));
@@ -174,29 +164,10 @@ void append_profile(GString *page, const struct result *result) {
     push_text(notes, result->notes->pdata[i]);
   put(profile, "caveats", new_caveats(result));
   put_measure_kinds(profile, result);
+  put_start(profile, run_start_ns(result));
+  put(profile, "isWindow", json_object_new_boolean(window_spans() != NULL));
   put(profile, "processes", new_figure(result->processes));
   put(profile, "functions", new_functions(result));
   append_block(page, profile, "profile");
   append_block(page, new_histograms(result->functions), "histograms");
-}
-
-void append_call_tree(GString *page, const struct result *result) {
-  if (result->callpaths->len == 0)
-    return;
-  json_object *tree = json_object_new_object();
-  json_object *parents = put_array(tree, "parent");
-  json_object *functions = put_array(tree, "function");
-  g_autoptr(GPtrArray) rows = g_ptr_array_new();
-  g_ptr_array_add(rows, NULL); /* the whole run */
-  push(parents, json_object_new_int(-1));
-  push(functions, json_object_new_int(-1));
-  for (unsigned i = 0; i < result->callpaths->len; i++) {
-    struct callpath *callpath = result->callpaths->pdata[i];
-    g_ptr_array_add(rows, callpath);
-    push(parents, new_figure(callpath->parent ? callpath->parent->index + 1 : 0));
-    push(functions, new_figure(callpath->function->index));
-  }
-  put(tree, "calls", figure_column(rows, offsetof(struct callpath, cost.count)));
-  put(tree, "measures", measure_columns(result, rows, offsetof(struct callpath, cost)));
-  append_block(page, tree, "calls");
 }

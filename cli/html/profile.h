@@ -1,4 +1,4 @@
-/* The blocks about functions: their table, their histograms and the call tree. */
+/* The blocks about the run and its functions. */
 #ifndef PAPIINSTR_CLI_HTML_PROFILE_H
 #define PAPIINSTR_CLI_HTML_PROFILE_H
 
@@ -6,6 +6,5 @@
 
 /* The run's facts, the functions and their histograms. */
 void append_profile(GString *page, const struct result *result);
-void append_call_tree(GString *page, const struct result *result);
 
 #endif

@@ -32,15 +32,17 @@ static GArray *spans_in(GHashTable *files, const char *file) {
   return g_hash_table_lookup(files, file);
 }
 
+static void add_place(GHashTable *files, struct place place) {
+  if (place.line > 0 && place.line <= INT32_MAX)
+    g_array_append_vals(spans_in(files, place.file),
+                        &(struct span){place.line - CONTEXT, place.line + CONTEXT}, 1);
+}
+
 static void add_node(gpointer number, gpointer node, gpointer files) {
   (void)number;
   const GArray *covered = ((struct node_places *)node)->covered;
-  for (unsigned i = 0; i < covered->len; i++) {
-    struct place place = g_array_index(covered, struct place, i);
-    if (place.line <= INT32_MAX)
-      g_array_append_vals(spans_in(files, place.file),
-                          &(struct span){place.line - CONTEXT, place.line + CONTEXT}, 1);
-  }
+  for (unsigned i = 0; i < covered->len; i++)
+    add_place(files, g_array_index(covered, struct place, i));
 }
 
 /* `spans` are one function's, so what lies between them is its text too. */
@@ -55,14 +57,27 @@ static void add_without_gaps(gpointer file, gpointer array, gpointer files) {
   g_array_append_vals(spans_in(files, file), spans->data, spans->len);
 }
 
+static void add_function(GHashTable *files, const struct function *function,
+                         const GPtrArray *lines) {
+  g_autoptr(GHashTable) own_files = new_spans_by_file();
+  for (const struct graph *graph = function->graphs; graph; graph = graph->next) {
+    g_autoptr(GHashTable) places = places_of(graph);
+    g_hash_table_foreach(places, add_node, own_files);
+  }
+  for (unsigned i = 0; i < lines->len; i++) {
+    const struct source_line *row = lines->pdata[i];
+    add_place(own_files, (struct place){row->source_file, row->line});
+  }
+  if (lines->len > 0)
+    add_place(own_files, (struct place){function->file, function->line});
+  g_hash_table_foreach(own_files, add_without_gaps, files);
+}
+
 static GHashTable *spans_by_file(const struct result *result) {
   GHashTable *files = new_spans_by_file();
-  for (unsigned i = 0; i < result->graphs->len; i++) {
-    g_autoptr(GHashTable) places = places_of(result->graphs->pdata[i]);
-    g_autoptr(GHashTable) own_files = new_spans_by_file();
-    g_hash_table_foreach(places, add_node, own_files);
-    g_hash_table_foreach(own_files, add_without_gaps, files);
-  }
+  g_autoptr(GPtrArray) lines = lines_by_function(result);
+  for (unsigned i = 0; i < result->functions->len; i++)
+    add_function(files, result->functions->pdata[i], lines->pdata[i]);
   return files;
 }
 

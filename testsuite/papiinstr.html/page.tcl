@@ -24,7 +24,7 @@ proc page_test {name body} {
 }
 
 proc names {} {
-    return [browser::texts {#view-functions .body .name}]
+    return [browser::texts {[aria-label=Functions][role=grid] .body .name}]
 }
 
 proc choose {list option} {

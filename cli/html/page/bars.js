@@ -4,7 +4,7 @@ import {chooser, controlBar, hint} from './controls.js';
 import {html, range, setChildren} from './dom.js';
 import {formatCount, formatShare, largest, marked, ratio, sum} from './format.js';
 import {controlSetting, linkTo} from './place.js';
-import {distinctMeasures, errorsOf, functionPlace, functions, measureFormat, measureLabel, perCount} from './profile.js';
+import {distinctMeasures, errorsOf, functionMark, functionPlace, functions, markLegend, measureFormat, measureLabel, perCount} from './profile.js';
 
 /** @typedef {import('./format.js').Figure} Figure */
 /** @typedef {import('./format.js').Format} Format */
@@ -36,13 +36,14 @@ function barChart(title, values, format, {errors, adds}) {
   const top =
       range(values.length).filter(value).sort((a, b) => value(b) - value(a)).slice(0, MOST_BARS);
   const scale = 100 / largest(top.map(row => value(row) + error(row))), total = sum(values);
+  const isEstimate = errors?.some(Boolean);
   const bars = top.map(row => {
     const low = Math.max(0, value(row) - error(row)) * scale,
           high = (value(row) + error(row)) * scale;
     return linkTo(
         'functions', row,
         [
-          html('span', {class: 'code'}, [functions.name[row]]),
+          html('span', {class: `code ${functionMark(row)}`}, [functions.name[row]]),
           html(
               'span', {class: 'track'},
               [
@@ -51,7 +52,9 @@ function barChart(title, values, format, {errors, adds}) {
                     html('span', {class: 'error', style: `left:${low}%;width:${high - low}%`}),
               ]),
           html('span', {class: 'figure'}, [marked(format(value(row)), error(row))]),
-          adds && html('span', {class: 'figure muted'}, [formatShare(ratio(value(row), total))]),
+          adds && html('span', {class: 'figure muted'}, [marked(
+                                                            formatShare(ratio(value(row), total)),
+                                                            isEstimate)]),
         ],
         {class: 'bar', title: `${functions.name[row]}\n${functionPlace(row)}`});
   });
@@ -62,7 +65,7 @@ function barChart(title, values, format, {errors, adds}) {
         [
           title,
           adds && bars.length > 0 &&
-              html('span', {}, [`${marked(format(total), errors?.some(Boolean))} in all`])
+              html('span', {}, [`${marked(format(total), isEstimate)} in all`])
         ]),
     ...bars,
     !bars.length && hint(none),
@@ -93,7 +96,10 @@ export function chartsView() {
   const ranking = chooser('Rank by', RANKINGS.map(({label}) => label), draw);
   draw(0);
   return {
-    parts: [functions.measures.length > 0 && controlBar([ranking]), cards],
+    parts: [
+      functions.measures.length > 0 && controlBar([ranking, hint(markLegend().join('  ·  '))]),
+      cards
+    ],
     settings: {rank: controlSetting(ranking)},
   };
 }

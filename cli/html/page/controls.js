@@ -1,6 +1,8 @@
 // The small pieces that every view is made of.
 
 import {clamp, html, setChildren} from './dom.js';
+import {linkTo} from './place.js';
+import {functionMark, functions} from './profile.js';
 
 /** @typedef {import('./dom.js').Attributes} Attributes */
 /** @typedef {import('./dom.js').Child} Child */
@@ -73,6 +75,24 @@ export function hint(text) {
 }
 
 /**
+ * @param {string} title
+ * @param {string} aside
+ * @returns {HTMLElement}
+ */
+export function sectionTitle(title, aside = '') {
+  return html('h3', {}, [title, html('span', {}, [aside])]);
+}
+
+/**
+ * @param {number} index
+ * @returns {HTMLElement} to its row in the table
+ */
+export function functionLink(index) {
+  const name = functions.name[index];
+  return linkTo('functions', index, [name], {class: `code ${functionMark(index)}`, title: name});
+}
+
+/**
  * @param {[string, string][]} pairs
  * @returns {HTMLElement}
  */
@@ -99,7 +119,7 @@ export function addTooltip(element, describe) {
   element.addEventListener('pointerdown', hide);
   window.addEventListener('keydown', hide);
   element.addEventListener('pointermove', event => {
-    const content = event.buttons ? null : describe(event);
+    const content = event.buttons || event.pointerType === 'touch' ? null : describe(event);
     tip.hidden = !content;
     if (!content) return;
     setChildren(tip, content);

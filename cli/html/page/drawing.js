@@ -1,11 +1,11 @@
 // One control-flow graph as SVG, on the geometry that Graphviz gave it.
 
 import {fill, range, svg} from './dom.js';
+import {entersHandler} from './exceptions.js';
 import {formatCount, formatExact, largest, ratio} from './format.js';
 import {Labels} from './labels.js';
 
 /** @typedef {import('./format.js').Figure} Figure */
-/** @typedef {import('./format.js').Format} Format */
 /** @typedef {import('./profile.js').Series} Series */
 
 /**
@@ -14,6 +14,7 @@ import {Labels} from './labels.js';
  * @property {{from: number[], to: number[], kind: string[], label: string[], count: Figure[]}}
  * edges
  * @property {Paths} paths
+ * @property {number[][]} leaving the edges out of each node
  */
 /**
  * @typedef {object} Nodes
@@ -95,6 +96,17 @@ function arrowhead(points) {
       .join(' ');
 }
 
+/**
+ * @param {FlowGraph} graph
+ * @param {number} node
+ * @returns {Figure} its condition if it branches, else its start
+ */
+export function namingPlace({nodes, edges, leaving}, node) {
+  const branches = nodes.kind[node] === 'block' &&
+      leaving[node].some(edge => edges.label[edge] && edges.kind[edge] !== 'abnormal');
+  return (branches && nodes.covered[node].at(-1)) || nodes.place[node];
+}
+
 export class Drawing {
   /**
    * @param {FlowGraph} graph
@@ -107,12 +119,9 @@ export class Drawing {
     this.layout = layout;
     this.entry = Math.max(0, graph.nodes.id.indexOf(0));
     const {from, count} = graph.edges;
-    /** @type {number[]} */
-    this.ways = graph.nodes.id.map(() => 0);
     const drawn = (/** @type {number} */ edge) => !(onlyRan && count[edge] === 0);
-    from.forEach((node, edge) => this.ways[node] += Number(drawn(edge)));
+    this.ways = graph.leaving.map(edges => edges.filter(drawn).length);
     this.hasUnrouted = new Set(from.filter((_, edge) => drawn(edge) && !layout.edges[edge].length));
-    this.branching = new Set(from.filter((_, edge) => graph.edges.label[edge]));
     this.busiestEdge = largest(count);
     this.figures = graph.nodes.id.map(() => svg('text', {class: 'value'}));
     const [halfWidth, halfHeight] = layout.nodeSize.map(size => size / 2);
@@ -139,11 +148,14 @@ export class Drawing {
     const points = routed ? edges[edge] : bow(nodes[from[edge]], nodes[to[edge]], nodeSize[0] / 2);
     // One way on has its node's count.
     const ways = this.ways[from[edge]], hasCount = ways > 1 && count[edge] !== null;
-    const lines = [shortened(label[edge], LABEL_LETTERS), hasCount ? formatCount(count[edge]) : ''];
+    const lines = [
+      shortened(label[edge].replace(/^catch (\w+::)+/, 'catch '), LABEL_LETTERS),
+      hasCount ? formatCount(count[edge]) : ''
+    ];
     return svg(
         'g', {
           class: `edge ${routed ? '' : 'unrouted'} ${count[edge] === 0 ? 'cold' : ''}`,
-          'data-kind': kind[edge],
+          'data-kind': entersHandler(this.graph, edge) ? 'exception' : kind[edge],
           style: `--weight:${(1 + 2.5 * heat(count[edge], this.busiestEdge)).toFixed(1)}px`,
         },
         [
@@ -160,12 +172,13 @@ export class Drawing {
    * @returns {SVGElement}
    */
   drawNode(node, sources) {
-    const {id, kind, place, covered, count} = this.graph.nodes;
+    const {id, kind, count} = this.graph.nodes;
     const [width, height] = this.layout.nodeSize, [x, y] = this.layout.nodes[node];
-    const branches = kind[node] === 'block' && this.branching.has(node);
-    const named = (branches && covered[node].at(-1)) || place[node];
+    const named = namingPlace(this.graph, node);
     const terminal = kind[node] === 'entry' || kind[node] === 'exit';
-    const title = terminal ? kind[node] : sources.text(named).trim() || `${kind[node]} ${id[node]}`;
+    const title = terminal || kind[node] === 'unwinding' ?
+        kind[node] :
+        sources.text(named).trim() || `${kind[node]} ${id[node]}`;
     const where = `${kind[node] === 'loop' ? 'loop ' : ''}${sources.label(named)}`;
     return svg(
         'g', {
@@ -185,15 +198,23 @@ export class Drawing {
   }
 
   /**
+   * @param {number} node
+   * @returns {boolean} whether it is drawn
+   */
+  has(node) {
+    return this.layout.nodes[node]?.length > 0;
+  }
+
+  /**
    * @param {Figure[]} values
-   * @param {Format} format
+   * @param {(node: number) => string} text
    * @returns {void}
    */
-  colour(values, format) {
+  colour(values, text) {
     const most = largest(values);
     this.nodes.forEach((shape, node) => {
       shape.style.setProperty('--heat', `${(heat(values[node], most) * 100).toFixed(0)}%`);
-      this.figures[node].textContent = format(values[node]);
+      this.figures[node].textContent = text(node);
     });
   }
 

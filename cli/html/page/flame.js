@@ -3,9 +3,9 @@
 import {callTree, frameName, sumBelow} from './calltree.js';
 import {addTooltip, button, chooser, controlBar, definitions, hint, searchBox, statusLine} from './controls.js';
 import {html, indexAt, onKeys, range, setChildren} from './dom.js';
-import {formatCount, formatExact, formatShare, marked, ratio} from './format.js';
+import {counted, formatCount, formatExact, formatShare, marked, ratio} from './format.js';
 import {controlSetting, indexSetting, linkTo} from './place.js';
-import {functions, measureFigures, measureFormat, measureLabel} from './profile.js';
+import {countedOnly, functionMark, functions, markLegend, measureFigures, measureFormat, measureLabel} from './profile.js';
 
 /** @typedef {import('./dom.js').Child} Child */
 /** @typedef {import('./format.js').Figure} Figure */
@@ -16,8 +16,9 @@ const FRAME_HEIGHT = 21;
  * Of frames narrower than this share of the view only matches are drawn, one in each such width.
  */
 const NARROWEST_FRAME = 0.0015;
-/** A frame with this share of the view has room for its name. */
-const READABLE_FRAME = 0.08;
+/** Widths in pixels with room for a frame's name, and for the start of it. */
+const READABLE_FRAME = 160;
+const NAMED_FRAME = 22;
 
 /**
  * A warm hue that a function keeps wherever it appears.
@@ -36,8 +37,8 @@ class FlameGraph {
     /** @type {number[]} */
     this.widths = [];
     this.format = formatCount;
-    /** @type {Figure[]} */
-    this.errors = [];
+    /** @type {boolean[]} whether the width is */
+    this.isEstimate = [];
     /** @type {((row: number) => boolean)|null} */
     this.matches = null;
     this.found = statusLine('');
@@ -67,7 +68,7 @@ class FlameGraph {
     const series = this.tree.measures[index];
     this.widths = sumBelow(series?.self ?? this.tree.calls);
     this.format = measureFormat(series?.name);
-    this.errors = series?.totalError ?? [];
+    this.isEstimate = sumBelow(series?.selfError ?? []).map(Boolean);
     this.zoom(this.widths[this.root] ? this.root : 0);
   }
 
@@ -97,7 +98,8 @@ class FlameGraph {
    */
   reveal(row) {
     let root = row;
-    while (root > 0 && this.widths[row] >= READABLE_FRAME * this.widths[this.tree.parent[root]])
+    const share = READABLE_FRAME / innerWidth;
+    while (root > 0 && this.widths[row] >= share * this.widths[this.tree.parent[root]])
       root = this.tree.parent[root];
     this.zoom(root);
     this.moveTo(row);
@@ -108,8 +110,25 @@ class FlameGraph {
    * @returns {string}
    */
   widthText(row) {
-    return marked(
-        this.format(this.widths[row]), row ? this.errors[row] : this.errors.some(Boolean));
+    return marked(this.format(this.widths[row]), this.isEstimate[row]);
+  }
+
+  /**
+   * @param {Figure} share of the whole run
+   * @returns {string}
+   */
+  shareText(share) {
+    return marked(formatShare(share), this.isEstimate[0] && share !== 1);
+  }
+
+  /**
+   * @param {number} row
+   * @returns {string}
+   */
+  callsText(row) {
+    const calls = this.tree.calls[row] ?? 0, recursive = this.tree.recursive[row] ?? 0;
+    return formatExact(calls - recursive) +
+        (recursive ? `, and ${formatExact(recursive)} recursive` : '');
   }
 
   /**
@@ -165,14 +184,14 @@ class FlameGraph {
    * @returns {Child[]}
    */
   describe(row) {
-    const share = formatShare(ratio(this.widths[row], this.widths[0]));
+    const share = this.shareText(ratio(this.widths[row], this.widths[0]));
     /** @type {[string, string][]} */
     const figures = row === 0 ? [] : [
-      ['Calls', formatExact(this.tree.calls[row])],
+      ['Calls', this.callsText(row)],
       ...measureFigures(this.tree.measures, row),
     ];
     return [
-      html('strong', {class: 'code'}, [frameName(row)]),
+      html('strong', {class: `code ${functionMark(this.tree.function [row])}`}, [frameName(row)]),
       definitions([['Width', `${this.widthText(row)} (${share})`], ...figures]),
     ];
   }
@@ -204,7 +223,7 @@ class FlameGraph {
     }
     this.frames.style.height = `${(deepest + 1) * FRAME_HEIGHT}px`;
     setChildren(this.frames, whole ? frames : [hint('This measure is zero everywhere.')]);
-    this.found.textContent = this.matches ? `Matches: ${formatShare(this.matchedShare())}` : '';
+    this.found.textContent = this.matches ? `Matches: ${this.shareText(this.matchedShare())}` : '';
   }
 
   /** @returns {Figure} how much of the run is at or below a matching frame */
@@ -234,12 +253,13 @@ class FlameGraph {
     const found = !this.matches ? '' : row > 0 && this.matches(row) ? 'match' : 'other';
     return html(
         'div', {
-          class: `frame ${row ? kind : 'above'} ${found} ${row === this.current ? 'current' : ''}`,
+          class: `frame ${row ? kind : 'above'} ${found} ${
+              functionMark(this.tree.function [row])} ${row === this.current ? 'current' : ''}`,
           'data-index': row,
           style: `top:${depth * FRAME_HEIGHT}px;left:${left * 100}%;width:${width * 100}%;--hue:${
               frameHue(name)}`,
         },
-        width < 0.015 ? [] : [name, html('span', {}, [this.widthText(row)])]);
+        width * innerWidth < NAMED_FRAME ? [] : [name, html('span', {}, [this.widthText(row)])]);
   }
 }
 
@@ -254,12 +274,18 @@ export function flameView() {
     flame.highlight(matches && (row => matches(frameName(row))));
   });
   const width = controlSetting(measure);
+  const legend = [
+    ...markLegend().filter(text => !text.startsWith('#')),
+    ...(countedOnly.size ?
+            [`${counted(countedOnly.size, 'counted-only function')} in the callers’ width`] :
+            []),
+  ];
   flame.setMeasure(0);
   return {
     parts: [
       controlBar([
-        measure, search, button('Reset zoom', () => flame.zoom(0)), flame.found,
-        hint('Click or Enter zooms  ·  arrows move  ·  Esc resets')
+        measure, search, button('Reset zoom', () => flame.zoom(0), {title: 'Esc'}), flame.found,
+        hint(legend.join('  ·  '))
       ]),
       flame.element,
       flame.status,

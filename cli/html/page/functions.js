@@ -1,24 +1,38 @@
 // The Functions view: a sortable, searchable table.
 
+import {eachColumn, figureColumn, itemColumns, latencyColumns, nameColumn, textColumn, totalColumn} from './columns.js';
 import {controlBar, hint, searchBox, statusLine} from './controls.js';
 import {functionDetail} from './detail.js';
 import {html, onKeys, setChildren} from './dom.js';
-import {counted, formatCount, formatExact, formatShare, formatTime, marked} from './format.js';
-import {eachColumn, figureColumn, Grid, textColumn, totalColumn} from './grid.js';
+import {counted, formatCount, formatExact, formatShare, formatTime, largest} from './format.js';
+import {Grid} from './grid.js';
 import {controlSetting} from './place.js';
-import {baseName, countedOnly, distinctMeasures, functionPlace, functions, measureFormat, profile, sampled, tooShort} from './profile.js';
+import {baseName, distinctMeasures, estimated, functionMark, functionPlace, functions, itemName, markLegend, measureFormat, profile} from './profile.js';
+import {ValueTable} from './values.js';
 
 /** @typedef {import('./grid.js').Column} Column */
 /** @typedef {import('./profile.js').Series} Series */
+/** @typedef {import('./profile.js').Spread} Spread */
 /** @typedef {import('./place.js').View} View */
 
-/** @returns {Column[]} */
-function latencyColumns() {
-  return functions.latency.filter(({name}) => name === 'p50' || name === 'p99')
-      .map(({name, values}) => ({
-             ...figureColumn(name, values, formatTime, {errors: sampled.size ? [] : undefined}),
-             text: row => marked(formatTime(values[row]), sampled.has(row)),
-           }));
+const item = itemName(functions.listed);
+
+/**
+ * @param {Spread['scope']} scope
+ * @returns {Column[]}
+ */
+function spreadColumns(scope) {
+  return functions.spreads.filter(spread => spread.scope === scope).map(({over, cost, slowest}) => {
+    const label = `${scope} imbalance, ${over}`;
+    const column = figureColumn(label, cost, formatTime, {bar: true, estimates: estimated});
+    const letters = Math.max(label.length, largest(slowest.map(name => name.length)) + 11);
+    return {
+      ...column,
+      kind: 'figure first',
+      width: `${letters * 6.8 + 26}px`,
+      text: row => [slowest[row], column.text(row)].filter(Boolean).join(': '),
+    };
+  });
 }
 
 /**
@@ -29,39 +43,34 @@ function latencyColumns() {
  */
 function measureColumns(series, position, all) {
   const timeAt = Math.max(0, all.findIndex(({name}) => name === 'time_ns'));
-  const isTime = profile.times.includes(series.name);
+  const isTime = profile.times.includes(series.name), {calls, items} = functions;
   return [
     totalColumn(series),
     figureColumn(
         'Self', series.self, measureFormat(series.name), {bar: true, errors: series.selfError}),
     ...functions.ratios.filter(({measure}) => measure === series.name)
         .map(
-            ({name, values, isShare}) =>
-                figureColumn(name, values, isShare ? formatShare : formatCount)),
-    ...(isTime && position === 0 ? [eachColumn('Per call', series, functions.calls)] : []),
-    ...(isTime && position === timeAt ? latencyColumns() : []),
+            ({name, values, isShare}) => figureColumn(
+                name, values, isShare ? formatShare : formatCount, {estimates: estimated})),
+    ...(isTime && position === 0 ? [eachColumn('Per call', series, calls)] : []),
+    ...(position === 0 ? itemColumns(functions, item) : []),
+    ...(items && (!isTime || position === 0) ? [eachColumn(`Per ${item}`, series, items)] : []),
+    ...(position === 0 ? spreadColumns('Self') : []),
+    ...(isTime && position === timeAt ? latencyColumns(functions) : []),
   ];
 }
 
 /** @returns {Column[]} */
 function functionColumns() {
   return [
-    {
-      ...textColumn('Function', 'minmax(220px, 3fr)', row => functions.name[row]),
-      kind: 'code name'
-    },
+    nameColumn('Function', functions.name),
     figureColumn('Calls', functions.calls, formatCount, {bar: true}),
+    ...(functions.measures.length ? [] : itemColumns(functions, item)),
     ...distinctMeasures(functions.measures).flatMap(measureColumns),
-    ...functions.imbalances.map(
-        ({name, values, slowest}) => ({
-          ...figureColumn(`Self imbalance, ${name}`, values, formatTime),
-          width: '210px',
-          text: (/** @type {number} */ row) => [slowest[row], formatTime(values[row])]
-                                                   .filter(Boolean)
-                                                   .join(': '),
-        })),
+    ...spreadColumns('Inclusive'),
     ...functions.metrics.map(
-        ({name, values, isTime}) => figureColumn(name, values, isTime ? formatTime : formatCount)),
+        ({name, values, isTime}) =>
+            figureColumn(name, values, isTime ? formatTime : formatCount, {estimates: estimated})),
     {
       ...textColumn('Source', 'minmax(130px, 1fr)', row => baseName(functionPlace(row))),
       kind: 'code first muted',
@@ -75,11 +84,12 @@ export function functionsView() {
   const all = functions.listed;
   const detail = html('aside', {class: 'detail', 'aria-label': 'Selected function'});
   const status = statusLine('');
-  const grid = new Grid(
-      'Functions', row => setChildren(detail, functionDetail(row)),
-      row => tooShort.has(row) ? 'short' :
-          countedOnly.has(row) ? 'counted' :
-                                 '');
+  const values = new ValueTable();
+  const grid = new Grid('Functions', row => {
+    setChildren(detail, functionDetail(row));
+    values.show(row);
+    grid.reveal(row, 0);
+  }, functionMark);
   const list = (/** @type {number[]} */ rows) => {
     grid.setRows(rows);
     status.textContent =
@@ -97,18 +107,22 @@ export function functionsView() {
   list(all);
   const legend = [
     functions.measures.length > 0 && 'Self leaves out timed callees',
-    functions.imbalances.length > 0 && 'Imbalance is the slowest less the mean',
-    functions.measures.some(series => series.totalError) && '≈ estimated from samples',
-    tooShort.size > 0 && '~ too short to time within 10%',
-    countedOnly.size > 0 && '# only counted',
+    functions.spreads.length > 0 && 'Imbalance is the slowest’s wall-clock time less the mean',
+    ...markLegend(),
   ].filter(Boolean).join('  ·  ');
   return {
     parts: [
       controlBar([search, status, hint(legend)]),
-      html('div', {class: 'split'}, [grid.element, detail]),
+      html(
+          'div', {class: 'split'},
+          [html('div', {class: 'tables'}, [grid.element, values.grid.element]), detail]),
     ],
     shown: () => grid.selected,
-    settings: {search: controlSetting(search), sort: grid.sortSetting()},
+    settings: {
+      search: controlSetting(search),
+      sort: grid.sortSetting(),
+      values: values.grid.sortSetting()
+    },
     show: row => {
       if (all.includes(row) && !grid.rows.includes(row)) {
         search.value = '';

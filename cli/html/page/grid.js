@@ -2,12 +2,8 @@
 
 import {button} from './controls.js';
 import {clamp, fill, html, indexAt, onKeys, setChildren} from './dom.js';
-import {formatExact, formatShare, formatTime, largest, marked, ratio} from './format.js';
-import {measureFormat, measureLabel, perCount} from './profile.js';
 
 /** @typedef {import('./format.js').Figure} Figure */
-/** @typedef {import('./format.js').Format} Format */
-/** @typedef {import('./profile.js').Series} Series */
 /** @typedef {import('./place.js').Setting} Setting */
 
 /**
@@ -21,68 +17,8 @@ import {measureFormat, measureLabel, perCount} from './profile.js';
  * @property {(row: number) => Figure} [bar] from 0 to 1
  */
 
-export const ROW_HEIGHT = 22;
+const ROW_HEIGHT = 22;
 const SPARE_ROWS = 8;
-
-/**
- * @param {string} label
- * @param {Figure[]} values
- * @param {Format} format
- * @param {{bar?: boolean, errors?: Figure[]}} options
- * @returns {Column}
- */
-export function figureColumn(label, values, format, {bar, errors} = {}) {
-  const most = bar ? largest(values) : 0;
-  const exact =
-      format === formatTime ? (/** @type {Figure} */ ns) => `${formatExact(ns)} ns` : formatExact;
-  return {
-    label,
-    kind: 'figure',
-    width: `${Math.max(errors ? 88 : 76, label.length * 7.4 + 26)}px`,
-    key: row => values[row],
-    bar: row => ratio(values[row], most),
-    text: row => marked(format(values[row]), errors?.[row]),
-    title: row => {
-      if (values[row] === null) return 'Not measured';
-      const value = Number.isInteger(values[row]) && format !== formatShare ? exact(values[row]) :
-                                                                              format(values[row]);
-      return value + (errors?.[row] ? ` ± ${exact(errors[row])}` : '');
-    },
-  };
-}
-
-/**
- * @param {Series} series
- * @returns {Column} the first of a measure's columns
- */
-export function totalColumn({name, total, totalError}) {
-  const options = {bar: true, errors: totalError};
-  return {
-    ...figureColumn(measureLabel(name), total, measureFormat(name), options),
-    kind: 'figure first'
-  };
-}
-
-/**
- * @param {string} label
- * @param {Series} series
- * @param {Figure[]} counts
- * @returns {Column} its total for each call or pass
- */
-export function eachColumn(label, {name, total, totalError}, counts) {
-  const errors = totalError && perCount(totalError, counts);
-  return figureColumn(label, perCount(total, counts), measureFormat(name), {errors});
-}
-
-/**
- * @param {string} label
- * @param {string} width
- * @param {(row: number) => string} text
- * @returns {Column}
- */
-export function textColumn(label, width, text) {
-  return {label, width, text, kind: 'code', key: text, title: text};
-}
 
 let gridsMade = 0;
 
@@ -165,6 +101,15 @@ export class Grid {
   }
 
   /**
+   * Asks for no more height than so many rows need, with the heading and a scroll bar.
+   * @param {number} count
+   * @returns {void}
+   */
+  fitRows(count) {
+    this.element.style.height = `${(count + 2) * ROW_HEIGHT}px`;
+  }
+
+  /**
    * @param {number} index
    * @returns {void}
    */
@@ -237,6 +182,7 @@ export class Grid {
   }
 
   /**
+   * A row that is far away comes to the middle.
    * @param {number} row
    * @param {number} after how many of the next rows to bring into sight too, if they fit
    * @returns {void}
@@ -246,7 +192,9 @@ export class Grid {
     const room = this.element.clientHeight - this.head.offsetHeight - ROW_HEIGHT;
     if (top >= 0) {
       const least = top - Math.max(0, room - after * ROW_HEIGHT);
-      this.element.scrollTop = clamp(this.element.scrollTop, least, top);
+      const now = this.element.scrollTop, nearest = clamp(now, least, top);
+      this.element.scrollTop =
+          Math.abs(nearest - now) > 2 * ROW_HEIGHT ? (least + top) / 2 : nearest;
     }
     this.draw();
   }

@@ -1,7 +1,9 @@
 // Fills in what a function's profiles imply about those that it was built without.
 
+import {separateExceptions} from './exceptions.js';
 import {numbersIn, sum} from './format.js';
-import {readBlock} from './profile.js';
+import {listings} from './listings.js';
+import {functions, readBlock} from './profile.js';
 
 /** @typedef {import('./drawing.js').FlowGraph} FlowGraph */
 
@@ -41,16 +43,31 @@ function inferNodeCounts({nodes, edges}) {
 }
 
 /**
- * @param {number} index
- * @returns {FlowGraph}
+ * @param {string} file
+ * @returns {Omit<FlowGraph, 'leaving'>}
+ */
+function emptyGraph(file) {
+  return {
+    nodes: {id: [], kind: [], files: [file], place: [], covered: [], count: [], measures: []},
+    edges: {from: [], to: [], kind: [], label: [], count: []},
+    paths: {id: [], start: [], end: [], nodes: [], lines: [], count: [], measures: []},
+  };
+}
+
+/**
+ * @param {number} index into the listings
+ * @returns {FlowGraph} empty if the function has none
  */
 export function readGraph(index) {
   /** @type {FlowGraph} */
-  const graph = readBlock(`graph-${index}`);
+  const graph = readBlock(`graph-${index}`) ?? emptyGraph(functions.file[listings[index].function]);
   const {nodes, edges} = graph, hasNodeRows = nodes.kind.some(Boolean);
+  graph.leaving = nodes.id.map(() => []);
+  edges.from.forEach((node, edge) => graph.leaving[node].push(edge));
   if (!hasNodeRows || !edges.kind.some(Boolean)) inferFromPaths(graph);
   if (!hasNodeRows) inferNodeCounts(graph);
   nodes.kind =
       nodes.kind.map((kind, node) => kind || (['entry', 'exit'][nodes.id[node]] ?? 'block'));
+  separateExceptions(graph);
   return graph;
 }

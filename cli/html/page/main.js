@@ -7,8 +7,10 @@ import {flameView} from './flame.js';
 import {flowView} from './flow.js';
 import {counted} from './format.js';
 import {functionsView} from './functions.js';
+import {hasTimeline} from './lanes.js';
+import {listings, listingsLabel} from './listings.js';
 import {addressOf, readAddress, restoreView} from './place.js';
-import {baseName, facts, functions, graphs, hasBlock, profile} from './profile.js';
+import {baseName, facts, functions, hasBlock, profile} from './profile.js';
 import {runSummary, runView} from './run.js';
 import {timelineView} from './timeline.js';
 
@@ -19,16 +21,25 @@ const TABS =
       {id: 'functions', label: 'Functions', make: functionsView, has: functions.listed.length > 0},
       {id: 'charts', label: 'Charts', make: chartsView, has: functions.listed.length > 0},
       {id: 'flame', label: 'Flame graph', make: flameView, has: hasBlock('calls')},
-      {id: 'timeline', label: 'Timeline', make: timelineView, has: hasBlock('trace')},
-      {id: 'flow', label: 'Control flow', make: flowView, has: graphs.length > 0},
+      {id: 'timeline', label: 'Timeline', make: timelineView, has: hasTimeline},
+      {id: 'flow', label: listingsLabel, make: flowView, has: listings.length > 0},
       {id: 'run', label: 'Run', make: runView, has: true},
     ].filter(tab => tab.has)
         .map((tab, index) => ({
                ...tab,
-               link: html('a', {href: `#${tab.id}`, title: `Key ${index + 1}`}, [tab.label]),
+               link: html(
+                   'a', {
+                     href: `#${tab.id}`,
+                     title: `Key ${index + 1}`,
+                     class: tab.id === 'run' && profile.notes.length ? 'noted' : null
+                   },
+                   [tab.label]),
                panel: html('main', {id: `view-${tab.id}`, 'aria-label': tab.label, hidden: ''}),
                view: /** @type {View|null} */ (null),
              }));
+
+/** How long scrolling and zooming must have stopped before the address follows. */
+const REST_MS = 150;
 
 let shown = TABS[0];
 /** What the address was when the page last read or wrote it. */
@@ -60,8 +71,10 @@ function showPlace() {
   restoreView(shown.view);
   knownAddress = location.hash;
   rememberPlace();
-  const keyed =
-      shown.panel.querySelector('[role=application]') ?? shown.panel.querySelector('[tabindex]');
+  const keyed = [
+    ...shown.panel.querySelectorAll('[role=application]'),
+    ...shown.panel.querySelectorAll('[tabindex]')
+  ].find(part => part.clientHeight);
   if (keyed instanceof HTMLElement) keyed.focus({preventScroll: true});
 }
 
@@ -77,9 +90,9 @@ function switchTheme() {
  * @returns {void}
  */
 function onShortcut(event) {
-  if (event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement ||
-      event.ctrlKey || event.metaKey || event.altKey)
-    return;
+  const isTyped = event.target instanceof Element && event.target.matches('[type=search], select');
+  if (isTyped || event.ctrlKey || event.metaKey || event.altKey) return;
+  shown.view?.keys?.[event.key]?.();
   const search = document.querySelector('main:not([hidden]) input[type=search]');
   if (event.key === '/' && search instanceof HTMLInputElement) {
     event.preventDefault();
@@ -105,12 +118,23 @@ function pageHeader() {
   ]);
 }
 
-const warnings = profile.caveats.filter(({isSerious}) => isSerious).map(({text}) => text);
+const warnings = [
+  ...(profile.isWindow ? [`${profile.notes[0]}.`] : []),
+  ...profile.caveats.filter(({isSerious}) => isSerious).map(({text}) => text),
+];
 document.body.prepend(
-    pageHeader(), html('p', {class: 'warning', id: 'caveats'}, [warnings.join(' ')]),
+    pageHeader(), html('a', {class: 'warning', id: 'caveats', href: '#run'}, [warnings.join(' ')]),
     ...TABS.map(tab => tab.panel));
 window.addEventListener('hashchange', showPlace);
 window.addEventListener('keydown', onShortcut);
-for (const type of ['click', 'keydown', 'input', 'change'])
+// Browsers ignore a page that changes its address too often, as it would under a held key.
+for (const type of ['click', 'keyup', 'pointerup', 'input', 'change'])
   window.addEventListener(type, rememberPlace);
+let resting = 0;
+for (const type of ['wheel', 'scroll']) {
+  window.addEventListener(type, () => {
+    clearTimeout(resting);
+    resting = setTimeout(rememberPlace, REST_MS);
+  }, {capture: true, passive: true});
+}
 showPlace();

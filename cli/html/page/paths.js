@@ -1,7 +1,7 @@
 // The table of one function's paths.
 
+import {eachColumn, figureColumn, textColumn, totalColumn} from './columns.js';
 import {formatCount, formatShare, ratio, sum} from './format.js';
-import {eachColumn, figureColumn, textColumn, totalColumn} from './grid.js';
 import {distinctMeasures} from './profile.js';
 
 /** @typedef {import('./grid.js').Column} Column */

@@ -12,6 +12,7 @@ import {html} from './dom.js';
  * @property {Child[]} parts
  * @property {(index: number) => void} [show] gets -1 if the address names nothing
  * @property {() => number} [shown] -1 for nothing
+ * @property {Record<string, () => void>} [keys] that work wherever the focus is
  * @property {Record<string, Setting>} [settings] restored in this order, after `show`
  */
 

@@ -17,33 +17,42 @@ import {formatCount, formatTime, ratio} from './format.js';
  */
 
 /**
+ * What functions and values both have.
+ * @typedef {object} Calls
+ * @property {Figure[]} calls
+ * @property {Figure[]} [items]
+ * @property {Series[]} measures
+ * @property {{name: string, values: Figure[]}[]} latency minimum, percentiles and maximum
+ * @property {number[]} sampled the rows whose latencies are of some calls only
+ */
+
+/**
+ * Each function's time over ranks or threads.
+ * @typedef {object} Spread
+ * @property {string} over
+ * @property {'Self'|'Inclusive'} scope
+ * @property {Figure[]} mean
+ * @property {Figure[]} most
+ * @property {Figure[]} cost the most less the mean
+ * @property {string[]} slowest
+ */
+
+/**
  * @typedef {object} Functions
  * @property {number[]} listed those in functions.csv; the others have only a graph
  * @property {string[]} name
  * @property {string[]} symbol empty where it is the name
  * @property {string[]} file
  * @property {Figure[]} line
- * @property {Figure[]} calls
- * @property {Series[]} measures
- * @property {{name: string, values: Figure[]}[]} latency minimum, percentiles and maximum
  * @property {{name: string, values: Figure[], measure: string, isShare: boolean}[]} ratios of self
  *     figures
  * @property {{name: string, values: Figure[], isTime: boolean}[]} metrics those of --metric
- * @property {{name: string, values: Figure[], slowest: string[]}[]} imbalances over ranks or
- *     threads: the most self time less the mean
+ * @property {Spread[]} spreads
  * @property {Series[]} [least] over processes, if there are several
  * @property {Series[]} [most]
  * @property {number[]} tooShort the functions whose typical call takes less than shortLimitNs
  * @property {number} shortLimitNs
  * @property {number[]} countedOnly
- * @property {number[]} sampled those whose latencies are of some calls only
- */
-
-/**
- * @typedef {object} GraphSummary
- * @property {string} name
- * @property {number} function index into Functions
- * @property {Figure} steps how often its nodes ran, summed
  */
 
 /**
@@ -55,7 +64,9 @@ import {formatCount, formatTime, ratio} from './format.js';
  * @property {string} ranking the measure that views start with
  * @property {boolean} hasWaiting whether much of the time was off the CPU
  * @property {number} processes
- * @property {Functions} functions
+ * @property {string} startNs
+ * @property {boolean} isWindow whether it is of part of the run, as the first note then says
+ * @property {Functions & Calls} functions
  */
 
 /**
@@ -76,14 +87,45 @@ export function hasBlock(id) {
 
 /** @type {Profile} */
 export const profile = readBlock('profile');
-/** @type {GraphSummary[]} */
-export const graphs = readBlock('graphs');
 export const functions = profile.functions;
 export const facts = new Map(profile.facts);
 export const tooShort = new Set(functions.tooShort);
 /** Only where others were timed is that worth a mark. */
 export const countedOnly = new Set(functions.measures.length ? functions.countedOnly : []);
 export const sampled = new Set(functions.sampled);
+/**
+ * The functions with some figure that is an estimate, as is whatever follows from their figures.
+ */
+export const estimated = new Set(functions.listed.filter(
+    row => functions.measures.some(
+        ({totalError, selfError}) => totalError?.[row] || selfError?.[row])));
+
+/**
+ * @param {number} index
+ * @returns {string} the class that puts ~ or # before a function's name
+ */
+export function functionMark(index) {
+  return tooShort.has(index) ? 'short' : countedOnly.has(index) ? 'counted' : '';
+}
+
+/** @returns {string[]} what the marks mean that this result has */
+export function markLegend() {
+  return [
+    estimated.size > 0 && '≈ estimated from samples',
+    tooShort.size > 0 && '~ too short to time within 10%',
+    countedOnly.size > 0 && '# only counted',
+  ].flatMap(text => text || []);
+}
+
+/**
+ * @param {number[]} rows of functions
+ * @returns {string} what their items are called: a loop's are its rounds
+ */
+export function itemName(rows) {
+  const areRounds = (/** @type {number} */ row) =>
+      functions.items?.[row] === null || functions.name[row].includes(' [loop@');
+  return rows.every(areRounds) ? 'round' : 'item';
+}
 
 /** In the order of display. Events follow. */
 const MEASURE_LABELS = new Map([
@@ -128,14 +170,15 @@ export function rankingFirst(measures) {
 export function distinctMeasures(measures) {
   const has = (/** @type {string} */ name) => measures.some(series => series.name === name);
   const byCpu = profile.ranking === 'cpu_ns' && has('cpu_ns');
-  const waits = profile.hasWaiting &&
-      measures.some(({name, total}) => name === 'off_cpu_ns' && total.some(Boolean));
+  const isSpent = (/** @type {string} */ name) =>
+      measures.some(series => series.name === name && series.total.some(Boolean));
+  const waits = profile.hasWaiting && isSpent('off_cpu_ns');
   const needed = new Map([
     ['time_ns', !byCpu || waits],
     ['cpu_ns', byCpu],
     ['off_cpu_ns', waits && !has('blocked_ns')],
-    ['blocked_ns', waits],
-    ['preempted_ns', waits],
+    ['blocked_ns', waits && isSpent('blocked_ns')],
+    ['preempted_ns', waits && isSpent('preempted_ns')],
     ['real_cycles', !has('time_ns')],
   ]);
   return rankingFirst(measures).filter(series => needed.get(series.name) ?? true);
@@ -160,8 +203,8 @@ export function figureText(series, part, row) {
  * @returns {[string, string][]} each measure's name and figures
  */
 export function measureFigures(measures, row) {
-  return distinctMeasures(measures).map(series => {
-    const differs = series.self[row] !== series.total[row];
+  return distinctMeasures(measures).filter(({total}) => total[row] !== null).map(series => {
+    const differs = series.self[row] !== null && series.self[row] !== series.total[row];
     const self = differs ? `, self ${figureText(series, 'self', row)}` : '';
     return [measureLabel(series.name), figureText(series, 'total', row) + self];
   });
@@ -174,6 +217,22 @@ export function measureFigures(measures, row) {
  */
 export function errorsOf(series, part) {
   return part === 'self' ? series.selfError : series.totalError;
+}
+
+/**
+ * @param {Series} series
+ * @param {number[]} rows
+ * @returns {Series} with only those
+ */
+export function seriesOfRows({name, total, self, totalError, selfError}, rows) {
+  const pick = (/** @type {Figure[]} */ values) => rows.map(row => values[row]);
+  return {
+    name,
+    total: pick(total),
+    self: pick(self),
+    totalError: totalError && pick(totalError),
+    selfError: selfError && pick(selfError),
+  };
 }
 
 /**

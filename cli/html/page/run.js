@@ -43,8 +43,8 @@ export function runView() {
     parts: [html(
         'div', {class: 'facts', tabindex: 0},
         [
-          ...profile.caveats.filter(({isSerious}) => !isSerious)
-              .map(({text}) => html('p', {}, [text])),
+          ...profile.caveats.map(
+              ({text, isSerious}) => html('p', {class: isSerious ? 'warning' : null}, [text])),
           ...profile.notes.map(note => html('p', {class: 'warning'}, [note])),
           definitions(rows.map(([key, value]) => [key, factText(key, value)])),
         ])],

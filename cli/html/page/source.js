@@ -8,7 +8,7 @@ import {Grid} from './grid.js';
 import {baseName, hasBlock, readBlock} from './profile.js';
 
 /** @typedef {import('./format.js').Figure} Figure */
-/** @typedef {import('./format.js').Format} Format */
+/** @typedef {import('./margins.js').Margin} Margin */
 
 /**
  * @typedef {object} SourceFile
@@ -36,20 +36,51 @@ function fileOf(place) {
   return Math.floor(place / PLACES_IN_FILE);
 }
 
+/**
+ * @param {string[]} files gains `file` if it is new
+ * @param {string} file
+ * @param {number} line
+ * @returns {number}
+ */
+export function placeIn(files, file, line) {
+  if (!files.includes(file)) files.push(file);
+  return files.indexOf(file) * PLACES_IN_FILE + line;
+}
+
+/**
+ * @param {Margin} margin
+ * @returns {import('./grid.js').Column}
+ */
+function marginColumn({label, figures, text}) {
+  const most = largest([...figures.values()]);
+  const letters =
+      largest([label.length + 1, ...[...figures.keys()].map(place => text(place).length)]);
+  return {
+    label,
+    kind: 'figure heat',
+    width: `${letters * 8 + 16}px`,
+    text: place => figures.has(place) ? text(place) : '',
+    bar: place => heat(figures.get(place) ?? null, most),
+  };
+}
+
 export class SourcePane {
   /** @param {(place: number) => void} onSelect */
   constructor(onSelect) {
     /** @type {Set<number>} */
     this.lit = new Set();
+    /** @type {Set<number>} the picked node's */
+    this.marked = new Set();
     /** @type {SourceFile[]} */
     this.everyFile = readBlock('sources') ?? [];
     /** @type {SourceFile[]} */
     this.files = [];
     this.grid = new Grid(
         'Source', onSelect,
-        place => this.lit.has(place) ? 'lit' :
-            lineOf(place)            ? '' :
-                                       'file');
+        place => [this.lit.has(place) && 'lit', this.marked.has(place) && 'marked',
+                  !lineOf(place) && 'file']
+                     .filter(Boolean)
+                     .join(' '));
     this.problem = html('p', {class: 'warning'});
     this.element = html('div', {class: 'source'}, [this.problem, this.grid.element]);
   }
@@ -75,7 +106,7 @@ export class SourcePane {
 
   /**
    * @param {string[]} names the function's own file first
-   * @param {number[]} covered the places that its nodes cover
+   * @param {number[]} covered the places that have its code
    * @returns {void}
    */
   open(names, covered) {
@@ -84,10 +115,11 @@ export class SourcePane {
     const rows = this.files.flatMap(({lines}, file) => {
       const known =
           covered.filter(place => fileOf(place) === file).map(lineOf).sort((a, b) => a - b);
-      const near = Object.keys(lines ?? {})
+      const first = known.find(Boolean) ?? 0,
+            near = Object.keys(lines ?? {})
                        .map(Number)
                        .filter(
-                           line => line >= known[0] - SOURCE_CONTEXT &&
+                           line => line >= first - SOURCE_CONTEXT &&
                                line <= known[known.length - 1] + SOURCE_CONTEXT);
       return [...new Set([...(file ? [0] : []), ...near, ...known])].map(
           line => file * PLACES_IN_FILE + line);
@@ -100,13 +132,10 @@ export class SourcePane {
   }
 
   /**
-   * @param {string} label
-   * @param {Map<number, number>} figures by place
-   * @param {Format} format
+   * @param {Margin[]} margins
    * @returns {void}
    */
-  annotate(label, figures, format) {
-    const most = largest([...figures.values()]);
+  annotate(margins) {
     const letters = largest(this.grid.rows.map(place => this.text(place).length));
     this.grid.setColumns(
         [
@@ -116,13 +145,7 @@ export class SourcePane {
             width: '60px',
             text: place => String(lineOf(place) || '')
           },
-          {
-            label,
-            kind: 'figure heat',
-            width: '76px',
-            text: place => figures.has(place) ? format(figures.get(place) ?? null) : '',
-            bar: place => heat(figures.get(place) ?? null, most),
-          },
+          ...margins.map(marginColumn),
           {
             label: baseName(this.files[0].file),
             kind: 'code',
@@ -132,6 +155,16 @@ export class SourcePane {
         ],
         -1);
     this.grid.draw();
+  }
+
+  /**
+   * @param {number} place -1 for none
+   * @param {number[]} others of the same node
+   * @returns {void}
+   */
+  mark(place, others) {
+    this.marked = new Set(others);
+    this.grid.select(place);
   }
 
   /**

@@ -1,11 +1,14 @@
 // A drawing that can be dragged and zoomed inside a scrolling box.
 
 import {clamp, html, onKeys, setChildren, svg} from './dom.js';
+import {numbersIn} from './format.js';
+
+/** @typedef {{x: number, y: number}} Point */
 
 /** Below this, text is not drawn. */
 const LEGIBLE_SCALE = 0.35;
 /** From this on, it is read with ease. */
-export const READABLE_SCALE = 0.7;
+export const READABLE_SCALE = 0.8;
 /** A press that moves no more pixels than this is a click. */
 const CLICK_SLACK = 4;
 
@@ -19,6 +22,15 @@ function boxAround(shapes) {
     return new DOMRect(
         left, top, Math.max(a.right, b.right) - left, Math.max(a.bottom, b.bottom) - top);
   });
+}
+
+/**
+ * @param {Map<number, Point>} pointers one or two
+ * @returns {Point & {spread: number}} their middle, and the distance between them
+ */
+function gripOf(pointers) {
+  const [a, b = a] = pointers.values();
+  return {x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, spread: Math.hypot(a.x - b.x, a.y - b.y)};
 }
 
 export class Viewport {
@@ -35,7 +47,7 @@ export class Viewport {
       event.preventDefault();
       this.zoom(2 ** clamp(-event.deltaY / 200, -0.5, 0.5), event.clientX, event.clientY);
     }, {passive: false});
-    this.panByDragging();
+    this.followPointers();
     onKeys(this.element, {
       '+': () => this.zoomCentre(1.25),
       '=': () => this.zoomCentre(1.25),
@@ -45,28 +57,55 @@ export class Viewport {
   }
 
   /**
-   * Capturing the pointer keeps the drag going outside the box, and sends the click that ends it to
-   * the box rather than to a shape.
+   * One pointer pans, and two zoom as well. Capturing them keeps a drag going outside the box, and
+   * sends the click that ends it to the box rather than to a shape.
    * @returns {void}
    */
-  panByDragging() {
+  followPointers() {
     const box = this.element;
-    /** @type {{x: number, y: number, left: number, top: number}|null} */
-    let grip = null;
+    /** @type {Map<number, Point>} */
+    const pointers = new Map();
     box.addEventListener('pointerdown', event => {
       const onScrollBar = event.target === box &&
           (event.offsetX >= box.clientWidth || event.offsetY >= box.clientHeight);
-      grip = onScrollBar || event.pointerType === 'touch' ?
-          null :
-          {x: event.x, y: event.y, left: box.scrollLeft, top: box.scrollTop};
+      if (!onScrollBar && event.button === 0) pointers.set(event.pointerId, event);
     });
-    window.addEventListener('pointerup', () => grip = null);
+    for (const type of /** @type {const} */ (['pointerup', 'pointercancel']))
+      window.addEventListener(type, event => pointers.delete(event.pointerId));
     box.addEventListener('pointermove', event => {
-      if (!grip || event.buttons !== 1) return;
-      const across = event.x - grip.x, down = event.y - grip.y;
-      if (Math.hypot(across, down) > CLICK_SLACK) box.setPointerCapture(event.pointerId);
-      if (box.hasPointerCapture(event.pointerId)) box.scrollTo(grip.left - across, grip.top - down);
+      const last = pointers.get(event.pointerId);
+      if (!last) return;
+      if (Math.hypot(event.x - last.x, event.y - last.y) > CLICK_SLACK)
+        box.setPointerCapture(event.pointerId);
+      if (!box.hasPointerCapture(event.pointerId)) return;
+      const before = gripOf(pointers), after = gripOf(pointers.set(event.pointerId, event));
+      box.scrollBy(before.x - after.x, before.y - after.y);
+      if (before.spread && after.spread) this.zoom(after.spread / before.spread, after.x, after.y);
     });
+  }
+
+  /** @returns {Point} the middle of the box, in the window */
+  middle() {
+    const {left, top} = this.element.getBoundingClientRect();
+    return {x: left + this.element.clientWidth / 2, y: top + this.element.clientHeight / 2};
+  }
+
+  /** @returns {import('./place.js').Setting} the scale, and the point that is in the middle */
+  setting() {
+    const centre = () => {
+      const {left, top} = this.drawing.getBoundingClientRect(), {x, y} = this.middle();
+      return [(x - left) / this.scale, (y - top) / this.scale];
+    };
+    return {
+      get: () => [this.scale.toFixed(3), ...centre().map(Math.round)].join(' '),
+      set: text => {
+        const [scale, x, y] = numbersIn(text);
+        if (!(scale > 0)) return;
+        this.setScale(scale);
+        const [left, top] = centre();
+        this.element.scrollBy((x - left) * this.scale, (y - top) * this.scale);
+      },
+    };
   }
 
   /**
@@ -124,32 +163,21 @@ export class Viewport {
    * @returns {void}
    */
   zoomCentre(factor) {
-    const {left, top, width, height} = this.element.getBoundingClientRect();
-    this.zoom(factor, left + width / 2, top + height / 2);
+    const {x, y} = this.middle();
+    this.zoom(factor, x, y);
   }
 
   /**
-   * Brings shapes into sight together, zooming out if they stay legible; else the first of them.
+   * Brings shapes into sight at a readable size: together if they fit, else the first of them.
    * @param {Element[]} shapes
    * @returns {void}
    */
   frame(shapes) {
     if (!shapes.length) return;
     const {width, height} = boxAround(shapes), {clientWidth, clientHeight} = this.element;
-    const factor = Math.min(1, (clientWidth - 16) / width, (clientHeight - 16) / height);
-    if (factor < 1 && this.scale * factor < LEGIBLE_SCALE) return this.reveal(shapes[0]);
-    this.setScale(this.scale * factor);
-    this.bringIntoSight(boxAround(shapes));
-  }
-
-  /**
-   * @param {Element|undefined} shape
-   * @returns {void}
-   */
-  reveal(shape) {
-    if (!shape?.hasChildNodes()) return;
-    this.setScale(Math.max(this.scale, READABLE_SCALE));
-    this.bringIntoSight(shape.getBoundingClientRect());
+    const fitting = this.scale * Math.min((clientWidth - 16) / width, (clientHeight - 16) / height);
+    this.setScale(Math.max(READABLE_SCALE, Math.min(this.scale, fitting)));
+    this.bringIntoSight(boxAround(fitting < READABLE_SCALE ? shapes.slice(0, 1) : shapes));
   }
 
   /**

@@ -72,6 +72,9 @@ page_test "what never ran is left out of a graph that has much of it" {
     browser::click {input[type=checkbox]}
     check_equal [browser::attributes .node.current data-index] 4
     check_equal [llength [browser::attributes .node data-index]] 43
+    browser::click {input[type=checkbox]}
+    browser::click {.source .body [data-index='20']}
+    check_equal [browser::attributes .node.current data-index] 20 "a node that was left out"
 }
 
 page_test "the wheel zooms around the pointer, and a drag pans without picking or selecting" {
@@ -153,7 +156,7 @@ page_test "a line lists every path that runs it, and one key goes to the hottest
     check_equal [browser::attributes {[aria-label=Paths] .body > div} data-index] 1
     browser::click {.node[data-index='1']}
     browser::press h
-    check_equal [browser::attributes .node.current data-index] 0
+    check_equal [browser::attributes .node.current data-index] 2
 }
 
 page_test "no edge's label covers a node or another label" {
@@ -180,4 +183,73 @@ page_test "each line is shown against its own file, and edges say which way they
     browser::click {[aria-label=Paths] .body > div} 0
     check_equal [browser::texts {.source .lit .code}] {c1 c2 c3 c5 {} {}}
     check_match [browser::text {.source .warning}] {rules.y has changed}
+}
+
+proc margin {} {
+    return [browser::value {Object.fromEntries([...document.querySelectorAll('.source .body > div')]
+        .map(row => [row.children[0].textContent, row.children[1].textContent]))}]
+}
+
+page_test "a line's count is how often it ran, around throw and catch too" {
+    measure_program throwing.cc profile=function,edge,path
+    browser::visit [make_page] #flow
+    set counts {}
+    foreach function {check pass_on is_small main} {
+        browser::click {.picker .body .code} $function
+        dict for {line count} [margin] { if {$count ne ""} { dict set counts $line $count } }
+    }
+    set line 0
+    foreach text [split [read_text [here throwing.cc]] \n] {
+        incr line
+        if {[regexp {// runs (.*)} $text - count]} { check_equal [dict get $counts $line] $count $text }
+        if {[string match {*catch (int)*} $text]} { set handler $line }
+    }
+    browser::click ".source .body \[data-index='$handler'\]"
+    check_equal [tcl::mathop::+ {*}[browser::texts {[aria-label=Paths] .body .figure:nth-child(2)}]] 10
+    set dashes {[...document.querySelectorAll('.edge:not(.cold) path')].filter(path =>
+        getComputedStyle(path).strokeDasharray !== 'none').map(path => path.previousSibling.textContent)}
+    check_match [browser::value $dashes] {^(\{(exception|catch int|catch \.\.\.), count \d+\} ?){4,}$}
+}
+
+page_test "whatever is picked in a large graph comes into sight at a readable size" {
+    write_interpreter 60
+    write_text made/nodes.csv [string map {,200,block,200,1 ,200,block,200,99} [read_text made/nodes.csv]]
+    browser::visit [make_page made] #flow
+    browser::click button Fit
+    check {[browser::box {.node[data-index='200']} height] < 10}
+    browser::press h
+    check_equal [browser::attributes .node.current data-index] 200
+    check {[browser::box .node.current height] > 28}
+    check {[browser::box .node.current left] > [browser::box .viewport left]}
+    check {[browser::box .node.current right] < [browser::box .viewport right]}
+    browser::visit [sample_page] #flow/0?zoom=0.1+0+0
+    browser::click {[aria-label=Paths] .body > div} 0
+    check {[browser::box .node.lit height] > 28}
+}
+
+page_test "a line that is not on the lit path puts it out, and one with no code lists no path" {
+    browser::visit [sample_page] #flow
+    browser::click {[aria-label=Paths] .body > div} 0
+    browser::click {.source .body [data-index='8']}
+    check_equal [browser::texts .lit] {}
+    browser::click {.source .body [data-index='7']}
+    check_equal [browser::texts {[aria-label=Paths] .body > div, .node.current}] {}
+}
+
+page_test "simulated events are on the source's lines, with or without a graph" {
+    write_two_files
+    set c [pwd]/gen.c
+    write_rows made/lines.csv function,symbol,file,source_file,line,sim::L1_DCM,sim::TLB_DM \
+        [list f,f,$c,$c,2,5,70 f,f,$c,[pwd]/rules.y,3,40,1]
+    write_rows made/functions.csv function,symbol,file,line,calls,sim::L1_DCM,sim::TLB_DM [list f,f,$c,1,10,45,71]
+    write_text made/run.csv "[read_text made/run.csv]events,\"sim::L1_DCM,sim::TLB_DM\"\n"
+    browser::visit [make_page made] #flow
+    check_equal [browser::texts {.source .body [data-index='2'] div}] {2 10 5 c2}
+    choose Event sim::TLB
+    check_equal [browser::texts {.source .body [data-index='2'] div}] {2 10 70 c2}
+    file delete {*}[glob made/{nodes,edges,paths,code}.csv]
+    browser::visit [make_page made]
+    browser::click {.detail a} Source
+    browser::press h
+    check_equal [browser::texts {.source [aria-selected=true] div}] {3 40 1 y3}
 }

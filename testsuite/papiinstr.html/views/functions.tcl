@@ -70,7 +70,7 @@ page_test "estimates are marked and have their errors" {
     }
     browser::visit [make_page made]
     check_equal [browser::texts {.body .figure.first}] [list "\u2248 9.00 \u00b5s" {70 ns}]
-    check_match [browser::text {.detail td}] "^9.00 \u00b5s \u00b1 500 ns\\|8.00 \u00b5s \u00b1 400 ns"
+    check_match [browser::text {.detail td}] "^9.00 \u00b5s\n\u00b1 500 ns\\|8.00 \u00b5s\n\u00b1 400 ns"
     browser::press 2
     check_equal [browser::attributes {.bar:has(.error)} href] {{#functions/0}}
 }
@@ -155,4 +155,43 @@ page_test "imbalance is a column that sorts and names the slowest" {
     browser::click {.head button} {Self imbalance, ranks}
     check_equal [names] {uneven large}
     check_match [browser::text {#view-functions .body}] {rank 1: 2.00}
+}
+
+proc neighbours {} {
+    return [browser::value {[...document.querySelectorAll('.detail li')]
+        .map(item => `${item.children[0].textContent}: ${item.children[1].textContent}`)}]
+}
+
+page_test "each caller has its own calls under recursion" {
+    measure_program recursive.c {}
+    browser::visit [make_page]
+    browser::click .name fib
+    check_equal [neighbours] {{fib: 21,890 calls} {main: 1 call} {fib: 21,890 calls}}
+    check_match [browser::text .detail] {21,890 of the calls are recursive.*Per outermost call: \d}
+    browser::click .name is_even
+    check_equal [neighbours] {{is_odd: 50 calls} {main: 1 call} {is_odd: 50 calls}}
+    check_equal [lindex [browser::texts {.detail li .figure}] 0] recursive
+    browser::click .name start
+    check_equal [neighbours] {{start: 1 call} {no timed caller: 1 call} {start: 1 call}}
+    browser::click {.detail a} {In the flame}
+    check_match [browser::text {#view-flame .footer}] {Calls1, and 1 recursive}
+}
+
+page_test "values, items, rounds and the slowest calls are shown with their function" {
+    write_text rules "@profile=function,loop\nfile:*\n@by=return items=return\npoll_queue\n"
+    measure_program server.c filter=rules
+    browser::visit [make_page]
+    browser::click .name poll_queue
+    check_match [browser::text .detail] {Calls: 100, items: 160.*Per item.*Without the empty calls20 calls}
+    browser::click {[aria-label=Values] .head button} Calls
+    check_equal [browser::texts {[aria-label=Values] .body [role=gridcell]:nth-child(-n+3)}] {0 80 0 8 20 160}
+    browser::click .name {main [loop}
+    check_match [browser::text .detail] {Calls: 1, rounds: 100.*Per round}
+    check_equal [browser::box {[aria-label=Values]} height] 0
+    browser::click .name request
+    check_equal [llength [browser::texts {.slowest summary}]] 2
+    check_match [browser::text {.slowest summary}] {(blocked|preempted|off the CPU)at [\d.]+ m?sthread 1 \(<b>io\)}
+    browser::click {.slowest summary}
+    check_match [browser::text {.slowest [open] dl}] "^Began\\d{4}-.* UTC.*Call pathserve \u203a request"
+    check_equal [browser::texts b] {}
 }

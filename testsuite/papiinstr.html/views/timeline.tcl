@@ -12,17 +12,63 @@ page_test "a trace is binned over time, by function and by thread" {
     write_rows sample/trace-1.csv $header [list $start,$odd,0,5,1 $start,unlisted,0,5,2]
     browser::visit [make_page sample] #timeline
     check_equal [browser::texts {.lane .code}] [list parse $odd main {(all other functions)}]
-    check_match [browser::text {.lane .hint}] {^20,000 calls.*peak 66\|1 call }
+    check_match [browser::text {.label .hint}] {^20,000 calls.*peak 66\|1 call }
     browser::press End
-    check_match [browser::text {#view-timeline .footer}] "Longest call900 ns.*DCM per call\u2013"
+    check_match [browser::text {#view-timeline .footer}] {Longest call900 nsTime per call[\d.]+ nsIn the table$}
     choose Lanes Threads
     choose Height Longest
-    check_match [browser::text {.lane .hint}] {^20,001 calls.*peak 30.0 ms\|2 calls.*peak 5 ns$}
+    check_match [browser::text {.label .hint}] {^20,001 calls.*peak 30.0 ms\|2 calls.*peak 5 ns$}
     browser::click {.lane[data-index='1'] .plot}
     set footer [browser::text {#view-timeline .footer}]
     browser::resize 390 780
     browser::visit page.html [browser::value location.hash]
     check_equal [browser::text {#view-timeline .footer}] $footer "restored from the address"
-    check_match [browser::text {.lane .hint}] {peak 5 ns$}
+    check_match [browser::text {.label .hint}] {peak 5 ns$}
     check {[browser::box .plot width] > 300}
+}
+
+page_test "time counts from the start of the run, and the slowest call is named in any lane" {
+    foreach rank {0 1} {
+        flat_result job/$rank {f 1 10} fact rank $rank fact start_ns 1700000000000000000 sites {
+            function,symbol,kind,file,line,thread,thread_name,calls,function_file
+            f,f,body,/src/app.c,1,3,<b>io,1,/src/app.c
+        } trace-3 "timestamp_ns,function,depth,time_ns
+            1700000100000000000,f,0,50
+            1700000100250001000,rare$rank,0,[expr {100 + 800 * $rank}]
+            1700000100500000000,f,0,[expr {60 + $rank}]"
+    }
+    browser::visit [make_page job] #timeline
+    check_equal [lrange [browser::texts {.axis span}] 0 1] {{100 s} {100.1 s}}
+    browser::click button {Slowest call}
+    check_match [browser::text {#view-timeline .footer}] \
+        {rare1, 900 ns, on thread 3 \(<b>io\) of rank 1.*100.250001 s, 2023-11-14 22:15:00.250001 UTC}
+    browser::press s
+    check_match [browser::text {#view-timeline .footer}] {f, 61 ns, on thread 3 \(<b>io\) of rank 1}
+    choose Lanes Threads
+    check_equal [browser::texts {.lane .code}] {{thread 3 (<b>io) of rank 0} {thread 3 (<b>io) of rank 1}}
+    browser::click {.lane button} {slowest 100}
+    check_match [browser::text {#view-timeline .footer}] {rare0, 100 ns}
+}
+
+page_test "kept snapshots show change over time, and a window says that it is one" {
+    write_text steps.c {
+        void papiinstr_snapshot(const char *label);
+        static void work(void) {}
+        int main(void) {
+            work();
+            papiinstr_snapshot("<b>warm");
+            for (int i = 0; i < 30; i++) work();
+        }
+    }
+    must_run $GCC {*}[plugin_flags] steps.c -o steps -L$BUILD -lpapiinstr -Wl,-rpath,$BUILD
+    must_run ./steps
+    browser::visit [make_page]
+    browser::click .name work
+    browser::click {.detail a} {Over time}
+    check_match [browser::text {#view-timeline .footer}] {^workUp to<b>warmCalls1Bar0 to .*per call}
+    browser::press Right
+    check_match [browser::text {#view-timeline .footer}] {^workCalls30Bar.*p50}
+    browser::visit [make_page --from=<b>warm]
+    check_match [browser::text #caveats] {from snapshot 1.*<b>warm}
+    check_equal [browser::texts b] {}
 }

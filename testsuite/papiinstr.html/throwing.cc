@@ -1,0 +1,43 @@
+// A comment with "runs" gives the figure that its line must have in the margin.
+static volatile int sink;
+
+struct guard {
+  ~guard() {
+    sink = 0;
+  }
+};
+
+static int check(int n) { // runs 100
+  if (n % 10 == 0)        // runs 100
+    throw n;              // runs 10
+  if (n % 25 == 1)        // runs 90
+    throw 1.5;            // runs 4
+  return n;               // runs 86
+} // runs 86
+
+static void pass_on(int n) {
+  sink = n; // runs 100
+  check(n); // runs 86–100
+  sink = 0; // runs 86–100
+}
+
+static bool is_small(int n) {
+  return n < 50 && // runs 86
+         sink < 9;
+}
+
+int main() {
+  for (int n = 0; n < 100; n++) { // runs 101
+    try {
+      const guard held;
+      pass_on(n);      // runs 100
+      if (is_small(n)) // runs 86
+        sink = 1;      // runs 43
+    } catch (int) {    // runs 10
+      sink = 2;        // runs 10
+    } catch (...) {    // runs 4
+      sink = 3;        // runs 4
+    }
+    sink = 4; // runs 100
+  }
+}
