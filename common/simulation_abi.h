@@ -82,9 +82,10 @@ enum pi_operation {
   PI_GROW_STRING, /* the std::string at a */
   PI_END_STRING,
   /* The rest come after the call. */
-  PI_STRING_GROWN,   /* the one at a, by n bytes from b */
-  PI_STRING_CREATED, /* it has returned a block at a for a string, whose capacity is at b */
-  PI_ALLOCATED,      /* it has returned n bytes at a */
+  PI_STRING_GROWN,    /* the one at a, by n bytes from b */
+  PI_STRING_ASSIGNED, /* the one at a, from that at b */
+  PI_STRING_CREATED,  /* it has returned a block at a for a string, whose capacity is at b */
+  PI_ALLOCATED,       /* it has returned n bytes at a */
   PI_ALLOCATED_ZEROS,
   PI_RESIZED,
   PI_DUPLICATED, /* it has returned a copy of the string at b */

@@ -29,9 +29,11 @@ public:
   }
 
 private:
-  /* Probes never reach the model. */
+  /* Probes never reach the model, but nothing comes after one that is made a jump. */
   bool leaves(gimple *statement) const {
-    return is_a<greturn *>(statement) || (is_real_call(statement) && !ours.has(statement));
+    return is_a<greturn *>(statement) ||
+           (is_real_call(statement) &&
+            (!ours.has(statement) || gimple_call_tail_p(as_a<gcall *>(statement))));
   }
 
   /* Nothing can be put on some of the edges into such a block. */

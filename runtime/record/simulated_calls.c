@@ -21,12 +21,7 @@ PI_INLINE struct pi_token *enter(struct pi_slot *slot, uintptr_t stack, unsigned
     return general.enter(slot, stack);
   }
   callpath->calls++;
-  uint64_t callee_hash = pi_callee_hash(thread->top->callee_hash + site_hash);
-  if (PI_UNLIKELY(pi_opaque(callee_hash) != callpath->callee_hash)) {
-    __asm__ volatile("");
-    callee_hash = callpath->callee_hash;
-  }
-  struct pi_frame *frame = pi_push(thread, callpath, callee_hash, stack);
+  struct pi_frame *frame = pi_push(thread, callpath, callpath->callee_hash, stack);
   frame->start[0] = -thread->overhead[0];
 #pragma GCC unroll 4
   for (unsigned term = 0; term < terms; term++)

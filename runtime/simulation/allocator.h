@@ -13,7 +13,7 @@
 enum {
   PI_LARGEST_CACHED = 1040,
   PI_LARGEST_FAST = 128,
-  PI_FAST_BIN_ROOM = 1 << 18, /* blocks past that go as large ones do */
+  PI_FAST_BIN_ROOM = 1 << 16, /* blocks past that go as large ones do */
 };
 
 /* What can be read of a block before it is freed. */

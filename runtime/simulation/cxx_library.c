@@ -51,10 +51,19 @@ void pi_string_grown(struct pi_toucher to, const struct pi_string *string, const
   if (block && (uintptr_t)block != to.model->allocator->moving.start)
     pi_allocator_resized(to, block, string->capacity + 1, old_length < length ? old_length : length,
                          false);
-  if (source && size <= length)
+  if (!source || size > length)
+    size = length > old_length ? length - old_length : 0;
+  if (source)
     pi_sweep_both(to, source, PI_STORES, string->text + length - size, size);
-  else if (length > old_length)
-    pi_sweep(to, PI_STORES, string->text + old_length, length - old_length);
+  else
+    pi_sweep(to, PI_STORES, string->text + length - size, size);
+}
+
+void pi_string_assigned(struct pi_toucher to, const struct pi_string *string,
+                        const struct pi_string *source) {
+  block_of(to, source);
+  to.model->string_length = 0;
+  pi_string_grown(to, string, source->text, source->length);
 }
 
 void pi_string_ends(struct pi_toucher to, const struct pi_string *string) {

@@ -12,10 +12,12 @@ struct pi_string;
 void pi_step_in_tree(struct pi_toucher to, const struct pi_tree_node *node, bool backwards);
 
 /* Around a member that may give the string a new block. It has then copied `size` bytes from
- * `source` to the end. With no source, it has filled in whatever the string has gained. */
+ * `source` to the end. With no source or size, it has written what the string has gained. */
 void pi_string_may_grow(struct pi_toucher to, const struct pi_string *string);
 void pi_string_grown(struct pi_toucher to, const struct pi_string *string, const char *source,
                      uint64_t size);
+void pi_string_assigned(struct pi_toucher to, const struct pi_string *string,
+                        const struct pi_string *source);
 void pi_string_ends(struct pi_toucher to, const struct pi_string *string);
 
 #endif

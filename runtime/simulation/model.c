@@ -11,8 +11,13 @@ struct pi_model_needs pi_model_needs;
 bool pi_lines_are_paused;
 _Thread_local struct pi_model *pi_model;
 
-PI_INLINE uint64_t bit_in_page(uint64_t steady) {
-  return UINT64_C(1) << steady % PAGE / PI_GRANULE;
+PI_INLINE uint64_t bit_in_page(const struct pi_page_entries *page, uintptr_t granule) {
+  return UINT64_C(1) << (granule - page->start) % PAGE / PI_GRANULE;
+}
+
+PI_INLINE struct pi_entry_owners *owners_of(struct pi_model *model,
+                                            const struct pi_filter_entry *entry) {
+  return &model->owners[entry - model->filter.entries];
 }
 
 PI_INLINE uint64_t later(uint64_t one, uint64_t other, uint64_t now) {
@@ -26,24 +31,16 @@ PI_INLINE struct pi_page_entries *entries_of(struct pi_model *model, const struc
 /* These two hand the time in an entry back to its page or its line, before the entry is emptied. */
 PI_INLINE void leave_page(struct pi_model *model, const struct pi_filter_entry *entry,
                           uint64_t now) {
-  uint64_t steady = pi_steady_address(entry->granule);
-  struct pi_way *page = pi_cache_find(&model->caches[PI_TLB], steady / PAGE);
-  if (PI_UNLIKELY(!page))
-    return;
+  uint32_t number = owners_of(model, entry)->page;
+  struct pi_way *page = &model->caches[PI_TLB].ways[number];
   page->used = later(page->used, entry->used, now);
-  entries_of(model, page)->granules &= ~bit_in_page(steady);
+  model->pages[number].granules &= ~bit_in_page(&model->pages[number], entry->granule);
 }
 
-static void leave_line(struct pi_model *model, const struct pi_filter_entry *entry) {
-  const struct pi_cache *cache = &model->caches[PI_L1];
-  uint64_t set = pi_cache_set(cache, pi_steady_address(entry->granule) >> pi_model_needs.line_bits);
-  uint64_t found = UINT64_MAX;
-  for (uint64_t way = set; way < set + cache->width; way++)
-    found = pi_opaque(model->l1[way].entry == entry ? way : found);
-  if (PI_UNLIKELY(found == UINT64_MAX))
-    return;
-  model->spare_entries[found].used = entry->used;
-  model->l1[found].entry = &model->spare_entries[found];
+PI_INLINE void leave_line(struct pi_model *model, const struct pi_filter_entry *entry) {
+  uint32_t number = owners_of(model, entry)->line;
+  model->spare_entries[number].used = entry->used;
+  model->l1[number].entry = &model->spare_entries[number];
 }
 
 static __attribute__((noinline)) void empty_entry(struct pi_model *model,
@@ -67,9 +64,10 @@ first_entry(struct pi_model *model, const struct pi_page_entries *page, uint64_t
 }
 
 /* A page's own time may be behind that of its entries, which matters only if it seems oldest. */
-static struct pi_way *oldest_page(struct pi_model *model, uint64_t number, uint64_t now) {
+PI_INLINE struct pi_way *oldest_page(struct pi_model *model, struct pi_way *set, uint64_t number,
+                                     uint64_t now) {
   for (;;) {
-    struct pi_way *page = pi_cache_oldest(&model->caches[PI_TLB], number, now);
+    struct pi_way *page = pi_cache_oldest(&model->caches[PI_TLB], set, number, now);
     const struct pi_page_entries *entries = entries_of(model, page);
     uint64_t known = page->used;
     for (uint64_t left = entries->granules; left; left &= left - 1)
@@ -79,9 +77,10 @@ static struct pi_way *oldest_page(struct pi_model *model, uint64_t number, uint6
   }
 }
 
-static __attribute__((noinline)) struct pi_way *
-replace_page(struct pi_model *model, uintptr_t address, uint64_t steady, uint64_t now) {
-  struct pi_way *page = oldest_page(model, steady / PAGE, now);
+static __attribute__((noinline)) struct pi_way *replace_page(struct pi_model *model,
+                                                             struct pi_way *set, uintptr_t address,
+                                                             uint64_t steady, uint64_t now) {
+  struct pi_way *page = oldest_page(model, set, steady / PAGE, now);
   struct pi_page_entries *entries = entries_of(model, page);
   for (uint64_t left = entries->granules; left; left &= left - 1) {
     struct pi_filter_entry *entry = first_entry(model, entries, left);
@@ -96,14 +95,17 @@ replace_page(struct pi_model *model, uintptr_t address, uint64_t steady, uint64_
 
 PI_INLINE void use_page(struct pi_model *model, struct pi_code_place *place, uintptr_t address,
                         uint64_t steady, uint64_t now) {
-  struct pi_way *page = pi_cache_find(&model->caches[PI_TLB], steady / PAGE);
+  const struct pi_cache *tlb = &model->caches[PI_TLB];
+  struct pi_way *set = tlb->ways + pi_cache_set(tlb, steady / PAGE);
+  struct pi_way *page = pi_cache_find(tlb, set, steady / PAGE);
   if (PI_UNLIKELY(!page)) {
-    page = replace_page(model, address, steady, now);
+    page = replace_page(model, set, address, steady, now);
     pi_model_count(model, place, pi_misses(PI_TLB, PI_ANY_CAUSE));
   }
   page->used = now;
+  owners_of(model, pi_entry_of(model, address))->page = (uint32_t)(page - tlb->ways);
   if (pi_model_needs.filters)
-    entries_of(model, page)->granules |= bit_in_page(steady);
+    entries_of(model, page)->granules |= UINT64_C(1) << steady % PAGE / PI_GRANULE;
 }
 
 /* A level sees only what missed the one before it. */
@@ -179,6 +181,7 @@ PI_INLINE void use(struct pi_model *model, struct pi_code_place *place, uintptr_
     leave_page(model, before, now);
   before->granule = 0;
   *way = (struct pi_l1_way){line, filters ? entry : before};
+  owners_of(model, entry)->line = (uint32_t)(way - model->l1);
   if (!filters)
     before->used = now;
   if (!usual_width && needs->any_causes)

@@ -74,8 +74,14 @@ struct pi_page_entries {
   uint64_t granules; /* a bit for each that has an entry */
 };
 
+/* The numbers of the ways that depend on an entry. */
+struct pi_entry_owners {
+  uint32_t line, page;
+};
+
 struct pi_model {
   struct pi_filter filter;
+  struct pi_entry_owners owners[PI_FILTER_ENTRIES];
   uint64_t counts[PI_SIMULATED_COUNT];
   uintptr_t inside; /* while the model is at work, an address on its stack */
   uint64_t misses;  /* in L1 */

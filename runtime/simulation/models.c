@@ -60,8 +60,10 @@ static void lay_out_level(struct pi_model *model, struct carver *from, enum pi_l
   uint64_t entries = pi_geometry_entries(&pi_model_needs.geometry, level);
   uint64_t width = pi_model_needs.geometry.levels[level].ways, sets = entries / width;
   struct pi_cache *cache = &model->caches[level];
-  *cache =
-      (struct pi_cache){.sets = sets, .width = width, .set_mask = sets & (sets - 1) ? 0 : sets - 1};
+  *cache = (struct pi_cache){.sets = sets,
+                             .reciprocal = UINT64_MAX / sets,
+                             .width = width,
+                             .set_mask = sets & (sets - 1) ? 0 : sets - 1};
   if (level == PI_L1) {
     model->l1 = carve(from, entries * sizeof *model->l1);
     model->spare_entries = carve(from, entries * sizeof *model->spare_entries);

@@ -108,6 +108,9 @@ static void apply(struct pi_toucher to, enum pi_operation operation, const char 
   case PI_STRING_GROWN:
     pi_string_grown(to, (const void *)a, b, n);
     break;
+  case PI_STRING_ASSIGNED:
+    pi_string_assigned(to, (const void *)a, (const void *)b);
+    break;
   case PI_END_STRING:
     pi_string_ends(to, (const void *)a);
     break;
