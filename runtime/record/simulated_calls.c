@@ -31,6 +31,17 @@ PI_INLINE struct pi_token *enter(struct pi_slot *slot, uintptr_t stack, unsigned
   return &frame->token;
 }
 
+/* A simulated run writes no durations, so the call path's totals are the only sink. */
+static __attribute__((noinline)) void close_with_events(struct pi_frame *frame,
+                                                        struct pi_thread *thread) {
+  uint64_t values[PI_MAX_WIDTH];
+  PI_EACH_MEASURE(i, PI_READER_ANY) {
+    values[i] = i ? reading(thread, i - 1) : frame->start[0];
+  }
+  pi_pop(thread, frame, frame->callpath, PI_READER_ANY, 1, values);
+  pi_release(thread);
+}
+
 PI_INLINE void leave(struct pi_token *token, unsigned terms) {
   struct pi_frame *frame = (struct pi_frame *)token;
   struct pi_thread *thread = pi_self;
@@ -44,8 +55,7 @@ PI_INLINE void leave(struct pi_token *token, unsigned terms) {
   for (unsigned term = 0; term < terms; term++)
     changes |= reading(thread, term) - frame->start[1 + term];
   if (PI_UNLIKELY(changes)) {
-    pi_release(thread);
-    general.leave(token);
+    close_with_events(frame, thread);
     return;
   }
   thread->top = frame->caller;

@@ -188,14 +188,15 @@ bool pi_allocator_allocated(struct pi_toucher to, const char *block, uint64_t wa
   return made.header && !(made.header & IS_MAPPED);
 }
 
-/* realloc passes the thread's cache by, and has the kernel move a mapped block. */
+/* realloc passes the thread's cache by, has the kernel move a mapped block, and frees one that is
+ * to have no bytes. */
 void pi_allocator_resized(struct pi_toucher to, const char *block, uint64_t wanted, uint64_t kept,
                           bool by_realloc) {
   struct pi_block old = to.model->allocator->moving, made = new_block(block, wanted);
   uint64_t old_size = size_in(old.header), size = size_in(made.header);
-  if (!block)
+  if (!block && wanted)
     return;
-  if (made.start == old.start) {
+  if (block && made.start == old.start) {
     if (old.header && size > old_size && !(made.header & IS_MAPPED))
       cut(to, old.start + old_size, size - old_size);
     touch_header(to, old.start);

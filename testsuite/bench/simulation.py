@@ -4,38 +4,39 @@ import re
 from pathlib import Path
 from typing import Sequence
 
-from harness import ROOT, Bench, Word, best_of, in_parallel, number, results, run
-from programs import Program, build, chosen, compile_seconds
+from harness import C_FLAGS, HERE, ROOT, Bench, Word, best_of, in_parallel, number, results, run
+from programs import Program, build, chosen, compile_seconds, variant_flags
 from tables import Cell, at_least, at_most, table_by_column, within
 
 MODEL = {"PAPIINSTR_SIM": "L1=32K/8,L2=1M/16,line=64"}
 CACHES = {**MODEL, "PAPIINSTR_EVENTS": "sim::L1_DCM,sim::L2_DCM"}
-CACHEGRIND = ["valgrind", "--tool=cachegrind", "--cache-sim=yes", "--D1=32768,8,64",
-              "--LL=1048576,16,64", "--cachegrind-out-file=cachegrind.out"]
+FIRST_TOUCHES = {**MODEL, "PAPIINSTR_EVENTS": "sim::L2_DCM:first"}
+L2_SIZE = 1 << 20
+ROOM_FOR_ALL = 64 << 20  # an L2 of this size misses only at a first touch
 LOADER = "/elf/"
-PREBUILT = r"/malloc/|\?\?\?"  # the allocator, and code with no debug information
 REAL_PROGRAMS = ("duktape", "json", "stb")
 MATMUL_SIZE = 300
 
 
-def cachegrind_misses(left_out: str) -> dict[str, float]:
-    """Without those in source files whose names match."""
+def cachegrind(plain: Sequence[Word], l2_size: int) -> tuple[float, dict[str, float]]:
+    """Its seconds, and its misses but for the dynamic loader's, which come before any program."""
+    seconds = run(["valgrind", "--tool=cachegrind", "--cache-sim=yes", "--D1=32768,8,64",
+                   f"--LL={l2_size},16,64", "--cachegrind-out-file=cachegrind.out", *plain]).seconds
     text = Path("cachegrind.out").read_text(encoding="utf-8")
     names = re.findall("^events: (.*)", text, re.M)[0].split()
     totals = dict.fromkeys(names, 0.0)
     counts = True
     for line in text.splitlines():
         if line.startswith("fl="):
-            counts = not re.search(left_out, line)
+            counts = LOADER not in line
         elif line[:1].isdigit() and counts:
             for name, count in zip(names, line.split()[1:]):
                 totals[name] += int(count)
-    return {"L1": totals["D1mr"] + totals["D1mw"], "L2": totals["DLmr"] + totals["DLmw"]}
+    return seconds, {"L1": totals["D1mr"] + totals["D1mw"], "L2": totals["DLmr"] + totals["DLmw"]}
 
 
-def our_misses() -> dict[str, float]:
-    lines = results("lines.csv")
-    return {level: sum(number(row, f"sim::{level}_DCM") for row in lines) for level in ("L1", "L2")}
+def our_total(event: str) -> float:
+    return sum(number(row, event) for row in results("lines.csv"))
 
 
 def compare(plain: Sequence[Word], simulated: Sequence[Word], by_line: Sequence[Word], speed: float,
@@ -45,14 +46,13 @@ def compare(plain: Sequence[Word], simulated: Sequence[Word], by_line: Sequence[
 
     def with_caches() -> float:
         seconds = run(simulated, CACHES).seconds
-        repeats.append(our_misses())
+        repeats.append({level: our_total(f"sim::{level}_DCM") for level in ("L1", "L2")})
         return seconds
 
     best = best_of(3, {"plain": lambda: run(plain).seconds, "caches": with_caches,
                        "by line": lambda: run(by_line, CACHES).seconds,
                        "default": lambda: run(simulated, MODEL).seconds})
-    peer = run([*CACHEGRIND, *plain]).seconds
-    theirs, seen = cachegrind_misses(LOADER), cachegrind_misses(f"{LOADER}|{PREBUILT}")
+    peer, theirs = cachegrind(plain, L2_SIZE)
     cells: dict[str, Cell] = {
         "L1 and L2, x plain": best["caches"] / best["plain"],
         "the default events, x plain": best["default"] / best["plain"],
@@ -64,16 +64,29 @@ def compare(plain: Sequence[Word], simulated: Sequence[Word], by_line: Sequence[
         ours = [misses[level] for misses in repeats]
         cells[f"{level} misses"] = int(ours[0])
         cells[f"{level}, % off Cachegrind"] = within(100 * (ours[0] / theirs[level] - 1), error)
-        cells[f"{level}, % off it without prebuilt code"] = 100 * (ours[0] / seen[level] - 1)
         cells[f"{level}, % between runs"] = at_most(100 * (max(ours) / min(ours) - 1), 0.5)
+    run(simulated, FIRST_TOUCHES)
+    cells["first touches, % off Cachegrind"] = 100 * (
+        our_total("sim::L2_DCM:first") / cachegrind(plain, ROOM_FOR_ALL)[1]["L2"] - 1)
     return cells
+
+
+def link_whole(bench: Bench, program: Program, variant: str) -> list[Word]:
+    """With the driver simulated too, as the manual asks of the file that has `main`."""
+    objects = [f"{program.executable(variant)}.o"]
+    for source in (HERE / "programs/driver.c", *program.others):
+        objects.append(f"{source.stem}-{variant}.o")
+        run([bench.gcc, *C_FLAGS, *program.flags, *variant_flags(bench, variant), "-c", source,
+             "-o", objects[-1]])
+    run([bench.compiler(program.compiler), "-pthread", *objects, "-lm", "-o", program.executable(variant)])
+    return program.command(variant)
 
 
 def measure(bench: Bench, program: Program) -> dict[str, Cell]:
     seconds = compile_seconds(bench, program, ("simulated", "plain"))
     build(bench, program, ("plain-lines", "simulated-main"))
-    return {**compare(program.command("plain-lines"), program.command("simulated"),
-                      program.command("simulated-main"), 8, 10),
+    return {**compare(program.command("plain-lines"), link_whole(bench, program, "simulated"),
+                      link_whole(bench, program, "simulated-main"), 8, 10),
             "compile time, x plain": at_most(seconds["simulated"] / seconds["plain"], 2)}
 
 
