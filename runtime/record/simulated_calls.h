@@ -1,5 +1,6 @@
 /* The probes of a simulated run. Every call passes them, since no gate closes, and in most calls no
- * event happens. They need no fences, and leave whatever is out of the ordinary to the general ones. */
+ * event happens. They need no fences, and leave whatever is out of the ordinary to the general
+ * ones. */
 #ifndef PAPIINSTR_RUNTIME_RECORD_SIMULATED_CALLS_H
 #define PAPIINSTR_RUNTIME_RECORD_SIMULATED_CALLS_H
 
