@@ -55,9 +55,11 @@ void pi_load_event_libraries(const char *events) {
   struct pi_options options = {.events = events};
   char list[PI_EVENT_NAME_SIZE];
   pi_options_parse(&options, &arena, NULL);
-  if (options.events)
+  bool is_simulated = pi_has_simulated_code() && pi_simulation_serves(options.events);
+  if (options.events && !is_simulated)
     pi_plan_load_libraries(options.events, mode_for(&options));
-  for (size_t i = 0; !options.events && i < sizeof defaults / sizeof *defaults; i++)
+  for (size_t i = 0; !options.events && !is_simulated && i < sizeof defaults / sizeof *defaults;
+       i++)
     pi_plan_load_libraries(cheapest_of(defaults[i], list), mode_for(&options));
   pi_arena_release(&arena);
   pi_guard_end(&guard);
