@@ -8,12 +8,13 @@
 
 #include <string.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 enum {
   HAS_RESTORER = 0x04000000 /* SA_RESTORER, which libc adds on x86-64 to all that it installs */
 };
 
-#define CHANGED_FLAGS (SA_SIGINFO | SA_ONSTACK | SA_RESETHAND | HAS_RESTORER)
+#define CHANGED_FLAGS (SA_SIGINFO | SA_ONSTACK | SA_RESETHAND)
 
 /* A static program's `sigaction` is our replacement. */
 int libc_sigaction(int number, const struct sigaction *action,
@@ -25,6 +26,36 @@ static struct {
 } entries[PI_SIGNAL_ENTRIES];
 static unsigned entry_count;
 static enum pi_watch watched;
+
+#if defined(__x86_64__)
+/* An action that the program never set has no restorer. Its entry gets this one, so that it shows
+ * when the C library has set the action again by itself, as system does. Debuggers and unwinders
+ * know it by this name and these bytes. */
+PI_SHARED void own_restorer(void) __asm__("__restore_rt");
+__asm__(".pushsection .text\n"
+        "nop\n"
+        ".globl __restore_rt; .hidden __restore_rt; .type __restore_rt, %function\n"
+        "__restore_rt: movq $15, %rax; syscall\n"
+        ".size __restore_rt, . - __restore_rt\n"
+        ".popsection");
+#define OWN_RESTORER own_restorer
+#else
+#define OWN_RESTORER NULL /* the kernel has one */
+#endif
+
+struct pi_kernel_action pi_action_to_kernel(const struct sigaction *action) {
+  struct pi_kernel_action raw = {action->sa_handler, (unsigned)action->sa_flags,
+                                 action->sa_restorer, 0};
+  memcpy(&raw.mask, &action->sa_mask, sizeof raw.mask);
+  return raw;
+}
+
+struct sigaction pi_action_from_kernel(const struct pi_kernel_action *raw) {
+  struct sigaction action = {
+      .sa_handler = raw->handler, .sa_flags = (int)raw->flags, .sa_restorer = raw->restorer};
+  memcpy(&action.sa_mask, &raw->mask, sizeof raw->mask);
+  return action;
+}
 
 const struct pi_action *pi_action_of_entry(unsigned entry) {
   (void)__atomic_load_n(&entries[entry].is_ready, __ATOMIC_ACQUIRE);
@@ -89,6 +120,11 @@ static void disguise(int number, struct sigaction *action, enum pi_watch watch) 
     return;
   action->sa_handler = pi_signal_entry(entry);
   action->sa_flags |= SA_SIGINFO;
+#if defined(__x86_64__)
+  if (!(action->sa_flags & HAS_RESTORER))
+    action->sa_restorer = OWN_RESTORER;
+  action->sa_flags |= HAS_RESTORER;
+#endif
   if (is_default || (number == SIGSEGV && !pi_under_valgrind()))
     action->sa_flags |= SA_ONSTACK;
   if (is_default) {
@@ -99,8 +135,10 @@ static void disguise(int number, struct sigaction *action, enum pi_watch watch) 
 
 static void restore_flags(struct sigaction *action, const struct pi_action *own) {
   action->sa_flags = (int)(((unsigned)action->sa_flags & ~CHANGED_FLAGS) | own->flags);
-  if (!(own->flags & HAS_RESTORER))
+  if (action->sa_restorer == OWN_RESTORER) {
+    action->sa_flags &= ~HAS_RESTORER;
     action->sa_restorer = NULL;
+  }
 }
 
 static void reveal(struct sigaction *action) {
@@ -118,9 +156,6 @@ int pi_action_exchange(int number, const struct sigaction *action, struct sigact
   struct sigaction given;
   if (action) {
     given = *action;
-#if defined(__x86_64__)
-    given.sa_flags |= HAS_RESTORER;
-#endif
     disguise(number, &given, pi_actions_watched());
   }
   int result = libc_sigaction(number, action ? &given : NULL, old);
@@ -129,11 +164,18 @@ int pi_action_exchange(int number, const struct sigaction *action, struct sigact
   return result;
 }
 
+/* The C library would put in its restorer. */
 static bool exchange_for_runtime(int number, const struct sigaction *action,
                                  struct sigaction *old) {
-  return pi_seccomp_allows(PI_SYSTEM_CALL(SYS_rt_sigaction, number, (long)action, (long)old,
-                                          PI_SIGNAL_SET_SIZE)) &&
-         libc_sigaction(number, action, old) == 0;
+  struct pi_kernel_action given =
+      action ? pi_action_to_kernel(action) : (struct pi_kernel_action){0};
+  struct pi_kernel_action found = {0};
+  if (syscall(SYS_rt_sigaction, number, action ? &given : NULL, old ? &found : NULL,
+              PI_SIGNAL_SET_SIZE) != 0)
+    return false;
+  if (old)
+    *old = pi_action_from_kernel(&found);
+  return true;
 }
 
 /* Installs the signal's action anew. One that another thread sets meanwhile is put back. */
@@ -155,7 +197,7 @@ void pi_actions_watch(enum pi_watch watch) {
   if (pi_process_is_ours()) /* a vfork child has actions of its own, but its parent's memory */
     __atomic_store_n(&watched, watch, __ATOMIC_RELEASE);
   int last = pi_under_valgrind() ? SIGRTMAX - 1 : SIGRTMAX; /* it would complain of its own */
-  for (int number = 1; number <= last; number++)
+  for (int number = 1; number <= last; number = number == SIGSYS ? SIGRTMIN : number + 1)
     renew(number, watch, NULL);
 }
 

@@ -17,6 +17,17 @@ struct pi_action {
   uint64_t mask;        /* likewise */
 };
 
+/* As rt_sigaction takes and gives it. */
+struct pi_kernel_action {
+  sighandler_t handler;
+  unsigned long flags;
+  void (*restorer)(void);
+  uint64_t mask;
+};
+
+struct pi_kernel_action pi_action_to_kernel(const struct sigaction *action);
+struct sigaction pi_action_from_kernel(const struct pi_kernel_action *action);
+
 enum pi_watch {
   PI_WATCH_NOTHING,
   PI_WATCH_HANDLERS, /* those that could end the process unseen, land on our stack or lose counts */

@@ -5,7 +5,6 @@
 #include "runtime/process/replacement.h"
 
 #include <errno.h>
-#include <string.h>
 #include <sys/syscall.h>
 
 /* The signals for which siginterrupt has asked that system calls are not restarted. */
@@ -75,32 +74,17 @@ PI_REPLACEMENT int pi_program_sigaltstack(const stack_t *stack, stack_t *old) {
   return 0;
 }
 
-struct kernel_action {
-  sighandler_t handler;
-  unsigned long flags;
-  void (*restorer)(void);
-  uint64_t mask;
-};
-
 /* The C library refuses the signals that it keeps for itself, and we never watch those. */
 long pi_raw_sigaction(const struct pi_system_call *call) {
   int number = (int)call->arguments[0];
-  const struct kernel_action *given = (const void *)call->arguments[1];
-  struct kernel_action *found = (void *)call->arguments[2];
+  const struct pi_kernel_action *given = (const void *)call->arguments[1];
+  struct pi_kernel_action *found = (void *)call->arguments[2];
   if (call->arguments[3] != PI_SIGNAL_SET_SIZE || (number > SIGSYS && number < SIGRTMIN))
     return pi_kernel(call);
-  struct sigaction action = {0}, old;
-  if (given) {
-    action.sa_handler = given->handler;
-    action.sa_flags = (int)given->flags;
-    action.sa_restorer = given->restorer;
-    memcpy(&action.sa_mask, &given->mask, sizeof given->mask);
-  }
+  struct sigaction action = given ? pi_action_from_kernel(given) : (struct sigaction){0}, old;
   if (pi_action_exchange(number, given ? &action : NULL, &old) != 0)
     return -1;
-  if (found) {
-    *found = (struct kernel_action){old.sa_handler, (unsigned)old.sa_flags, old.sa_restorer, 0};
-    memcpy(&found->mask, &old.sa_mask, sizeof found->mask);
-  }
+  if (found)
+    *found = pi_action_to_kernel(&old);
   return 0;
 }

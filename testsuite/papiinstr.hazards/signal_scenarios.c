@@ -267,6 +267,13 @@ static void mending_faults(void) {
   descend(-1);
 }
 
-SCENARIOS(SCENARIO(asking), SCENARIO(asking_by_dlsym), SCENARIO(setting), SCENARIO(many_actions),
-          SCENARIO(chaining), SCENARIO(racing), SCENARIO(vfork_child_sets), SCENARIO(on_stack),
-          SCENARIO(adopting_stack), SCENARIO(mending_faults));
+/* system sets two actions again, inside the C library. */
+static void asking_after_system(void) {
+  MUST(system("true") == 0); // NOLINT(cert-env33-c)
+  asking();
+}
+
+SCENARIOS(SCENARIO(asking), SCENARIO(asking_after_system), SCENARIO(asking_by_dlsym),
+          SCENARIO(setting), SCENARIO(many_actions), SCENARIO(chaining), SCENARIO(racing),
+          SCENARIO(vfork_child_sets), SCENARIO(on_stack), SCENARIO(adopting_stack),
+          SCENARIO(mending_faults));
