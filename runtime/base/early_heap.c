@@ -15,7 +15,8 @@ int mprotect(void *start, size_t size, int access) {
   return address ? ((int (*)(void *, size_t, int))address)(start, size, access) : -1;
 }
 
-unsigned long pi_auxiliary_value(unsigned long type) {
+unsigned long auxiliary_value(unsigned long type) __asm__("__getauxval");
+unsigned long auxiliary_value(unsigned long type) {
   return ((unsigned long (*)(unsigned long))pi_first_definition(loader, "__getauxval").address)(
       type);
 }

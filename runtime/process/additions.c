@@ -1,6 +1,7 @@
 #include "runtime/process/additions.h"
 
 #include "runtime/base/kernel.h"
+#include "runtime/base/message.h"
 #include "runtime/record/thread.h"
 
 #include <errno.h>
@@ -41,10 +42,29 @@ void pi_restart_addition(ucontext_t *context) {
       context->uc_mcontext.pc = (uintptr_t)first;
 }
 
+static bool is_at_system_call(const mcontext_t *registers) {
+  const uint32_t *last = (const uint32_t *)registers->pc - 1, svc = 0xd4000001;
+  return is_readable(last) && (last[0] == svc || last[1] == svc);
+}
+
 #else
 
 void pi_restart_addition(ucontext_t *context) {
   (void)context;
 }
 
+/* The instruction leaves its end in rcx. The kernel goes back to it if the call is to be repeated.
+ */
+static bool is_at_system_call(const mcontext_t *registers) {
+  greg_t distance = registers->gregs[REG_RCX] - registers->gregs[REG_RIP];
+  return distance == 0 || distance == 2;
+}
+
 #endif
+
+void pi_note_unfinished_loop(const ucontext_t *context) {
+  if (pi_self->inline_counters && !is_at_system_call(&context->uc_mcontext))
+    pi_note(
+        "if the signal came inside a loop that makes no call but inlined ones, the counts of that "
+        "last run of the loop are missing");
+}

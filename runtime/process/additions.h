@@ -1,6 +1,4 @@
-/* On arm64, instrumented code adds to a counter in three instructions. A signal handler that came
- * between them would lose what it added to that counter, so the thread is taken back to the first.
- */
+/* Additions to inline counters that a signal has interrupted. */
 #ifndef PAPIINSTR_RUNTIME_PROCESS_ADDITIONS_H
 #define PAPIINSTR_RUNTIME_PROCESS_ADDITIONS_H
 
@@ -13,7 +11,12 @@
 #define PI_ADDITIONS_CAN_BE_SPLIT false
 #endif
 
-/* For the context that a signal has interrupted. */
+/* On arm64, an addition is three instructions. A handler that came between them would lose what it
+ * added to that counter, so the thread is taken back to the first. */
 void pi_restart_addition(ucontext_t *context);
+
+/* A loop that calls nothing keeps its counts in registers. Says so if the thread, which is about to
+ * die, may have been in one. Needs the lock. */
+void pi_note_unfinished_loop(const ucontext_t *context);
 
 #endif

@@ -102,10 +102,12 @@ int libc_clone(int (*start)(void *), void *stack, int flags, void *argument,
 PI_REPLACEMENT int pi_program_clone(int (*start)(void *), void *stack, int flags, void *argument,
                                     ...) {
   PI_TAKE_WORDS(argument, words, 3);
+  if (!words[1]) /* a child that is to have no thread pointer cannot use one, but probes do */
+    flags &= ~CLONE_SETTLS;
   bool shares_state = (flags & (CLONE_VM | CLONE_SETTLS)) == CLONE_VM && pi_process.expects_results;
   if (shares_state && !(flags & CLONE_VFORK))
     pi_warn("a thread runs beside a child that it made with clone and CLONE_VM; from then on the "
-            "calls of both are counted but not measured");
+            "calls of both are not measured, and their counts may be a little low");
   struct pi_thread *state = shares_state ? pi_thread_set_aside() : NULL;
   int child = libc_clone(start, stack, flags, argument, words[0], words[1], words[2]);
   if (state && (child < 0 || (flags & CLONE_VFORK)))

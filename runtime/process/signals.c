@@ -40,7 +40,9 @@ static void die(int number, siginfo_t *info) {
 #endif
 }
 
-static void take_default_action(int number, siginfo_t *info) {
+static void take_default_action(const struct pi_delivery *delivery) {
+  int number = delivery->number;
+  siginfo_t *info = delivery->info;
   if (getpid() == 1 && !(pi_is_fault(number) && info->si_code > 0))
     return;
   if (!pi_can_write_results()) {
@@ -50,6 +52,8 @@ static void take_default_action(int number, siginfo_t *info) {
   /* The lock is kept to the end, so that no other thread can finish an exit in the meantime. */
   struct pi_own_work work;
   pi_own_work_begin(&work);
+  if (pi_signal_frame_is_the_kernels(delivery))
+    pi_note_unfinished_loop(delivery->context);
   write_results(number);
   die(number, info);
   pi_own_work_end(&work);
@@ -77,7 +81,7 @@ static struct pi_onward choose_way(const struct pi_delivery *delivery) {
   bool moves = action->handler != SIG_DFL && is_on_wrong_stack(delivery, action);
   if (action->handler == SIG_DFL ||
       (moves && number == SIGSEGV && !pi_signal_frame_fits(delivery))) {
-    take_default_action(number, delivery->info);
+    take_default_action(delivery);
     return (struct pi_onward){0};
   }
   if (pi_signal_frame_is_the_kernels(delivery))

@@ -45,7 +45,7 @@ static long sign(long value) {
     rest = out;                                                                                    \
     if (view((long)own_##name(__VA_ARGS__)) != value || rest != expected_rest ||                   \
         memcmp(expected, out, sizeof out) != 0)                                                    \
-      printf(#name "(" #__VA_ARGS__ ") with \"%s\", \"%s\", %zu\n", a, b, n);                      \
+      printf("line %d with \"%s\", \"%s\", %zu\n", __LINE__, a, b, n);                             \
   } while (0)
 #define SAME(...) SAME_AS(, __VA_ARGS__)
 
