@@ -156,7 +156,7 @@ tail_call_map find_tail_calls(const std::vector<cgraph_node *> &functions) {
 /* A counter holds the frame address of the outermost open call from this place, or 0. Unlike a
  * count of open calls, an address that an exception left behind does not add up. */
 void add_depth_test(tail_call &tail, counters &all, unsigned site) {
-  if (tail.depth_test || must_jump(tail.call))
+  if (tail.depth_test)
     return;
   constexpr uint64_t deep_bytes = 32 << 10;
   const unsigned outermost = all.allocate(1, site);
@@ -181,7 +181,7 @@ void keep_as_jump(const tail_call &tail, const std::vector<probe> &open) {
   else
     test_close_first(&test, tail, open);
   gimple *branch = gimple_seq_last_stmt(test);
-  if (tail.after_return)
+  if (tail.after_return && !must_jump(tail.call))
     insert_after(tail.call, tail.after_return);
   insert_before(tail.call, test);
   edge stay_open = split_block(gimple_bb(branch), branch);
