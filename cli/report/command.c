@@ -51,7 +51,7 @@ static const struct view {
   bool (*print)(const struct result *result, const struct report_options *options);
   const char *if_empty;
 } views[] = {
-    {"functions", VIEW_FUNCTIONS, LOAD_VALUES, view_functions,
+    {"functions", VIEW_FUNCTIONS, 0, view_functions,
      "no function or region with profile=function ran"},
     {"items", VIEW_ITEMS, LOAD_VALUES, view_items,
      "items need a build with items= or profile=loop"},
@@ -212,6 +212,8 @@ static unsigned chosen_views(const struct request *request) {
 /* Returns whether there was any row to show. */
 static bool report(struct request *request, const GPtrArray *directories) {
   unsigned parts = histograms_are_wanted(directories, &request->options) ? LOAD_HISTOGRAMS : 0;
+  if (request->options.columns || request->options.sort || expression_definitions()->len > 0)
+    parts |= LOAD_VALUES; /* they may name the figures of busy calls */
   for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
     parts |= chosen_views(request) & views[i].bit ? views[i].parts : 0;
   struct result *result = load_for_viewing(directories, parts);

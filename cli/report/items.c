@@ -54,7 +54,7 @@ bool view_values(const struct result *result, const struct report_options *optio
   struct listing listing = listing_new(result, options, &kind);
   for (unsigned i = 0; i < result->values->len; i++) {
     const struct value *value = result->values->pdata[i];
-    if (value->cost.count > 0)
+    if (value->cost.count != 0)
       listing_offer(&listing, value->function, &value->cost, value);
   }
   listing_keep_top(&listing);

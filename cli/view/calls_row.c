@@ -4,6 +4,7 @@
 #include "cli/result/store.h"
 #include "common/results/percentile.h"
 
+#include <math.h>
 #include <string.h>
 
 static void add_buckets(const struct result *result, struct pi_bucket_list *sum,
@@ -45,11 +46,16 @@ void calls_finish(struct calls_sum *sum) {
   sum->row = *row;
 }
 
+/* NaN if the value is no number. */
+static double amount_of(const struct value *value) {
+  char *end;
+  double amount = g_ascii_strtod(value->value, &end);
+  return strcmp(value->value, "true") == 0 ? 1 : *end ? NAN : amount;
+}
+
 /* Whether each call had as many items as its value says, so that none of them was empty. */
 static bool is_amount(const struct value *value) {
-  char *end = NULL;
-  int64_t amount = strcmp(value->value, "true") == 0 ? 1 : g_ascii_strtoll(value->value, &end, 10);
-  return !(end && *end) && amount > 0 && value->items == (__int128)amount * value->cost.count;
+  return (double)value->items == amount_of(value) * (double)value->cost.count;
 }
 
 /* Past the limit on values, `other` has no empty calls if they had a row by then. */
@@ -65,8 +71,8 @@ struct calls_sum *busy_calls(const struct result *result) {
     const struct value *value = result->values->pdata[i];
     unsigned *found = &seen[value->function->index];
     if (value->items == 0)
-      *found |= strcmp(value->value, "0") == 0 ? HAS_ZERO : 0;
-    else if (!is_amount(value))
+      *found |= amount_of(value) == 0 ? HAS_ZERO : 0;
+    else if (value->items == MISSING || !is_amount(value))
       *found |= value->items > 0 && strcmp(value->value, "other") == 0 ? HAS_OTHER : IS_MIXED;
     if (value->items > 0 && !(*found & IS_MIXED))
       calls_add(result, &sums[value->function->index], CALLS_ROW(value), &value->histogram);
