@@ -21,8 +21,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The cost of each call of a function that had so many is known well, however small its share. */
-#define MANY_CALLS 100
 #define DEFAULT_NOISE_FLOOR 1
 
 struct request {

@@ -55,16 +55,30 @@ static struct sample sample_of(const struct metric *metric, const struct functio
   return sample;
 }
 
-/* The square of the standard error of the calls' mean duration; 0 without a histogram. */
-static double squared_error_of_mean(const struct sample *sample) {
-  double sum = 0, squares = 0, count = sample->timed_calls;
-  for (unsigned i = 0; i < sample->histogram->count; i++) {
-    const struct pi_bucket_cells *bucket = &sample->histogram->buckets[i];
-    double middle = ((double)bucket->low_ns + (double)bucket->high_ns) / 2;
-    sum += (double)bucket->count * middle;
-    squares += (double)bucket->count * middle * middle;
+static double middle_of(const struct pi_bucket_cells *bucket) {
+  return ((double)bucket->low_ns + (double)bucket->high_ns) / 2;
+}
+
+/* The least that the true mean can be, if these calls have `mean` of their `wall_mean`. Cutting
+ * the calls off at any duration gives such a bound, and the best one keeps a few outliers from
+ * hiding that all other calls are slower. What `mean` leaves out is taken to be in the longest. */
+static double least_mean(const struct sample *sample, double mean, double wall_mean,
+                         double errors) {
+  const struct pi_bucket_cells *first = sample->histogram->buckets;
+  const struct pi_bucket_cells *end = first + sample->histogram->count;
+  double count = sample->timed_calls, rest = count, whole = 0, sum = 0, squares = 0, least = 0;
+  for (const struct pi_bucket_cells *bucket = first; bucket < end; bucket++)
+    whole += (double)bucket->count * middle_of(bucket);
+  for (const struct pi_bucket_cells *bucket = first; bucket < end && rest > 0; bucket++) {
+    double cut = fmin(middle_of(bucket) * wall_mean * count / whole, (mean * count - sum) / rest);
+    double average = (sum + rest * cut) / count;
+    double variance = fmax((squares + rest * cut * cut) / count - average * average, 0);
+    least = fmax(least, average - errors * sqrt(variance / fmax(count - 1, 1)));
+    sum += (double)bucket->count * cut;
+    squares += (double)bucket->count * cut * cut;
+    rest -= (double)bucket->count;
   }
-  return count > 1 ? fmax(squares - sum * sum / count, 0) / (count - 1) / count : 0;
+  return count > 0 ? least : mean;
 }
 
 static double bucket_width(double ns) {
@@ -99,22 +113,37 @@ static double units_of(const struct metric *metric, const struct sample *sample)
                                                             : sample->row->cost.count);
 }
 
-/* Events have no histogram, and only a sampled run gives them an error. */
-static void add_noise_of_mean(struct change *change, const struct metric *metric,
-                              const struct sample *sample) {
+static void add_sampling_error(struct change *change, const struct metric *metric,
+                               const struct sample *sample) {
   const struct cost *cost = &sample->row->cost;
-  double units = units_of(metric, sample), calls_each = (double)cost->count / units;
-  double bias = cost_bias(cost, metric->measure, metric->scope);
+  double units = units_of(metric, sample), bias = cost_bias(cost, metric->measure, metric->scope);
   change->bias += bias / units;
   change->squared_chance +=
       pow((cost_error(cost, metric->measure, metric->scope) - bias) / units, 2);
-  if (!metric->is_time)
-    return;
-  change->bias += READING_NS * calls_each / SIDE_COUNT;
-  change->squared_chance += pow(STANDARD_ERRORS * calls_each, 2) * squared_error_of_mean(sample);
 }
 
-static void take_rate(struct change *change, const struct metric *const *metrics, double fraction) {
+/* For each call of the new run. A function with few calls may last as long as the run does, and
+ * then gets more time on the CPU from a quieter machine. */
+static double noise_of_mean(const struct comparison *comparison, const struct sample *samples) {
+  double means[SIDE_COUNT], wall_means[SIDE_COUNT], calls[SIDE_COUNT];
+  for (enum side side = OLD; side < SIDE_COUNT; side++) {
+    const struct result *result = comparison->results[side];
+    const struct cost *cost = &samples[side].row->cost;
+    int time = result_measure(result, TIME), measure = comparison->measures[side];
+    calls[side] = (double)cost->count;
+    wall_means[side] = value_as_real(cost_value(cost, time, INCLUSIVE)) / calls[side];
+    means[side] = measure_is_waiting(result, measure)
+                      ? wall_means[side]
+                      : value_as_real(cost_value(cost, measure, INCLUSIVE)) / calls[side];
+  }
+  double errors = STANDARD_ERRORS * sqrt(1 + calls[NEW] / calls[OLD]);
+  double chance = means[NEW] - least_mean(&samples[NEW], means[NEW], wall_means[NEW], errors);
+  double quieter = (wall_means[OLD] - means[OLD]) - (wall_means[NEW] - means[NEW]);
+  return READING_NS + fmax(chance, 0) + (calls[NEW] < MANY_CALLS ? fmax(quieter, 0) : 0);
+}
+
+static void take_rate(const struct comparison *comparison, struct change *change,
+                      const struct metric *const *metrics, double fraction) {
   struct sample samples[SIDE_COUNT];
   change->bias = change->squared_chance = 0;
   for (enum side side = OLD; side < SIDE_COUNT; side++) {
@@ -128,10 +157,15 @@ static void take_rate(struct change *change, const struct metric *const *metrics
   }
   if (!change->present[OLD] || !change->present[NEW] || isnan(change_growth(change)))
     return;
-  if (!isnan(fraction))
+  if (!isnan(fraction)) {
     change->bias = percentile_noise(change, samples, fraction);
-  for (enum side side = OLD; side < SIDE_COUNT && isnan(fraction); side++)
-    add_noise_of_mean(change, metrics[side], &samples[side]);
+    return;
+  }
+  if (metrics[NEW]->is_time)
+    change->bias =
+        noise_of_mean(comparison, samples) * (double)samples[NEW].row->cost.count / change->units;
+  for (enum side side = OLD; side < SIDE_COUNT; side++)
+    add_sampling_error(change, metrics[side], &samples[side]);
 }
 
 static const struct metric *rate_in(const struct comparison *comparison, enum side side,
@@ -158,7 +192,7 @@ char *take_rates(const struct comparison *comparison, const char *name, GArray *
   unsigned kept = 0;
   for (unsigned i = 0; i < changes->len; i++) {
     struct change change = g_array_index(changes, struct change, i);
-    take_rate(&change, metrics, fraction);
+    take_rate(comparison, &change, metrics, fraction);
     if ((change.present[OLD] && !isnan(change.values[OLD])) ||
         (change.present[NEW] && !isnan(change.values[NEW])))
       g_array_index(changes, struct change, kept++) = change;

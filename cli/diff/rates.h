@@ -4,6 +4,9 @@
 
 #include "cli/diff/changes.h"
 
+/* The cost of each call of a function that had so many is known well, however small its share. */
+#define MANY_CALLS 100
+
 /* The measure that a --measure such as "self_time/call" or "p99" is made of, to be freed with
  * g_free. Null if it is no rate, or null itself. */
 char *rate_measure(const char *name);
