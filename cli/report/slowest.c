@@ -29,20 +29,35 @@ static double excess_of(const struct line *line) {
   return beyond_median(line->function, time_of(line->result, line->item));
 }
 
-static void offer_calls(struct listing *listing) {
+/* So that a run of preemptions does not hide the one call that faulted. */
+static bool has_new_cause(const struct result *result, const struct function *function,
+                          unsigned at) {
+  const char *cause = slow_call_cause(result, function, &function->slowest[at]);
+  for (unsigned i = 0; i < at; i++)
+    if (strcmp(cause, slow_call_cause(result, function, &function->slowest[i])) == 0)
+      return false;
+  return true;
+}
+
+static void keep_top_calls(struct listing *listing) {
   const GPtrArray *functions = listing->result->functions;
-  unsigned picked = 0, top = listing->options->top;
+  unsigned rivals = 0, top = listing->options->top, kept = 0;
   for (unsigned i = 0; i < functions->len; i++) {
     const struct function *function = functions->pdata[i];
-    picked +=
-        function->slowest_count > 1 && selection_picks(&listing->options->selection, function);
-  }
-  unsigned each = top && picked ? MAX(top / picked, LEAST_OF_EACH) : UINT_MAX;
-  for (unsigned i = 0; i < functions->len; i++) {
-    const struct function *function = functions->pdata[i];
-    for (unsigned at = 0; at < MIN(each, function->slowest_count); at++)
+    unsigned before = listing->offered;
+    for (unsigned at = 0; at < function->slowest_count; at++)
       listing_offer(listing, function, &function->slowest[at].cost, &function->slowest[at]);
+    rivals += listing->offered > before + 1;
   }
+  listing_sort(listing);
+  unsigned each = top && rivals ? MAX(top / rivals, LEAST_OF_EACH) : UINT_MAX;
+  for (unsigned i = 0; i < listing->lines->len && (kept < top || !top); i++) {
+    struct line line = g_array_index(listing->lines, struct line, i);
+    unsigned at = (unsigned)((const struct slow_call *)line.item - line.function->slowest);
+    if (at < each || has_new_cause(listing->result, line.function, at))
+      g_array_index(listing->lines, struct line, kept++) = line;
+  }
+  g_array_set_size(listing->lines, kept);
 }
 
 static char *local_time(int64_t timestamp_ns, const char *format) {
@@ -216,8 +231,7 @@ static void print_insides(const struct listing *listing) {
 bool view_slowest(const struct result *result, const struct report_options *options) {
   static const struct listing_kind kind = {.rank = excess_of};
   struct listing listing = listing_new(result, options, &kind);
-  offer_calls(&listing);
-  listing_keep_top(&listing);
+  keep_top_calls(&listing);
   listing_group(&listing);
   if (listing.lines->len > 0) {
     print_table(&listing);
