@@ -44,7 +44,7 @@ private:
   use purpose;
   unsigned source;           /* enum pi_operand */
   tree argument = NULL_TREE; /* from read_on_entry on, an output's is a copy */
-  tree type = NULL_TREE;
+  tree type = void_type_node;
   bool is_indirect = false; /* the argument or result is the address of a `type` */
 };
 

@@ -416,8 +416,8 @@ static double value_of_line(const struct metric *metric, const struct line *line
     return quotient(value_as_real(row->items), value);
   case FORMULA_EACH_ITEM:
     return quotient(value, value_as_real(row->items));
-  case FORMULA_EMPTY:
-    return 100 - quotient(100 * value, (double)function->cost.count);
+  case FORMULA_EMPTY: /* in a window, a call that was open at its start has only its value */
+    return 100 - quotient(100 * value, fmax(value, (double)function->cost.count));
   case FORMULA_RANK_MIN:
     return figure(metric, &function->least);
   case FORMULA_RANK_MEAN:
