@@ -23,11 +23,11 @@ public:
   keyword_pass() : gimple_opt_pass(keyword_pass_data, g) {}
 
   bool gate(function * /*body*/) override {
-    return !lang_GNU_Fortran() && !seen_error();
+    return !seen_error();
   }
 
   /* The body is flat by now. Such a top is reached from above, and by a jump from below; other
-   * loops begin with a jump to their test. */
+   * loops of C begin with a jump to their test. */
   unsigned execute(function *body) override {
     gimple_seq code = gimple_body(body->decl);
     std::unordered_map<tree, gimple_stmt_iterator> tops;
@@ -38,7 +38,8 @@ public:
         tops.emplace(gimple_label_label(label), at);
       for (tree target : targets_of(statement))
         if (auto top = tops.extract(target))
-          mark(top.mapped(), DECL_SOURCE_LOCATION(target));
+          mark(top.mapped(),
+               lang_GNU_Fortran() ? gimple_location(statement) : DECL_SOURCE_LOCATION(target));
       if (!is_gimple_debug(statement))
         follows_jump = is_a<const ggoto *>(statement);
     }

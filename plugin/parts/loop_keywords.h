@@ -1,6 +1,6 @@
-/* In C and C++, a `do` loop or a loop with no test has only a label at its top. GCC drops that as
- * it builds the control-flow graph, and with it the loop's line. If the body begins with another
- * loop, the two even become one. So a pass before that puts a marker there. */
+/* A loop with no test at its top has its keyword's location only on a label there, or in Fortran on
+ * the jump back. GCC drops both as it builds the control-flow graph, and if the body begins with
+ * another loop, the two may even become one. So a pass before that puts a marker at the top. */
 #ifndef PAPIINSTR_PLUGIN_PARTS_LOOP_KEYWORDS_H
 #define PAPIINSTR_PLUGIN_PARTS_LOOP_KEYWORDS_H
 

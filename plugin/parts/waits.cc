@@ -70,6 +70,15 @@ location_t location_near(gimple *call) {
   return UNKNOWN_LOCATION;
 }
 
+/* gfortran's LOGICAL(4). The link step of -flto would warn of any other type. */
+tree logical_type() {
+  tree type = make_unsigned_type(32);
+  TREE_SET_CODE(type, BOOLEAN_TYPE);
+  TYPE_MAX_VALUE(type) = build_int_cst(type, 1);
+  TYPE_PRECISION(type) = 1;
+  return type;
+}
+
 /* Null unless the call sets a lock. Without -fopenmp the program may have stubs of its own, and
  * none to test a lock. */
 tree lock_test_for(const gcall *call) {
@@ -79,8 +88,8 @@ tree lock_test_for(const gcall *call) {
   tree name = get_identifier(symbol.replace(0, strlen("omp_set"), "omp_test").c_str());
   if (const cgraph_node *known = cgraph_node::get_for_asmname(name))
     return INTEGRAL_TYPE_P(TREE_TYPE(TREE_TYPE(known->decl))) ? known->decl : NULL_TREE;
-  tree test =
-      build_fn_decl(IDENTIFIER_POINTER(name), function_type(integer_type_node, {ptr_type_node}));
+  tree result = symbol == "omp_test_lock_" ? logical_type() : integer_type_node;
+  tree test = build_fn_decl(IDENTIFIER_POINTER(name), function_type(result, {ptr_type_node}));
   SET_DECL_ASSEMBLER_NAME(test, name);
   cgraph_node::get_create(test);
   return test;

@@ -26,5 +26,12 @@ program sweeps
   do while (t > 180) ! loop 1 16
     t = t - 1
   end do
+  outer: do ! loop 1 3
+
+    do i = 1, m / 10 ! loop 3 10
+      t = t + 1
+      if (t == 190) exit outer
+    end do
+  end do outer
   print *, a(5,5), t
 end program

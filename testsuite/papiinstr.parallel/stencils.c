@@ -12,7 +12,7 @@ void line(float *restrict out, const float *restrict in, int count) {
 void plane(int count) {
   for (int i = 1; i < count - 1; i++)
     for (int j = 1; j < count - 1; j++)
-      to[i][j] = from[i - 1][j] + from[i + 1][j] + from[i][j - 1] + from[i][j + 1];
+      to[i][j] = 0.25F * (from[i - 1][j] + from[i + 1][j] + from[i][j - 1] + from[i][j + 1]);
 }
 
 void steps(int count) {
