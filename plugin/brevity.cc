@@ -45,8 +45,11 @@ call_cost cost_of_builtin(const gcall *call) {
   case BUILT_IN_MEMMOVE_CHK:
   case BUILT_IN_MEMSET:
   case BUILT_IN_MEMSET_CHK:
-  case BUILT_IN_MEMCMP:
-    return copying(gimple_call_arg(call, 2));
+  case BUILT_IN_MEMCMP: {
+    call_cost copy = copying(gimple_call_arg(call, 2));
+    copy.may_fault = true;
+    return copy;
+  }
     /* clang-format off */
   /* These loop for as long as their arguments are large. */
   CASE_FLT_FN(BUILT_IN_JN): CASE_FLT_FN(BUILT_IN_YN): CASE_FLT_FN(BUILT_IN_FMOD):
@@ -58,7 +61,7 @@ call_cost cost_of_builtin(const gcall *call) {
   if (is_inexpensive_builtin(gimple_call_fndecl(call)))
     return {1};
   if (code >= BUILT_IN_SYNC_FETCH_AND_ADD_N && code <= BUILT_IN_ATOMIC_SIGNAL_FENCE)
-    return {library_steps, 1};
+    return {library_steps, 1, nullptr, 0, true};
   const bool is_math = (gimple_call_flags(call) & ECF_LEAF) && gimple_call_num_args(call) &&
                        FLOAT_TYPE_P(TREE_TYPE(gimple_call_arg(call, 0)));
   if (!is_math && !(gimple_call_flags(call) & ECF_CONST))
@@ -80,6 +83,15 @@ call_cost cost_of_library_call(const gcall *call, tree callee) {
   if (is_const && !gimple_call_num_args(call) && is_in_system_header(callee))
     return {library_steps};
   return unknown_code;
+}
+
+/* Or has no calls in this file, in which alone it could be. */
+bool is_never_inlined(cgraph_node *function) {
+  tree decl = function->decl;
+  return lookup_attribute("noinline", DECL_ATTRIBUTES(decl)) ||
+         (TREE_PUBLIC(decl) && !function->callers && !function->address_taken &&
+          !function->has_aliases_p() && !DECL_COMDAT(decl) && !DECL_EXTERNAL(decl) &&
+          !DECL_VIRTUAL_P(decl) && !flag_generate_lto);
 }
 
 /* Goes through one function, each block after those that lead to it. */
@@ -125,6 +137,9 @@ private:
   unsigned visit(gimple *statement) {
     call_cost cost = own_cost(statement);
     give_up(cost.why_long);
+    total.may_fault |= cost.may_fault;
+    for (unsigned i = 0; i < gimple_num_ops(statement); i++)
+      total.may_fault |= has_varying_address(gimple_op(statement, i));
     unsigned chain = 0;
     for (unsigned i = gimple_has_lhs(statement); i < gimple_num_ops(statement); i++)
       chain = std::max(chain, chain_of(gimple_op(statement, i)));
@@ -168,7 +183,7 @@ private:
     /* The standard library's wrappers nest ten deep, and melt away. */
     return {cost.steps + !is_in_system_header(callee), cost.chain,
             cost.why_long ? "calls itself, or a function that may take long" : nullptr,
-            cost.stored_chain};
+            cost.stored_chain, cost.may_fault};
   }
 
   static bool is_aggregate(tree value) {
@@ -184,6 +199,13 @@ private:
   static bool is_in_memory(tree value) {
     tree base = get_base_address(value);
     return base && (TREE_CODE(base) == MEM_REF || (VAR_P(base) && is_global_var(base)));
+  }
+
+  static bool has_varying_address(tree value) {
+    poly_int64 offset = 0;
+    return value && REFERENCE_CLASS_P(value) && is_in_memory(value) &&
+           (TREE_CODE(get_base_address(value)) == MEM_REF ||
+            !get_addr_base_and_unit_offset(value, &offset));
   }
 
   /* How many loads, one after the other, it takes to have `value`. */
@@ -256,8 +278,11 @@ const call_cost &brevity::cost_of(cgraph_node *function) {
   /* This stands while the function is being read, for those that call it back. */
   const auto [entry, added] = known.try_emplace(function, call_cost{0, 0, "calls itself"});
   call_cost &cost = entry->second;
-  if (added)
-    cost = estimator(*this, DECL_STRUCT_FUNCTION(function->decl)).run();
+  if (!added)
+    return cost;
+  cost = estimator(*this, DECL_STRUCT_FUNCTION(function->decl)).run();
+  if (!cost.why_long && cost.may_fault && is_never_inlined(function))
+    cost.why_long = "is not inlined, and may have page faults";
   return cost;
 }
 

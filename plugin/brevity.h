@@ -1,6 +1,7 @@
 /* Which functions are too short to time, whatever their arguments. Under measure=auto these get a
  * counter alone, which leaves their callers' loops free to be vectorized. A call of one takes well
- * under 5 us even if every load misses the caches. */
+ * under 5 us even if every load misses the caches. A page fault can take longer, so one that may
+ * have them is short only if it can be inlined: otherwise no vectorized loop is at stake. */
 #ifndef PAPIINSTR_PLUGIN_BREVITY_H
 #define PAPIINSTR_PLUGIN_BREVITY_H
 
@@ -15,6 +16,7 @@ struct call_cost {
   /* Why a call may take long, to follow "it"; null if it cannot. */
   const char *why_long = nullptr;
   unsigned stored_chain = 0; /* the longest whose result is left in memory */
+  bool may_fault = false;    /* it uses memory at an address that varies */
 };
 
 class brevity {

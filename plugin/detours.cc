@@ -84,13 +84,32 @@ public:
       if (FLOAT_TYPE_P(TREE_TYPE(name)) || VECTOR_TYPE_P(TREE_TYPE(name)))
         add(name);
     }
+    add_constants_of_loops();
     for (size_t i = 1; i < changes.size(); i++)
       changes[i] += changes[i - 1];
     return changes;
   }
 
 private:
+  static const class loop *nest_of(basic_block block) {
+    class loop *inner = block ? block->loop_father : nullptr;
+    return inner && loop_depth(inner) ? superloop_at_depth(inner, 1) : nullptr;
+  }
+
+  /* Later passes load a nest's constants once, before it. If a detour changed their registers, the
+   * innermost loop would take them from memory. */
+  void add_constants_of_loops() {
+    basic_block block = nullptr;
+    FOR_EACH_BB_FN(block, cfun) {
+      if (nest_of(block) && floating_nests.count(nest_of(block))) {
+        changes[ranges[block->index].first]++;
+        changes[ranges[block->index].second]--;
+      }
+    }
+  }
+
   void add(tree name) {
+    floating_nests.insert(nest_of(gimple_bb(SSA_NAME_DEF_STMT(name))));
     imm_use_iterator uses;
     use_operand_p use = nullptr;
     FOR_EACH_IMM_USE_FAST(use, uses, name) {
@@ -122,6 +141,7 @@ private:
   std::vector<tree> live_in;                         /* by block: the last name that was */
   std::vector<basic_block> pending;                  /* the name is live at their ends */
   std::vector<int> changes;
+  std::unordered_set<const class loop *> floating_nests;
 };
 
 } // namespace
@@ -133,6 +153,27 @@ detours::detours() : clobbers(changed_registers()) {
 
 bool detours::suit(const gimple *place) const {
   return gimple_uid(place) < floating_values.size() && !floating_values[gimple_uid(place)];
+}
+
+/* As GCC leaves GIMPLE, it moves what has a single use down to that use, within a block. It stops at
+ * a call but not at an asm, so a function's last load would come after its probe. */
+void detours::keep_work_before(const std::vector<gimple *> &places) const {
+  std::set<unsigned> uids;
+  for (const gimple *place : places)
+    if (suit(place))
+      uids.insert(gimple_uid(place));
+  unsigned number = 0;
+  tree name = NULL_TREE;
+  FOR_EACH_SSA_NAME(number, name, cfun) {
+    gimple *definition = SSA_NAME_DEF_STMT(name), *user = nullptr;
+    use_operand_p use = nullptr;
+    if (virtual_operand_p(name) || !is_gimple_assign(definition) ||
+        !single_imm_use(name, &use, &user) || gimple_bb(user) != gimple_bb(definition))
+      continue;
+    const auto next = uids.upper_bound(gimple_uid(definition));
+    if (next != uids.end() && *next < gimple_uid(user))
+      insert_after(definition, assembly("", {}, {{"X", name}}));
+  }
 }
 
 void detours::put_before(gimple *place, const detour_text &text,

@@ -26,6 +26,8 @@ public:
   /* A detour changes every floating-point and vector register, even when it is not taken, so it
    * does not suit a place where they hold values. */
   bool suit(const gimple *place) const;
+  /* For places that will get probes: what comes before one is also done before it. */
+  void keep_work_before(const std::vector<gimple *> &places) const;
   void put_before(gimple *place, const detour_text &text, std::initializer_list<operand> outputs,
                   std::initializer_list<operand> inputs) const;
 

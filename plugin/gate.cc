@@ -28,6 +28,14 @@ void call_if(const marker &at, tree is_due, const gimple_seq &code, gcall *call)
 
 } // namespace
 
+gates::gates(const unit &owner, const std::vector<marker> &markers) : owner(owner) {
+  std::vector<gimple *> probes;
+  for (const marker &next : markers)
+    if (next.kind == marker::OPEN || next.kind == marker::CLOSE)
+      probes.push_back(next.statement);
+  ways.keep_work_before(probes);
+}
+
 tree gates::state_of(const marker &at) {
   tree &state = states[at.value];
   if (!state)

@@ -20,7 +20,7 @@ namespace papiinstr {
  */
 class gates {
 public:
-  explicit gates(const unit &owner) : owner(owner) {}
+  gates(const unit &owner, const std::vector<marker> &markers);
 
   /* `base` is the address of the thread's counters. */
   void open(const marker &at, unsigned site, tree base);

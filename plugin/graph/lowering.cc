@@ -36,7 +36,7 @@ public:
     copy.add_fetches();
     const std::vector<marker> markers = all.markers();
     const std::vector<tree> bases = load_bases(markers);
-    gates gated(owner);
+    gates gated(owner, markers);
     /* Last first, so that splitting a block at each moves every statement only once. */
     for (size_t i = markers.size(); i-- > 0;) {
       expand(markers[i], bases[i], gated);

@@ -9,6 +9,7 @@ namespace {
 /* Each sum needs a PHI at each join and an addition at each exit, so a large switch would cost its
  * square. */
 constexpr unsigned most_blocks_worth_vectorizing = 64, most_exits = 8;
+constexpr HOST_WIDE_INT most_rounds_of_short_loop = 64;
 
 bool always_returns(const gcall *call) {
   const int flags = gimple_call_flags(call);
@@ -63,12 +64,16 @@ private:
                      dominated_by_p(CDI_DOMINATORS, around->latch, block));
   }
 
+  /* A crash or a jump out of a signal handler loses a sum, so it spans one long loop at most. */
   class loop *widest_loop_for(basic_block block) const {
     class loop *widest = nullptr;
     for (class loop *around = block->loop_father; can_sum(around, block);
          around = loop_outer(around)) {
       widest = around;
       block = around->header;
+      const HOST_WIDE_INT rounds = get_max_loop_iterations_int(around);
+      if (rounds < 0 || rounds > most_rounds_of_short_loop)
+        break;
     }
     return widest;
   }

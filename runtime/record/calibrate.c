@@ -24,7 +24,7 @@ enum {
 #define TRIAL static __attribute__((noipa)) void
 
 static const char region_name[] = "calibration";
-static unsigned calls = MOST_CALLS, fewest_rounds = FEWEST_ROUNDS;
+static unsigned calls = MOST_CALLS, fewest_rounds = FEWEST_ROUNDS, most_rounds = MOST_ROUNDS;
 static struct pi_hooks hooks;
 static pi_region_function *begin_region, *end_region;
 static struct pi_function function;
@@ -144,7 +144,7 @@ static void run_trial(void (*trial)(void), views result) {
   run_round(trial, rounds[0]); /* warms up, and makes the tables */
   unsigned count = 0;
   while (count < fewest_rounds ||
-         (count < MOST_ROUNDS && pi_scale_to_ns(pi_bucket_scale, pi_time() - start) < TRIAL_NS))
+         (count < most_rounds && pi_scale_to_ns(pi_bucket_scale, pi_time() - start) < TRIAL_NS))
     run_round(trial, rounds[count++]);
   for (enum view view = 0; view < VIEWS; view++)
     for (unsigned i = 0; i < pi_measuring.width; i++)
@@ -228,7 +228,9 @@ void pi_calibrate_calls(void) {
     fix_sampling(call, false);
     whole_cost(call, costs.skipped);
   }
+  most_rounds = FEWEST_ROUNDS; /* this cost is seldom paid, so it need not be as close */
   whole_cost(nothing_as_overhead, costs.overhead);
+  most_rounds = MOST_ROUNDS;
   pi_measuring.costs = costs;
 }
 

@@ -71,7 +71,8 @@ static void set_skips(uint64_t *counter, uint64_t skips) {
 #if defined(__x86_64__)
   /* In one step, since a signal handler may count or end the process, and a pause may read. */
   uint64_t rest = counter[-1], count = counter[0], wanted = ~skips;
-  for (bool done = false; !done;)
+  bool done = false;
+  while (!done) /* NOLINT(bugprone-infinite-loop): the asm sets it */
     __asm__ volatile("lock cmpxchg16b %1"
                      : "=@ccz"(done), "+m"(*(uint64_t(*)[2])(counter - 1)), "+a"(rest), "+d"(count)
                      : "b"(rest + count - wanted), "c"(wanted));
@@ -95,7 +96,7 @@ static struct pi_thread_site *stop_skipping(struct pi_thread_site **list) {
 
 /* The next call at each closed gate becomes a spot check. */
 static void look_again(struct pi_thread *thread) {
-  for (size_t i = 0; i < sizeof thread->skipping / sizeof *thread->skipping; i++) {
+  for (unsigned i = false; i <= true; i++) {
     while (thread->skipping[i]) {
       struct pi_thread_site *here = stop_skipping(&thread->skipping[i]);
       here->skips = here->last_passage = 0;

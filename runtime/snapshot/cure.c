@@ -2,6 +2,7 @@
 
 enum kind {
   GATED_CALLS,
+  NAMED_CALLS, /* `suggest` keeps these */
   OTHER_CALLS,
   REGIONS,
   PIECES,
@@ -19,6 +20,8 @@ static enum kind kind_of(const struct pi_site *site) {
     return PIECES;
   if (site->description.kind == PI_SITE_REGION)
     return REGIONS;
+  if (site->description.profile & PI_NAMED)
+    return NAMED_CALLS;
   return pi_is_gated(site) ? GATED_CALLS : OTHER_CALLS;
 }
 
@@ -51,6 +54,10 @@ const char *pi_cure_for_probes(const struct pi_thread_copy *threads) {
   enum kind kind = commonest_kind(threads);
   if (kind == PIECES)
     return "time the nodes and paths of fewer functions, or rebuild with count-only";
+  if (kind == NAMED_CALLS && pi_traces_every_call())
+    return "a trace times every call, so name fewer short functions";
+  if (kind == NAMED_CALLS && !events_are_slow())
+    return "set PAPIINSTR_SAMPLE=auto, or rebuild the shortest functions with count-only";
   if (kind != REGIONS && pi_traces_every_call())
     return "a trace times every call, so rebuild " WITHOUT_SHORT_FUNCTIONS;
   if (kind == OTHER_CALLS)

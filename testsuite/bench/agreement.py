@@ -41,27 +41,36 @@ def functions_at(executable: Path, addresses: set[int]) -> dict[int, list[str]]:
     return {int(lines[0], 16): [source_symbol(name) for name in lines[1::2]] for lines in blocks}
 
 
-def sampled_shares(program: Program, variant: str, timed: Container[str]) -> dict[str, float]:
+def sampled_shares(program: Program, variant: str, timed: Container[str],
+                   outermost_only: Container[str]) -> dict[str, float]:
     """A sample goes to the innermost function that we timed, as self time does: that has the cost
-    of library calls, of the kernel, and of callees that were only counted."""
+    of library calls, of the kernel, and of callees that were only counted. Of a function whose inner
+    calls were only counted, just the outermost frame is a timed one."""
     stacks = sampled_stacks(program, variant)
     names = functions_at(program.executable(variant), {address for stack in stacks for address in stack})
     samples: Counter[str] = Counter()
     for stack, count in stacks.items():
-        samples[next((name for address in stack for name in names[address] if name in timed), "")] += count
+        frames = [name for address in stack for name in names[address] if name in timed]
+        samples[next((name for depth, name in enumerate(frames, 1)
+                      if name not in outermost_only or name not in frames[depth:]), "")] += count
     return {name: count / stacks.total() for name, count in samples.items()}
 
 
 def report(bench: Bench, program: Program) -> dict[str, list[Cell]]:
-    build(bench, program, ("default", "counted-lines", "plain-lines"))
+    build(bench, program, ("default", "counted", "counted-lines", "plain", "plain-lines"))
     labels: dict[str, str] = {}
+    mostly_counted: set[str] = set()
 
     def self_milliseconds() -> dict[str, float]:
         run(program.command("default", SCALE), {})
         figures: dict[str, float] = {}
+        untimed = {row["function"]: int(row["calls"]) for row in results("callpaths.csv")
+                   if row["callpath"].startswith("[unmeasured]")}
         for row in results("functions.csv"):
             if row.get("time_ns"):
                 symbol = source_symbol(row["symbol"])
+                if 2 * untimed.get(row["function"], 0) > int(row["calls"]):
+                    mostly_counted.add(symbol)
                 labels[symbol] = row["function"].removeprefix("nlohmann::")[-60:]
                 figures[symbol] = figures.get(symbol, 0) + on_cpu_ns(row, "self_") / 1e6
         return figures
@@ -69,14 +78,15 @@ def report(bench: Bench, program: Program) -> dict[str, list[Cell]]:
     def total_milliseconds(variant: str) -> dict[str, float]:
         return {"": run(program.command(variant, SCALE), {}).cpu_seconds * 1000}
 
-    references = ("plain-lines", "counted-lines")
+    references = ("plain", "counted")
     runs = in_turns(3, {"default": self_milliseconds,
                         **{variant: partial(total_milliseconds, variant) for variant in references}})
     # Runs may time different functions, so their figures cannot be mixed.
     ours = sorted(runs["default"], key=lambda figures: sum(figures.values()))[1]
-    # perf slows the run that it samples, so only the shares are taken from it.
+    # perf slows the run that it samples, so only the shares are taken from it. They are of builds
+    # with no tail calls, whose callers would be missing from its stacks.
     totals = [median(figures[""] for figures in runs[variant]) for variant in references]
-    shares = [sampled_shares(program, variant, ours) for variant in references]
+    shares = [sampled_shares(program, f"{variant}-lines", ours, mostly_counted) for variant in references]
 
     def compare(reported: float, plain: float, counted: float) -> list[Cell]:
         nearest = min(max(reported, min(plain, counted)), max(plain, counted))

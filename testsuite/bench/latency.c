@@ -9,6 +9,7 @@
 enum {
   ROUNDS = 21,
   CALLS = 4000,
+  WARM_UPS = 8,
   TABLE_SIZE = 1 << 25, /* 256 MiB, more than any cache */
 };
 
@@ -115,6 +116,10 @@ UNSEEN MEASURED void call_often(function *callee, enum before_call before) {
 }
 
 UNSEEN static void run_round(struct work *work, int round) {
+  /* Other work has pushed the table's page tables out of the caches, and whoever went first would
+   * pay for that. */
+  for (int i = 0; i < WARM_UPS; i++)
+    call_often(work->plain, work->before);
   uint64_t start = opening_reading();
   call_often(work->plain, NOTHING);
   work->plain_ticks[round] = (double)(closing_reading() - start);

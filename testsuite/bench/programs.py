@@ -38,19 +38,22 @@ PROGRAMS = {program.name: program for program in (
     Program("stb", "gcc", HERE / "programs/images.c", ["-Iinclude/stb"], 25,
             headers=[Path("/usr/include/stb")]),
     Program("accessors", "g++", HERE / "programs/accessors.cc", ["-O3"], 5000, short=0.004),
-    Program("particles", "gfortran", HERE / "programs/particles.f90", [], 50),
+    # Where its two tiny loops happen to fall changes the plain build's time by a fifth.
+    Program("particles", "gfortran", HERE / "programs/particles.f90", ["-falign-loops=64"], 50),
 )}
 
 
 def variant_flags(bench: Bench, variant: str) -> list[str]:
     every_profile = "profile=function,node,edge,path"
+    whole_stacks = ["-g1", "-fno-optimize-sibling-calls"]
     if variant.endswith("-shared"):
         return [*variant_flags(bench, variant.removesuffix("-shared")), "-fPIC"]
     flags: dict[str, list[str]] = {
         "plain": [],
-        "plain-lines": ["-g1"],
+        "plain-lines": whole_stacks,
         "default": bench.plugin(),
-        "counted-lines": [*bench.plugin("count-only"), "-g1"],
+        "counted": bench.plugin("count-only"),
+        "counted-lines": [*bench.plugin("count-only"), *whole_stacks],
         "every": bench.plugin("measure=every"),
         "simulated": bench.plugin("simulate"),
         "simulated-main": bench.plugin("simulate", "match=main"),
