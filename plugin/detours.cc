@@ -155,8 +155,8 @@ bool detours::suit(const gimple *place) const {
   return gimple_uid(place) < floating_values.size() && !floating_values[gimple_uid(place)];
 }
 
-/* As GCC leaves GIMPLE, it moves what has a single use down to that use, within a block. It stops at
- * a call but not at an asm, so a function's last load would come after its probe. */
+/* As GCC leaves GIMPLE, it moves what has a single use down to that use, within a block. It stops
+ * at a call but not at an asm, so a function's last load would come after its probe. */
 void detours::keep_work_before(const std::vector<gimple *> &places) const {
   std::set<unsigned> uids;
   for (const gimple *place : places)

@@ -40,7 +40,8 @@ tree is_zero_or_flagged(gimple_seq *code, tree offset, tree flag) {
 
 /* Code without a C library, so that the unit needs nothing new from the link. */
 tree make_thread_pointer(tree known) {
-  static constexpr char text[] = R"({|.att_syntax}
+  static constexpr char text[] = R"({movq %0, %%rdx|mov rdx, %0
+	.att_syntax}
 	movq $1, (%%rdx)
 	.weak __ehdr_start
 	.hidden __ehdr_start
@@ -80,9 +81,9 @@ tree make_thread_pointer(tree known) {
 2:	{|.intel_syntax noprefix})";
   const auto string = [](const char *value) { return build_string(strlen(value) + 1, value); };
   tree clobbers = NULL_TREE;
-  for (const char *name : {"ax", "cx", "si", "di", "r8", "r9", "r11", "cc", "memory"})
+  for (const char *name : {"ax", "cx", "dx", "si", "di", "r8", "r9", "r11", "cc", "memory"})
     clobbers = tree_cons(NULL_TREE, string(name), clobbers);
-  tree input = build_tree_list(build_tree_list(NULL_TREE, string("d")), known);
+  tree input = build_tree_list(build_tree_list(NULL_TREE, string("r")), known);
   tree made = build5(ASM_EXPR, void_type_node, string(text), NULL_TREE, input, clobbers, NULL_TREE);
   ASM_VOLATILE_P(made) = TREE_SIDE_EFFECTS(made) = 1;
   return made;
