@@ -26,7 +26,7 @@ struct function {
   bool has_inherited; /* the cost of such a callee */
   int64_t listed_at;  /* the loader's: result->processes when it last had a row */
   struct pi_bucket_list histogram;
-  struct slow_call *slowest; /* slowest first; PI_SLOWEST_CALLS at most */
+  struct slow_call *slowest; /* slowest first; PI_MOST_SLOW_CALLS at most */
   unsigned slowest_count;
   struct graph *graphs; /* a list: one for each graph_hash */
   struct site *sites;   /* a list */

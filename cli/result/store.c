@@ -197,17 +197,25 @@ struct pi_bucket_cells *store_bucket(struct result *result, struct pi_bucket_lis
 struct slow_call *store_slow_call(struct result *result, struct function *function,
                                   const struct pi_slow_call_cells *call) {
   int time = result_measure(result, pi_time_measures[PI_TIME_NS]);
+  int preempted = result_measure(result, pi_time_measures[PI_PREEMPTED_NS]);
   int64_t time_ns = cost_value(&call->cost, time, INCLUSIVE);
-  unsigned at = function->slowest_count;
-  while (at && cost_value(&function->slowest[at - 1].cost, time, INCLUSIVE) < time_ns)
-    at--;
-  if (at == PI_SLOWEST_CALLS)
+  bool kind = pi_mostly_preempted(time_ns, cost_value(&call->cost, preempted, INCLUSIVE));
+  unsigned at = 0, of_kind = 0, end = function->slowest_count;
+  for (unsigned i = 0; i < function->slowest_count; i++) {
+    const struct cost *cost = &function->slowest[i].cost;
+    int64_t its_ns = cost_value(cost, time, INCLUSIVE);
+    at += its_ns >= time_ns;
+    if (pi_mostly_preempted(its_ns, cost_value(cost, preempted, INCLUSIVE)) == kind &&
+        ++of_kind == PI_SLOWEST_CALLS)
+      end = i; /* the one that gives way */
+  }
+  if (at > end)
     return NULL;
   if (!function->slowest)
-    function->slowest = PI_NEW(store_arena(result), struct slow_call, PI_SLOWEST_CALLS);
-  function->slowest_count += function->slowest_count < PI_SLOWEST_CALLS;
+    function->slowest = PI_NEW(store_arena(result), struct slow_call, PI_MOST_SLOW_CALLS);
+  function->slowest_count += end == function->slowest_count;
   struct slow_call *row = &function->slowest[at];
-  memmove(row + 1, row, (function->slowest_count - 1 - at) * sizeof *row);
+  memmove(row + 1, row, (end - at) * sizeof *row);
   pi_clear_cells(PI_FILE_SLOWEST, row);
   return row;
 }

@@ -16,9 +16,16 @@
 
 enum {
   PI_FORMAT = 2,
-  PI_MOST_COLUMNS = 32,  /* lines in one list */
-  PI_SLOWEST_CALLS = 10, /* that are kept of each function */
+  PI_MOST_COLUMNS = 32, /* lines in one list */
+  /* A function keeps so many calls that were mostly preempted, and as many others, which a busy
+   * machine would crowd out of one list. */
+  PI_SLOWEST_CALLS = 10,
+  PI_MOST_SLOW_CALLS = 2 * PI_SLOWEST_CALLS,
 };
+
+static inline bool pi_mostly_preempted(int64_t time_ns, int64_t preempted_ns) {
+  return preempted_ns > time_ns / 2;
+}
 
 /* In a process's directory: that of its children, if they cannot write beside it. */
 #define PI_CHILDREN "children"

@@ -23,7 +23,7 @@ struct pi_figure {
 /* The slowest of some calls of one site or function, in no order. All zeros is empty. */
 struct pi_slowest {
   unsigned count;
-  struct pi_slow_call *calls[PI_SLOWEST_CALLS];
+  struct pi_slow_call *calls[PI_MOST_SLOW_CALLS];
 };
 
 /* One site on one thread. Owner: the site. */

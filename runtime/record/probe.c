@@ -38,7 +38,8 @@ static void add_call(struct pi_thread *thread, const struct pi_frame *frame,
   struct pi_thread_site *here = pi_thread_site_of(frame->callpath);
   struct pi_durations *durations = &here->durations;
   uint64_t duration = pi_duration(elapsed[0]), floor = pi_slowest_floor(here);
-  if (duration >= floor || duration > pi_measuring.trace_above) {
+  if (duration >= floor || elapsed[pi_wait_measure(PI_PREEMPTED)] ||
+      duration > pi_measuring.trace_above) {
     struct pi_overhead overhead;
     pi_overhead_begin(thread, &overhead);
     pi_durations_add(durations, &thread->arena, duration, frame->weight);

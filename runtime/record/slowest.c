@@ -8,21 +8,38 @@ enum {
   SHORT_NS = 1000
 };
 
-/* The list is full. */
-static struct pi_slow_call *fastest(const struct pi_slowest *slowest) {
-  struct pi_slow_call *found = slowest->calls[0];
-  for (unsigned i = 1; i < PI_SLOWEST_CALLS; i++)
-    if (slowest->calls[i]->elapsed[0] < found->elapsed[0])
-      found = slowest->calls[i];
-  return found;
+static bool was_preempted(const uint64_t *elapsed) {
+  return pi_mostly_preempted((int64_t)pi_scale_to_ns(pi_bucket_scale, pi_duration(elapsed[0])),
+                             (int64_t)elapsed[pi_wait_measure(PI_PREEMPTED)]);
+}
+
+/* The calls of a list that were mostly preempted, or the others. */
+struct kind {
+  unsigned count;
+  struct pi_slow_call *fastest, *slowest;
+};
+
+static struct kind kind_in(const struct pi_slowest *slowest, bool preempted) {
+  struct kind kind = {0};
+  for (unsigned i = 0; i < slowest->count; i++) {
+    struct pi_slow_call *call = slowest->calls[i];
+    if (was_preempted(call->elapsed) != preempted)
+      continue;
+    if (!kind.count || call->elapsed[0] < kind.fastest->elapsed[0])
+      kind.fastest = call;
+    if (!kind.count++ || call->elapsed[0] > kind.slowest->elapsed[0])
+      kind.slowest = call;
+  }
+  return kind;
 }
 
 struct pi_slow_call *pi_slowest_place(struct pi_slowest *slowest, struct pi_arena *arena,
-                                      uint64_t duration) {
-  if (slowest->count == PI_SLOWEST_CALLS) {
-    struct pi_slow_call *call = fastest(slowest);
-    return call->elapsed[0] < duration ? call : NULL;
-  }
+                                      const uint64_t *elapsed) {
+  struct kind kind = kind_in(slowest, was_preempted(elapsed));
+  if (kind.count >= PI_SLOWEST_CALLS)
+    return kind.fastest->elapsed[0] < pi_duration(elapsed[0]) ? kind.fastest : NULL;
+  if (slowest->count == PI_MOST_SLOW_CALLS) /* a signal handler left a call half written */
+    return NULL;
   struct pi_slow_call **next = &slowest->calls[slowest->count];
   if (!*next && !(*next = pi_alloc_touched(arena, pi_slow_call_size())))
     return NULL;
@@ -34,7 +51,7 @@ struct pi_slow_call *pi_slowest_place(struct pi_slowest *slowest, struct pi_aren
 
 struct pi_slow_call *pi_slowest_add(struct pi_slowest *slowest, struct pi_arena *arena,
                                     const struct pi_slow_call *call) {
-  struct pi_slow_call *place = pi_slowest_place(slowest, arena, call->elapsed[0]);
+  struct pi_slow_call *place = pi_slowest_place(slowest, arena, call->elapsed);
   return place ? memcpy(place, call, pi_slow_call_size()) : NULL;
 }
 
@@ -50,19 +67,15 @@ bool pi_may_be_outdone(const struct pi_slow_call *call) {
 }
 
 uint64_t pi_slowest_floor(const struct pi_thread_site *here) {
-  const struct pi_slowest *slowest = &here->slowest;
   if (pi_measuring.timeless)
     return UINT64_MAX;
   if (here->was_copied)
     return 0;
-  uint64_t past_all = 0, past_one = UINT64_MAX, least = short_time(here->entry.owner);
-  for (unsigned i = 0; i < slowest->count; i++) {
-    uint64_t past = slowest->calls[i]->elapsed[0] + 1;
-    past_all = past > past_all ? past : past_all;
-    past_one = past < past_one ? past : past_one;
-  }
-  if (slowest->count == PI_SLOWEST_CALLS && past_one > least)
-    return past_one;
+  struct kind kind = kind_in(&here->slowest, false);
+  uint64_t least = short_time(here->entry.owner);
+  if (kind.count >= PI_SLOWEST_CALLS && kind.fastest->elapsed[0] >= least)
+    return kind.fastest->elapsed[0] + 1;
+  uint64_t past_all = kind.count ? kind.slowest->elapsed[0] + 1 : 0;
   return past_all < least ? past_all : least;
 }
 
@@ -94,7 +107,7 @@ void pi_keep_slow_call(struct pi_thread_site *here, struct pi_arena *arena,
                        const struct pi_frame *frame, const uint64_t *elapsed) {
   if (here->was_copied)
     start_anew(here, arena);
-  struct pi_slow_call *call = pi_slowest_place(&here->slowest, arena, pi_duration(elapsed[0]));
+  struct pi_slow_call *call = pi_slowest_place(&here->slowest, arena, elapsed);
   if (call)
     pi_describe_slow_call(call, frame, elapsed);
 }

@@ -17,16 +17,16 @@ PI_INLINE size_t pi_slow_call_size(void) {
   return sizeof(struct pi_slow_call) + pi_measure_count() * sizeof(uint64_t);
 }
 
-/* The record to write a call of this duration to. Null if it is too fast, or memory ran out. */
+/* The record to write such a call to. Null if it is too fast, or memory ran out. */
 struct pi_slow_call *pi_slowest_place(struct pi_slowest *slowest, struct pi_arena *arena,
-                                      uint64_t duration);
+                                      const uint64_t *elapsed);
 /* Gives the copy, which may be null likewise. */
 struct pi_slow_call *pi_slowest_add(struct pi_slowest *slowest, struct pi_arena *arena,
                                     const struct pi_slow_call *call);
 /* Whether pi_keep_slow_call can lack calls that are slower than this one. */
 bool pi_may_be_outdone(const struct pi_slow_call *call);
 
-/* The shortest duration that would be kept now. */
+/* The shortest duration that would be kept now, of a call that is not preempted. */
 uint64_t pi_slowest_floor(const struct pi_thread_site *here);
 void pi_describe_slow_call(struct pi_slow_call *call, const struct pi_frame *frame,
                            const uint64_t *elapsed);

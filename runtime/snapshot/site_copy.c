@@ -49,7 +49,7 @@ void pi_copy_open_call(struct pi_site_copies *copies, struct pi_arena *arena,
   uint64_t duration = pi_duration(elapsed[0]);
   pi_durations_add(&copy->durations, arena, duration, frame->weight);
   copy->items += pi_token_word(&frame->token.items);
-  struct pi_slow_call *call = pi_slowest_place(&copy->slowest.ever, arena, duration);
+  struct pi_slow_call *call = pi_slowest_place(&copy->slowest.ever, arena, elapsed);
   if (call)
     pi_describe_slow_call(call, frame, elapsed);
 }

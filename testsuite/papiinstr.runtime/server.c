@@ -2,12 +2,15 @@
 #include "testsuite/lib/workload.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 enum {
   REQUESTS = 30000,
   SLEEP_US = 20000,
+  YIELDS = -1, /* in place of a number of sleeps */
   MANY_VALUES = 5000,
   MANY_STEPS = 20000,
 };
@@ -20,7 +23,11 @@ static void step(void) {
 
 static void fetch(int faults, int sleeps) {
   touch_next(&pages, (size_t)faults);
-  if (sleeps)
+  struct rusage before, now;
+  if (sleeps == YIELDS && !getrusage(RUSAGE_THREAD, &before))
+    while (!sched_yield() && !getrusage(RUSAGE_THREAD, &now) && now.ru_nivcsw == before.ru_nivcsw)
+      continue;
+  if (sleeps > 0)
     usleep((useconds_t)sleeps * SLEEP_US);
 }
 
@@ -86,6 +93,23 @@ static void ends(int kind) {
   exit(0);
 }
 
+static void *keep_busy(void *unused) {
+  for (;;)
+    spin(1);
+  return unused;
+}
+
+/* A thread that yields is switched out while it is ready to run, as one that is preempted is. */
+static void serve_in_a_crowd(void) {
+  cpu_set_t one = {0};
+  CPU_SET(sched_getcpu(), &one);
+  pthread_t rival;
+  if (sched_setaffinity(0, sizeof one, &one) || pthread_create(&rival, NULL, keep_busy, NULL))
+    abort();
+  for (int i = 0; i < 1000; i++)
+    request(0, 0, i % 20 ? 0 : YIELDS);
+}
+
 static void on_thread(void *(*work)(void *)) {
   pthread_t thread;
   pthread_create(&thread, NULL, work, NULL);
@@ -100,6 +124,8 @@ int main(int count, char **arguments) {
     serve(NULL);
   if (!strcmp(what, "serve-on-thread"))
     on_thread(serve);
+  if (!strcmp(what, "crowded"))
+    serve_in_a_crowd();
   if (!strcmp(what, "long"))
     request(MANY_STEPS, 0, 1);
   if (!strcmp(what, "handle")) {
