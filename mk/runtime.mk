@@ -37,7 +37,7 @@ $(BUILD)/target/early_heap.bin: $(EARLY_HEAP) $(EARLY_HEAP:.c=.ld) \
 	@mkdir -p $(@D)
 	$(GCC) -std=c11 -Os -fPIE -fvisibility=hidden -ffreestanding -fno-stack-protector \
 	  -fno-jump-tables -ffunction-sections -fdata-sections -I. -D_GNU_SOURCE -DPI_STATIC_RUNTIME \
-	  -fno-tree-loop-distribute-patterns $(C_WARNINGS) \
+	  -fno-tree-loop-distribute-patterns -U_FORTIFY_SOURCE $(C_WARNINGS) \
 	  $(if $(filter aarch64%,$(TARGET_TRIPLE)),-mno-outline-atomics) -nostdlib -static -no-pie \
 	  -Wl,--gc-sections,--build-id=none,-e,0 -T $(filter %.ld,$^) $(filter %.c,$^) -o $(@:.bin=.elf)
 	$(TARGET_OBJCOPY) -O binary -j .text $(@:.bin=.elf) $@

@@ -11,6 +11,13 @@
 #ifdef PI_STATIC_RUNTIME
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 
+/* C23 makes macros of these. */
+#undef memchr
+#undef strchr
+#undef strpbrk
+#undef strrchr
+#undef strstr
+
 typedef uint64_t __attribute__((may_alias, aligned(1))) any_word;
 
 void *memmove(void *to, const void *from, size_t size) {

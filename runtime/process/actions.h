@@ -26,7 +26,7 @@ struct pi_kernel_action {
 };
 
 struct pi_kernel_action pi_action_to_kernel(const struct sigaction *action);
-struct sigaction pi_action_from_kernel(const struct pi_kernel_action *action);
+struct sigaction pi_action_from_kernel(const struct pi_kernel_action *raw);
 
 enum pi_watch {
   PI_WATCH_NOTHING,

@@ -16,9 +16,10 @@ static void store(struct rebinding *rebinding, void **word, uintptr_t value) {
   rebinding->failed |= !pi_module_store(rebinding->module, word, value);
 }
 
-/* It reads other modules' memory, which a sanitizer has opinions about. */
-__attribute__((no_sanitize("address", "thread"))) static void
-rebind_word(struct rebinding *rebinding, void **word) {
+/* A sanitizer has opinions about the words that the loader fills. */
+#define READS_ANY_WORD __attribute__((no_sanitize("address", "thread")))
+
+READS_ANY_WORD static void rebind_word(struct rebinding *rebinding, void **word) {
   uintptr_t value = (uintptr_t)*word;
   if (value < rebinding->lowest || value > rebinding->highest)
     return;
@@ -35,7 +36,7 @@ static void rebind_import(void **word, const Elf64_Sym *symbol, void *context) {
   rebind_word(context, word);
 }
 
-static void keep_own_import(void **word, const Elf64_Sym *symbol, void *context) {
+READS_ANY_WORD static void keep_own_import(void **word, const Elf64_Sym *symbol, void *context) {
   struct rebinding *rebinding = context;
   if (pi_module_segment(rebinding->libc, *word))
     return;
