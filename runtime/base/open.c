@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 int pi_open_file_at(int directory, const char *path, int flags) {
@@ -28,6 +29,26 @@ int pi_open_file_at(int directory, const char *path, int flags) {
 
 int pi_open_file(const char *path, int flags) {
   return pi_open_file_at(AT_FDCWD, path, flags);
+}
+
+void pi_permit(int directory, const char *path, mode_t permissions) {
+  struct stat status;
+  if (fstatat(directory, path, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
+      (status.st_mode & permissions) == permissions)
+    return;
+  int fd = pi_open_file_at(directory, path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+  if (fd < 0)
+    return;
+  if (fstat(fd, &status) == 0)
+    fchmod(fd, (status.st_mode & ALLPERMS) | permissions);
+  close(fd);
+}
+
+int pi_make_directory(int directory, const char *path) {
+  if (mkdirat(directory, path, S_IRWXU | S_IRWXG | S_IROTH | S_IXOTH) != 0)
+    return -1;
+  pi_permit(directory, path, S_IRWXU);
+  return 0;
 }
 
 size_t pi_read_small_file(const char *path, char *text, size_t size) {

@@ -61,7 +61,6 @@ DEFINE(int, stat(const char *path, struct stat *status), fstatat(AT_FDCWD, path,
 DEFINE(int, lstat(const char *path, struct stat *status),
        fstatat(AT_FDCWD, path, status, AT_SYMLINK_NOFOLLOW))
 DEFINE(int, mkdirat(int at, const char *path, mode_t mode), CALL(mkdirat, at, path, mode))
-DEFINE(int, mkdir(const char *path, mode_t mode), mkdirat(AT_FDCWD, path, mode))
 DEFINE(int, unlinkat(int at, const char *path, int flags), CALL(unlinkat, at, path, flags))
 DEFINE(int, unlink(const char *path), unlinkat(AT_FDCWD, path, 0))
 DEFINE(int, linkat(int at, const char *path, int new_at, const char *new_path, int flags),

@@ -65,7 +65,7 @@ int pi_open_subdirectory(int directory, const char *name) {
 }
 
 int pi_make_subdirectory(int directory, const char *name) {
-  if (mkdirat(directory, name, PI_DIRECTORY_MODE) != 0)
+  if (pi_make_directory(directory, name) != 0)
     return -1;
   return pi_given(pi_open_subdirectory(directory, name));
 }

@@ -10,8 +10,6 @@
 
 enum {
   PI_FILE_NAME_SIZE = 256,
-  /* Not for all, even under a daemon's umask of 0. */
-  PI_DIRECTORY_MODE = 0775,
 };
 
 #define PI_SAME_USER ((uid_t)-1)

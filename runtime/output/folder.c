@@ -39,15 +39,15 @@ static uid_t holder = PI_SAME_USER;
 /* As mkdir -p. True if it made the last part. */
 static bool make_directories(const char *path) {
   static char partial[PATH_MAX];
-  if (mkdir(path, PI_DIRECTORY_MODE) == 0)
+  if (pi_make_directory(AT_FDCWD, path) == 0)
     return true;
   if (errno != ENOENT || strlen(path) >= sizeof partial)
     return false;
   for (const char *slash = path; (slash = strchr(slash + 1, '/')) && slash[strspn(slash, "/")];) {
     *(char *)mempcpy(partial, path, (size_t)(slash - path)) = '\0';
-    mkdir(partial, PI_DIRECTORY_MODE);
+    pi_make_directory(AT_FDCWD, partial);
   }
-  return mkdir(path, PI_DIRECTORY_MODE) == 0;
+  return pi_make_directory(AT_FDCWD, path) == 0;
 }
 
 static void report_folder(const char *path, int error_number) {
@@ -209,8 +209,11 @@ static void give(struct pi_directory directory, uid_t user, bool with_entries) {
     }
     give_entries(directory.fd, user);
   }
-  if (fchownat(directory.fd, "", user, (gid_t)-1, AT_EMPTY_PATH) != 0)
-    errno = 0; /* the program's own call is then likely to fail too */
+  /* A process that has given up CAP_CHOWN can still share what it owns with its own group. */
+  if (fchownat(directory.fd, "", user, (gid_t)-1, AT_EMPTY_PATH) != 0 && geteuid() == 0 &&
+      fchownat(directory.fd, "", (uid_t)-1, (gid_t)syscall(SYS_getegid), AT_EMPTY_PATH) == 0)
+    pi_permit(directory.fd, ".", S_IRWXG);
+  errno = 0;
 }
 
 static void hold(struct pi_directory directory, struct pi_kept *kept) {

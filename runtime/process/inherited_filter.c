@@ -20,6 +20,7 @@ static const unsigned doubtful[] = {
     SYS_tgkill,          SYS_rt_sigtimedwait, SYS_mkdirat,      SYS_renameat,
     SYS_renameat2,       SYS_unlinkat,        SYS_linkat,       SYS_symlinkat,
     SYS_faccessat,       PI_SYS_FACCESSAT2,   SYS_fchown,       SYS_fchownat,
+    SYS_fchmod,
 };
 
 enum {

@@ -2,6 +2,7 @@
 #include "testsuite/lib/scenario.h"
 
 #include <errno.h>
+#include <linux/capability.h>
 #include <linux/filter.h>
 #include <linux/landlock.h>
 #include <linux/seccomp.h>
@@ -228,6 +229,20 @@ static void drop_root(void) {
   work();
 }
 
+/* As libcap-ng does it. */
+static void drop_capabilities_and_root(void) {
+  const unsigned kept = 1U << CAP_SETUID | 1U << CAP_SETGID;
+  struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, 0};
+  struct __user_cap_data_struct sets[2] = {{kept, kept, 0}};
+  NEEDS(syscall(SYS_capset, &header, sets) == 0);
+  drop_root();
+}
+
+static void drop_root_with_tight_umask(void) {
+  umask(0177);
+  drop_root();
+}
+
 static void enter_jail(void) {
   mkdir("jail", 0755);
   NEEDS(chroot("jail") == 0 && chdir("/") == 0);
@@ -272,5 +287,6 @@ SCENARIOS(SCENARIO(allow_list), SCENARIO(confined_crash), SCENARIO(confined_fork
           SCENARIO(handwritten_filter), SCENARIO(show_default), SCENARIO(nothing_made_writable),
           SCENARIO(landlock), SCENARIO(hide_folder), SCENARIO(strict_mode), SCENARIO(keep_working),
           SCENARIO(inherited_filter), SCENARIO(vfork_child_confined), SCENARIO(lock_memory),
-          SCENARIO(lock_too_much), SCENARIO(drop_root), SCENARIO(enter_jail),
-          SCENARIO(workers_drop_root), SCENARIO(server_drops_root));
+          SCENARIO(lock_too_much), SCENARIO(drop_root), SCENARIO(drop_capabilities_and_root),
+          SCENARIO(drop_root_with_tight_umask), SCENARIO(enter_jail), SCENARIO(workers_drop_root),
+          SCENARIO(server_drops_root));
