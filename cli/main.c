@@ -2,6 +2,7 @@
  * with argp (which exits with 2 on wrong usage) and returns the exit status. */
 #include "cli/base/message.h"
 #include "cli/base/variables.h"
+#include "cli/ctl.h"
 #include "cli/diff/command.h"
 #include "cli/export/command.h"
 #include "cli/html/command.h"
@@ -13,6 +14,7 @@
 #include "cli/report/command.h"
 #include "cli/snapshots.h"
 #include "cli/suggest.h"
+#include "cli/top/command.h"
 
 #include <argp.h>
 #include <errno.h>
@@ -31,6 +33,8 @@ static const struct command commands[] = {
     {"info", command_info, "facts about the CPU and an executable"},
     {"selftest", command_selftest, "check this machine's counters and probes against known loops"},
     {"report", command_report, "show the costliest functions, calls and paths"},
+    {"top", command_top, "watch a running process, interval by interval"},
+    {"ctl", command_ctl, "pause or resume a running process, or have it keep a snapshot"},
     {"snapshots", command_snapshots, "list the snapshots that --from and --to can name"},
     {"merge", command_merge, "sum runs or MPI ranks into one result"},
     {"diff", command_diff, "show what changed between two results"},

@@ -1,6 +1,6 @@
 # The papiinstr command. It runs on this machine, so a cross build leaves it out.
 
-CLI_PACKAGES := glib-2.0 libelf json-c libcgraph libgvc muparser
+CLI_PACKAGES := glib-2.0 libelf json-c libcgraph libgvc muparser ncursesw
 CLI_LIBS := -lcsv -liberty -lm
 CLI_SOURCES := $(wildcard cli/*.c cli/*/*.c)
 CLI_OBJECTS := $(CLI_SOURCES:%.c=$(BUILD)/host/%.o)

@@ -17,6 +17,8 @@ _papiinstr() {
     choices=$(_papiinstr_options "$program" "${COMP_WORDS[@]:1:COMP_CWORD > 1}")
   elif ((COMP_CWORD == 1)); then
     choices=$(_papiinstr_commands "$program")
+  elif ((COMP_CWORD == 2)) && [[ $previous == ctl ]]; then
+    choices='pause resume snapshot'
   elif [[ $previous == --format && ${COMP_WORDS[1]} == export ]]; then
     choices='folded callgrind chrome dot'
   fi

@@ -10,12 +10,21 @@
 
 #define PROGRESS_PERIOD_US 200000
 
-static bool progress_visible;
+static bool progress_visible, progress_is_off;
+static void (*prepare)(void);
+
+void message_prepare_with(void (*hook)(void)) {
+  prepare = hook;
+}
+
+void progress_disable(void) {
+  progress_is_off = true;
+}
 
 void progress_show(const char *activity, uint64_t done, uint64_t total) {
   static gint64 due;
   gint64 now = g_get_monotonic_time();
-  if (now < due)
+  if (now < due || progress_is_off)
     return;
   bool first = due == 0;
   due = now + PROGRESS_PERIOD_US;
@@ -35,6 +44,8 @@ __attribute__((format(printf, 1, 0))) static void say_list(const char *format, v
   g_autofree char *message = g_strdup_vprintf(format, arguments);
   g_autofree char *line = text_printable(message);
   progress_clear();
+  if (prepare)
+    prepare();
   fprintf(stderr, "papiinstr: %s\n", line);
 }
 

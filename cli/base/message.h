@@ -13,9 +13,13 @@ __attribute__((format(printf, 1, 2), noreturn)) void die(const char *format, ...
 /* Exits with EXIT_USAGE. */
 __attribute__((format(printf, 1, 2), noreturn)) void die_of_usage(const char *format, ...);
 
+/* `hook`, which may be null, is called before each of those. */
+void message_prepare_with(void (*hook)(void));
+
 /* Shows "ACTIVITY 42%" on a terminal, once the command has run long enough to be noticed. It reads
  * the clock, so call it for each file or block and not for each row. */
 void progress_show(const char *activity, uint64_t done, uint64_t total);
 void progress_clear(void);
+void progress_disable(void);
 
 #endif

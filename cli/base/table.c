@@ -127,7 +127,8 @@ static void put_aligned(const struct cell *cell, size_t width, bool left, size_t
   size_t padding = width - text_width(text);
   *owed += left ? 0 : padding;
   if (*text) {
-    printf("%*s", (int)*owed, "");
+    g_autofree char *spaces = g_strnfill(*owed, ' ');
+    terminal_put(STYLE_PLAIN, spaces);
     terminal_put(cell->style, text);
     *owed = 0;
   }
@@ -149,7 +150,7 @@ static void print_groups(const struct table *table) {
     any |= *name != '\0';
   }
   if (any)
-    putchar('\n');
+    terminal_put(STYLE_PLAIN, "\n");
 }
 
 void table_finish(struct table *table) {
@@ -163,7 +164,7 @@ void table_finish(struct table *table) {
       put_aligned(&g_array_index(column->cells, struct cell, row), column->width,
                   column->about.is_text, &owed);
     }
-    putchar('\n');
+    terminal_put(STYLE_PLAIN, "\n");
   }
   if (table->columns->len < all_columns)
     terminal_line(STYLE_FAINT, "%u of %u columns fit; --width 0 shows all.", table->columns->len,

@@ -16,6 +16,7 @@
 
 static size_t width;
 static bool colored;
+static void (*redirected)(enum style style, const char *text);
 
 static size_t as_limit(size_t columns) {
   return columns == 0 ? SIZE_MAX : MAX(columns, NARROWEST);
@@ -68,10 +69,17 @@ size_t terminal_width(void) {
   return width;
 }
 
+void terminal_redirect(void (*put)(enum style style, const char *text), size_t columns) {
+  redirected = put;
+  width = as_limit(columns);
+}
+
 void terminal_put(enum style style, const char *text) {
   static const int codes[] = {
       [STYLE_BOLD] = 1, [STYLE_FAINT] = 2, [STYLE_BAD] = 31, [STYLE_GOOD] = 32};
-  if (colored && style != STYLE_PLAIN)
+  if (redirected)
+    redirected(style, text);
+  else if (colored && style != STYLE_PLAIN)
     printf("\033[%dm%s\033[0m", codes[style], text);
   else
     fputs(text, stdout);
@@ -97,5 +105,5 @@ void terminal_line(enum style style, const char *format, ...) {
     used += needed;
   }
   terminal_put(style, line->str);
-  putchar('\n');
+  terminal_put(STYLE_PLAIN, "\n");
 }

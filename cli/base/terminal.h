@@ -20,6 +20,8 @@ extern const struct argp terminal_parser;
 size_t terminal_width(void);
 /* `text` is printable. */
 void terminal_put(enum style style, const char *text);
+/* From now on terminal_put, and so lines and tables, go to `put`; null is standard output. */
+void terminal_redirect(void (*put)(enum style style, const char *text), size_t columns);
 /* One line, made printable and wrapped to the width. */
 __attribute__((format(printf, 2, 3))) void terminal_line(enum style style, const char *format, ...);
 

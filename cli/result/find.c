@@ -20,10 +20,10 @@ static int64_t written_at(const char *directory, const char *name) {
   return MAX(status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec, 0);
 }
 
-static bool is_result(const char *directory) {
+static bool is_result(const char *directory, bool is_quiet) {
   if (written_at(directory, "run.csv") != MISSING)
     return true;
-  if (written_at(directory, "functions.csv") != MISSING)
+  if (!is_quiet && written_at(directory, "functions.csv") != MISSING)
     say("%s has no run.csv, so it is unfinished and is left out", directory);
   return false;
 }
@@ -40,7 +40,7 @@ static bool is_merged(const char *directory) {
   return *processes != '\0';
 }
 
-static void add_results_under(GPtrArray *found, const char *parent) {
+static void add_results_under(GPtrArray *found, const char *parent, bool is_quiet) {
   struct dirent **entries;
   int count = scandir(parent, &entries, NULL, versionsort);
   if (count < 0)
@@ -50,10 +50,10 @@ static void add_results_under(GPtrArray *found, const char *parent) {
     g_autofree char *children = g_build_filename(directory, PI_CHILDREN, NULL);
     bool is_below = strcmp(entries[i]->d_name, ".") != 0 && strcmp(entries[i]->d_name, "..") != 0;
     struct stat status;
-    if (is_below && is_result(directory))
+    if (is_below && is_result(directory, is_quiet))
       g_ptr_array_add(found, g_steal_pointer(&directory));
     if (is_below && lstat(children, &status) == 0 && S_ISDIR(status.st_mode))
-      add_results_under(found, children);
+      add_results_under(found, children, is_quiet);
     free(entries[i]);
   }
   free((void *)entries);
@@ -61,16 +61,16 @@ static void add_results_under(GPtrArray *found, const char *parent) {
 
 GPtrArray *result_list(const char *path) {
   GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
-  if (written_at(path, "run.csv") != MISSING)
+  if (is_result(path, true))
     g_ptr_array_add(found, g_strdup(path));
   else if (g_file_test(path, G_FILE_TEST_IS_DIR))
-    add_results_under(found, path);
+    add_results_under(found, path, true);
   return found;
 }
 
 static GPtrArray *results_under(const char *parent) {
   GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
-  add_results_under(found, parent);
+  add_results_under(found, parent, false);
   if (found->len == 0)
     die("no results in %s: neither it nor a directory in it has a run.csv", parent);
   return found;
@@ -105,7 +105,7 @@ static GPtrArray *results_at(const char *path) {
       g_str_has_suffix(path, ".csv") && g_file_test(path, G_FILE_TEST_IS_REGULAR)
           ? g_path_get_dirname(path)
           : g_strdup(path);
-  if (is_result(directory)) {
+  if (is_result(directory, false)) {
     GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(found, g_steal_pointer(&directory));
     return found;

@@ -42,7 +42,7 @@ static void add_snapshots(GArray *moments, const char *directory) {
   g_array_sort(moments, by_number);
 }
 
-/* While a process runs, its own files may change at any time, and its newest snapshot cannot. */
+/* Where a process's own files are those of its newest snapshot, that stands for them: it stays. */
 static struct history *read_history(const char *directory) {
   struct result *facts = facts_read(directory);
   g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(struct moment));
@@ -89,6 +89,10 @@ GPtrArray *histories_read(const GPtrArray *directories) {
   }
   progress_clear();
   return histories;
+}
+
+void histories_forget(void) {
+  g_clear_pointer(&keeper, result_free);
 }
 
 bool history_has_snapshots(const struct history *history) {

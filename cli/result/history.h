@@ -25,8 +25,10 @@ struct span {
   const struct moment *from, *to;
 };
 
-/* An array of struct history, one for each directory. Histories last until the command ends. */
+/* An array of struct history, one for each directory. */
 GPtrArray *histories_read(const GPtrArray *directories);
+/* Until this, all histories last. */
+void histories_forget(void);
 bool history_has_snapshots(const struct history *history);
 const struct moment *history_nearest(const struct history *history, int64_t wall_ns);
 /* Seconds since the launch. */

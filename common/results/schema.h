@@ -29,7 +29,7 @@ static inline bool pi_mostly_preempted(int64_t time_ns, int64_t preempted_ns) {
 
 /* In a process's directory: that of its children, if they cannot write beside it. */
 #define PI_CHILDREN "children"
-/* Also there: its kept snapshots, each a result named by its number, */
+/* Also there: its kept snapshots, each a result named by its number. */
 #define PI_SNAPSHOTS "snapshots"
 
 enum pi_type {
@@ -266,6 +266,7 @@ struct pi_subject {
   FACT(START_NS,           "start_ns",           FIGURE,  LEAST)                                   \
   FACT(ELAPSED_NS,         "elapsed_ns",         FIGURE,  MOST)                                    \
   FACT(PAUSED_NS,          "paused_ns",          FIGURE,  MOST)                                    \
+  FACT(INTERVAL_NS,        "interval_ns",        FIGURE,  SAME)                                    \
   FACT(SNAPSHOT,           "snapshot",           FIGURE,  DERIVED)                                 \
   FACT(LABEL,              "label",              TEXT,    DERIVED)                                 \
   FACT(CONTROL,            "control",            TEXT,    DERIVED)                                 \

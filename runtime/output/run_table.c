@@ -111,6 +111,8 @@ void pi_write_run(struct pi_writer *writer, struct pi_snapshot *snapshot,
     pi_write_number_fact(writer, PI_FACT_SNAPSHOT, "", pi_history_next_number());
     pi_write_fact(writer, PI_FACT_LABEL, "", facts->edition.label);
   }
+  if (pi_options.interval_ns)
+    pi_write_number_fact(writer, PI_FACT_INTERVAL_NS, "", pi_options.interval_ns);
   if (facts->control)
     pi_write_fact(writer, PI_FACT_CONTROL, "", facts->control);
   if (pi_paused_time())

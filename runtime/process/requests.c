@@ -14,12 +14,12 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* The directory may be open to a group. As for a signal, it is the real user who counts: a server
- * may take a client's identity for a while. */
+/* The directory may be open to a group. */
 static bool is_from_owner(const struct stat *status) {
   return S_ISREG(status->st_mode) && status->st_nlink == 1 &&
          !(status->st_mode & (S_IWGRP | S_IWOTH)) &&
-         (status->st_uid == 0 || status->st_uid == (uid_t)syscall(SYS_getuid));
+         (status->st_uid == 0 || status->st_uid == geteuid() ||
+          status->st_uid == (uid_t)syscall(SYS_getuid));
 }
 
 static bool read_line(int fd, char *line) {
