@@ -48,7 +48,9 @@ static void add_results_under(GPtrArray *found, const char *parent, bool is_quie
   for (int i = 0; i < count; i++) {
     g_autofree char *directory = g_build_filename(parent, entries[i]->d_name, NULL);
     g_autofree char *children = g_build_filename(directory, PI_CHILDREN, NULL);
-    bool is_below = strcmp(entries[i]->d_name, ".") != 0 && strcmp(entries[i]->d_name, "..") != 0;
+    bool is_below =
+        strcmp(entries[i]->d_name, ".") != 0 && strcmp(entries[i]->d_name, "..") != 0 &&
+        !g_pattern_match_simple(".*.part", entries[i]->d_name); /* still being written */
     struct stat status;
     if (is_below && is_result(directory, is_quiet))
       g_ptr_array_add(found, g_steal_pointer(&directory));

@@ -16,7 +16,8 @@ struct durations row_durations(const struct row *row) {
   PI_FOR_EACH_COLUMN(column, row->file) {
     if (column->type == PI_TYPE_BUCKETS)
       durations.histogram = &PI_CELL(struct pi_bucket_list, row->cells, column);
-    else if (column->when == PI_WHEN_TIMED && column->merge != PI_MERGE_PERCENTILE)
+    else if (column->when == PI_WHEN_TIMED && column->type == PI_TYPE_FIGURE &&
+             column->merge != PI_MERGE_PERCENTILE)
       durations.extremes[column->merge == PI_MERGE_MOST] = &PI_CELL(int64_t, row->cells, column);
   }
   if (row->file == PI_FILE_FUNCTIONS)

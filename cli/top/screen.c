@@ -9,8 +9,9 @@
 #include <unistd.h>
 
 #define KEYS "q quit  < > sort  r reverse  t threads  arrows scroll"
-#define OTHER_LINES 6 /* two on the interval, two of headings, one on columns left out, the keys   \
-                       */
+#define OTHER_LINES                                                                                \
+  6 /* two on the interval, two of headings, one on columns left out, the keys                     \
+     */
 
 static void draw_text(enum style style, const char *text) {
   attrset(style == STYLE_BOLD ? A_BOLD : style == STYLE_FAINT ? A_DIM : A_NORMAL);

@@ -19,6 +19,7 @@ enum {
 struct pi_fork_page {
   _Alignas(PI_LARGEST_PAGE) unsigned mark; /* PI_OWN_PROCESS once the runtime has started here */
   _Alignas(64) unsigned lock;              /* 0 is free */
+  unsigned is_lent;                        /* the lock is; see lock.h */
   uint64_t clamps[8]; /* the checked build's; here no fork makes counting one a page fault */
 };
 

@@ -16,8 +16,9 @@ enum {
 
 /* A seccomp filter may forbid the holder to wake us. */
 static const struct timespec longest_sleep = {.tv_nsec = 20000000};
+static const struct timespec short_sleep = {.tv_nsec = 50000};
 
-static _Thread_local unsigned depth;
+static _Thread_local unsigned depth, lent_depth;
 static _Thread_local bool *waits;
 
 static void show_waiting(bool waiting) {
@@ -56,6 +57,37 @@ void pi_unlock(struct pi_guard *guard) {
 
 bool pi_holds_lock(void) {
   return depth != 0;
+}
+
+void pi_lock_lend(void) {
+  PI_CHECK(depth && !lent_depth);
+  lent_depth = depth;
+  depth = 0;
+  __atomic_store_n(&pi_fork_page.is_lent, true, __ATOMIC_RELAXED);
+  release(&pi_fork_page.lock);
+}
+
+bool pi_lock_take_back(void) {
+  if (!lent_depth)
+    return false;
+  PI_CHECK(!depth);
+  acquire(&pi_fork_page.lock);
+  depth = lent_depth;
+  lent_depth = 0;
+  __atomic_store_n(&pi_fork_page.is_lent, false, __ATOMIC_RELAXED);
+  return true;
+}
+
+/* The lender takes the lock back many times before it is done, so it wakes nobody. */
+void pi_lock_await_lender(void) {
+  PI_CHECK(depth && !lent_depth);
+  while (__atomic_load_n(&pi_fork_page.is_lent, __ATOMIC_RELAXED)) {
+    show_waiting(true);
+    release(&pi_fork_page.lock);
+    syscall(SYS_futex, &pi_fork_page.is_lent, FUTEX_WAIT_PRIVATE, true, &short_sleep);
+    acquire(&pi_fork_page.lock);
+    show_waiting(false);
+  }
 }
 
 void pi_show_lock_waits(bool *flag) {

@@ -15,6 +15,13 @@ void pi_lock(struct pi_guard *guard);
 void pi_unlock(struct pi_guard *guard);
 bool pi_holds_lock(void);
 
+/* For the writer of results, which holds the lock: lets others have it, however often it has taken
+ * it. It may still lock and unlock. Taking back is false, and does nothing, if it is not lent. */
+void pi_lock_lend(void);
+bool pi_lock_take_back(void);
+/* With the lock: if it is only borrowed, gives it up until the lender is done with it. */
+void pi_lock_await_lender(void);
+
 /* From now on `flag`, which may be null, is set while the calling thread waits for the lock. */
 void pi_show_lock_waits(bool *flag);
 

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 static uid_t owner = PI_SAME_USER;
-bool pi_program_goes_on;
+_Thread_local bool pi_program_goes_on;
 
 static int moved_high(int fd) {
   int high = pi_high_copy(fd);

@@ -16,7 +16,7 @@ enum {
 
 /* Set while a snapshot is written beside the running program, which may close every descriptor and
  * reuse the low ones. Ours are then high, and one that was closed only costs that snapshot. */
-PI_SHARED bool pi_program_goes_on;
+PI_SHARED _Thread_local bool pi_program_goes_on;
 
 /* A descriptor that stays open. The program may close it and reuse its number, so it is known by
  * its file as well. All zeros is none. */

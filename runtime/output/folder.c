@@ -222,6 +222,7 @@ static void hold(struct pi_directory directory, struct pi_kept *kept) {
 }
 
 void pi_folder_hold(uid_t next_user) {
+  pi_lock_await_lender();
   struct pi_directory directory = pi_open_run_directory();
   give(directory, next_user, true);
   hold(directory, &run.kept);

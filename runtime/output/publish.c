@@ -17,7 +17,7 @@ enum {
   MOST_STAGES = 64, /* that are tried again if they could not be removed */
 };
 
-/* All guarded by the lock. */
+/* All of these are the writer's. */
 static struct {
   unsigned oldest, newest; /* of those that may exist; they count from 1 */
   /* A reader may have followed the link to the one before the latest a moment ago. */

@@ -16,7 +16,7 @@ struct pi_edition {
 };
 
 /* `write_rows` is called for each file that the writer has, with its pi_file_id as the context.
- * False, after a message, if one could not be written. Needs the lock. */
+ * False, after a message, if one could not be written. For the writer. */
 bool pi_publish(struct pi_directory directory, const struct pi_edition *edition,
                 struct pi_writer *writer,
                 void (*write_rows)(struct pi_writer *writer, void *context));

@@ -13,7 +13,6 @@
 #include "runtime/output/traces.h"
 #include "runtime/output/value_table.h"
 #include "runtime/record/claim.h"
-#include "runtime/record/hold.h"
 #include "runtime/record/pause.h"
 #include "runtime/snapshot/balances.h"
 
@@ -24,7 +23,7 @@ enum {
   NEGLIGIBLE_PROBES_NS = 2000000, /* above what measure=auto allows any run */
 };
 
-/* All guarded by the lock. */
+/* All of these are the writer's, who holds the lock or has lent it. */
 static struct results {
   struct pi_snapshot snapshot;
   struct pi_graphs graphs;
@@ -123,7 +122,7 @@ static void add_notes(enum pi_occasion occasion) {
 
 /* Only then can one snapshot be taken from another. */
 static bool keeps_snapshots(void) {
-  return pi_options.interval_ns || takes_requests || results.facts.edition.label ||
+  return pi_options.interval_ns || pi_options.paused || results.facts.edition.label ||
          pi_history_next_number() > 1;
 }
 
@@ -136,22 +135,30 @@ static bool is_worth_writing(bool has_news) {
 
 static bool write_all(enum pi_occasion occasion) {
   bool ending = occasion != PI_STILL_RUNNING;
-  pi_snapshot_take(&results.snapshot, ending);
+  uint64_t time =
+      pi_snapshot_take(&results.snapshot, ending                        ? PI_LAST_SNAPSHOT
+                                          : results.facts.edition.label ? PI_KEPT_SNAPSHOT
+                                                                        : PI_PASSING_SNAPSHOT);
   results.facts.edition.elapsed_ns =
-      pi_clock_ns(&results.snapshot.clock, pi_time() - pi_process.start_time);
+      pi_clock_ns(&results.snapshot.clock, time - pi_process.start_time);
   if (ending) {
     report_open_regions(&results.snapshot);
     if (!pi_process.forked)
       pi_report_pointer_calls();
     pi_traces_publish(&results.snapshot, occasion == PI_KILLED);
   }
+  struct pi_guard guard;
+  pi_lock(&guard);
+  results.facts.threads = pi_thread_count;
+  pi_unlock(&guard);
   results.functions = pi_rank_functions(&results.snapshot);
   results.graphs = pi_collect_graphs(&results.snapshot);
   bool counted = results.snapshot.calls || results.graphs.reached;
   bool has_rows = counted || results.snapshot.functions.count;
   if (!is_worth_writing(occasion == PI_HANDING_OVER ? counted : has_rows))
     return false;
-  written = (struct written){true, results.facts.control != NULL};
+  written.anything = true;
+  __atomic_store_n(&written.invitation, results.facts.control != NULL, __ATOMIC_RELAXED);
   bool is_empty = !has_rows && ending && !pi_process.forked;
   if (is_empty && pi_paused_time())
     pi_warn("no instrumented site was reached while the process was not paused");
@@ -162,7 +169,7 @@ static bool write_all(enum pi_occasion occasion) {
   struct pi_writer *writer = &results.output.writer;
   pi_output_start(&results.output, &results.snapshot.clock);
   writer->has |= pi_graph_files(&results.graphs) | (keeps_snapshots() ? PI_WHEN_KEPT : 0);
-  if (writer->has & PI_WHEN_TIMED && pi_thread_count > 1) {
+  if (writer->has & PI_WHEN_TIMED && results.facts.threads > 1) {
     pi_find_balances(&results.snapshot);
     writer->has |= PI_WHEN_THREADS;
   }
@@ -177,7 +184,9 @@ static bool write_all(enum pi_occasion occasion) {
   }
   if (results.snapshot.recursions.count)
     writer->has |= PI_WHEN_RECURSIVE;
+  pi_lock(&guard);
   results.directory = pi_open_run_directory();
+  pi_unlock(&guard);
   bool whole = results.directory.fd >= 0 &&
                pi_publish(results.directory, &results.facts.edition, writer, write_rows);
   if (whole && ending && !pi_options.quiet && pi_first_time(&pi_process.said_where))
@@ -198,8 +207,9 @@ static void write_with_care(void *argument) {
                              .facts = {{ending, order->label}, order->ended},
                              .namer.arena = &results.snapshot.arena,
                              .directory.fd = -1};
-  if (takes_requests && !ending)
+  if (__atomic_load_n(&takes_requests, __ATOMIC_RELAXED) && !ending)
     results.facts.control = pi_measuring.paused ? "paused" : "measuring";
+  results.facts.paused_time = pi_paused_time();
   pi_program_goes_on = !ending;
   if (setjmp(out_of_memory) == 0) {
     order->is_done = write_all(order->occasion);
@@ -209,9 +219,9 @@ static void write_with_care(void *argument) {
   }
   pi_close_directory(results.directory);
   pi_program_goes_on = false;
-  pi_release_threads();
   pi_arena_release(&results.snapshot.arena);
   pi_arena_release(&results.snapshot.scratch);
+  pi_snapshot_end();
 }
 
 static bool carry_out(struct order order) {
@@ -219,6 +229,7 @@ static bool carry_out(struct order order) {
     return false;
   struct pi_own_work work;
   pi_own_work_begin(&work);
+  pi_lock_await_lender();
   bool ending = order.occasion != PI_STILL_RUNNING;
   if (ending)
     pi_arena_release(&reserve);
@@ -243,12 +254,8 @@ bool pi_write_kept_snapshot(const char *label) {
 }
 
 void pi_invite_requests(void) {
-  struct pi_guard guard;
-  pi_lock(&guard);
-  takes_requests = true;
-  bool is_due = !written.invitation;
-  pi_unlock(&guard);
-  if (is_due)
+  __atomic_store_n(&takes_requests, true, __ATOMIC_RELAXED);
+  if (!__atomic_load_n(&written.invitation, __ATOMIC_RELAXED))
     pi_write_results(PI_STILL_RUNNING, "running");
 }
 

@@ -1,11 +1,11 @@
 #include "runtime/output/run_table.h"
 
 #include "runtime/base/identity.h"
+#include "runtime/base/lock.h"
 #include "runtime/base/message.h"
 #include "runtime/base/open.h"
 #include "runtime/base/options.h"
 #include "runtime/output/history.h"
-#include "runtime/record/pause.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -115,12 +115,12 @@ void pi_write_run(struct pi_writer *writer, struct pi_snapshot *snapshot,
     pi_write_number_fact(writer, PI_FACT_INTERVAL_NS, "", pi_options.interval_ns);
   if (facts->control)
     pi_write_fact(writer, PI_FACT_CONTROL, "", facts->control);
-  if (pi_paused_time())
-    pi_write_number_fact(writer, PI_FACT_PAUSED_NS, "", pi_clock_ns(clock, pi_paused_time()));
+  if (facts->paused_time)
+    pi_write_number_fact(writer, PI_FACT_PAUSED_NS, "", pi_clock_ns(clock, facts->paused_time));
   if (pi_options.trace_above_ns)
     pi_write_number_fact(writer, PI_FACT_TRACE_ABOVE_NS, "", pi_options.trace_above_ns);
   pi_write_number_fact(writer, PI_FACT_TIMER_HZ, "", clock->hz);
-  pi_write_number_fact(writer, PI_FACT_THREADS, "", pi_thread_count);
+  pi_write_number_fact(writer, PI_FACT_THREADS, "", facts->threads);
   write_events(writer, &snapshot->arena);
   (writer->has & PI_WHEN_SIMULATED ? write_model : write_probes)(writer, snapshot);
   if (writer->has & PI_WHEN_SAMPLED)
@@ -133,6 +133,9 @@ void pi_write_run(struct pi_writer *writer, struct pi_snapshot *snapshot,
     pi_write_number_fact(writer, PI_FACT_CLAMPS, pi_clamp_names[kind], pi_fork_page.clamps[kind]);
   pi_write_last_facts(writer, facts->ended);
   unsigned number = 0;
+  struct pi_guard guard;
+  pi_lock(&guard);
   for (const struct pi_note *note = pi_notes(); note; note = note->next)
     pi_write_note(writer, ++number, note->text);
+  pi_unlock(&guard);
 }

@@ -9,6 +9,7 @@ struct pi_run_facts {
   struct pi_edition edition;
   const char *ended;
   const char *control; /* null unless the process takes requests */
+  uint64_t threads, paused_time;
 };
 
 void pi_write_run(struct pi_writer *writer, struct pi_snapshot *snapshot,

@@ -10,7 +10,7 @@ struct pi_value_namer {
   struct pi_symbols *symbols;
 };
 
-/* `value` is a pi_token.value of the site. It needs the lock. */
+/* `value` is a pi_token.value of the site. */
 const char *pi_value_name(struct pi_value_namer *namer, const struct pi_site *site, uint64_t value);
 
 #endif

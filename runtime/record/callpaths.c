@@ -3,6 +3,7 @@
 #include "runtime/base/message.h"
 #include "runtime/base/options.h"
 #include "runtime/record/sample.h"
+#include "runtime/record/saving.h"
 
 enum {
   MOST_CALL_PATHS = 1000000,
@@ -89,7 +90,9 @@ struct pi_callpath *pi_owner_of_callees(struct pi_thread *thread) {
 }
 
 struct pi_callpath *pi_get_callpath(struct pi_thread *thread, const struct pi_site *site) {
-  return pi_get_callpath_under(thread, pi_owner_of_callees(thread), site);
+  struct pi_callpath *callpath = pi_get_callpath_under(thread, pi_owner_of_callees(thread), site);
+  pi_save_before_change(thread, PI_CALLPATH_ENTRY, callpath);
+  return callpath;
 }
 
 struct pi_callpath *pi_get_callpath_under(struct pi_thread *thread, struct pi_callpath *caller,

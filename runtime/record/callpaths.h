@@ -13,7 +13,8 @@ PI_INLINE struct pi_callpath *pi_find_callpath(struct pi_thread *thread, uint64_
   return pi_callpath_with(thread, thread->top->callee_hash + site_hash);
 }
 
-/* The same, made if need be. Null if memory ran out. The thread is claimed. */
+/* The same, made if need be. Null if memory ran out. The thread is claimed, and may then change
+ * it. */
 struct pi_callpath *pi_get_callpath(struct pi_thread *thread, const struct pi_site *site);
 /* The same from `caller`, which is folded into no other. */
 struct pi_callpath *pi_get_callpath_under(struct pi_thread *thread, struct pi_callpath *caller,

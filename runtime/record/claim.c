@@ -4,6 +4,7 @@
 #include "runtime/base/message.h"
 #include "runtime/base/signal_stack.h"
 #include "runtime/record/callpaths.h"
+#include "runtime/record/cut.h"
 #include "runtime/record/frames.h"
 #include "runtime/record/hold.h"
 #include "runtime/record/recent_calls.h"
@@ -11,6 +12,11 @@
 #include "runtime/record/thread_numbers.h"
 
 #include <errno.h>
+
+static void set_hold(struct pi_thread *thread, unsigned reasons) {
+  reasons |= PI_OWN_PROCESS | (pi_is_being_copied(thread) ? PI_IS_BEING_COPIED : 0);
+  __atomic_store_n(&thread->hold, reasons, __ATOMIC_RELAXED);
+}
 
 bool pi_start_measuring(struct pi_thread *thread, bool keeps_trace) {
   PI_CHECK(pi_holds_lock());
@@ -27,7 +33,7 @@ bool pi_start_measuring(struct pi_thread *thread, bool keeps_trace) {
   thread->call_cost = pi_measuring.costs.call;
   thread->random = pi_sample_seed(thread->index);
   bool odd = pi_measuring.reader != PI_READER_ANY && thread->counters.reader != pi_measuring.reader;
-  __atomic_store_n(&thread->hold, PI_OWN_PROCESS | (odd ? PI_ODD_READER : 0), __ATOMIC_RELAXED);
+  set_hold(thread, odd ? PI_ODD_READER : 0);
   /* The first wait would otherwise bring in the code for it, and the faults be some function's. */
   uint64_t now[PI_MAX_WIDTH];
   pi_try_reading(thread, PI_READER_ANY, PI_OPENING, now);
@@ -64,7 +70,7 @@ void pi_stop_measuring(struct pi_thread *thread) {
     pi_counters_close(&thread->counters);
     pi_off_cpu_close(&thread->off_cpu);
   }
-  thread->hold = PI_OWN_PROCESS | PI_NOT_MEASURING_YET;
+  set_hold(thread, PI_NOT_MEASURING_YET);
 }
 
 /* No probe is running on this thread, whatever `busy` says. One may have stopped between changing a
@@ -141,10 +147,13 @@ PI_COLD struct pi_thread *pi_claim_slowly(uintptr_t stack) {
     hold = wait_for_writer(thread, stack);
   if ((hold & (PI_SHARES_TABLES | PI_OWN_PROCESS | PI_NOT_MEASURING_YET)) == PI_SHARES_TABLES)
     take_page_faults(thread);
-  if (!(hold & PI_OWN_PROCESS) && (!(hold & PI_NOT_MEASURING_YET) || start_own_thread(thread)))
-    return thread;
-  pi_release(thread);
-  return NULL;
+  if (hold & PI_OWN_PROCESS || (hold & PI_NOT_MEASURING_YET && !start_own_thread(thread))) {
+    pi_release(thread);
+    return NULL;
+  }
+  if (pi_is_being_copied(thread))
+    pi_cut_and_save_top(thread);
+  return thread;
 }
 
 struct pi_thread *pi_claim_to_close(const struct pi_frame *frame) {

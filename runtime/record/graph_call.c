@@ -3,11 +3,12 @@
 PI_COLD struct pi_piece *pi_add_piece(struct pi_thread *thread, const struct pi_site *site,
                                       uint64_t key) {
   struct pi_piece *others = pi_full_site_piece(&thread->pieces, site, key);
-  if (others)
+  if (others && !pi_is_being_copied(thread))
     return others;
   struct pi_overhead overhead;
   pi_overhead_begin(thread, &overhead);
   struct pi_piece *piece = pi_get_piece(&thread->pieces, &thread->arena, site, key);
+  pi_save_before_change(thread, PI_PIECE_ENTRY, piece);
   pi_overhead_end(thread, &overhead);
   return piece;
 }

@@ -8,13 +8,14 @@
 
 #define PI_ANY_PIECES (~0U)
 
-/* Both give null if memory ran out. */
+/* Both give null if memory ran out. The first also serves a thread that is being copied. */
 struct pi_piece *pi_add_piece(struct pi_thread *thread, const struct pi_site *site, uint64_t key);
 
 PI_INLINE struct pi_piece *pi_count_piece(struct pi_thread *thread, const struct pi_site *site,
                                           uint64_t key) {
   struct pi_piece *piece = pi_table_find(&thread->pieces, site, key);
-  if (PI_UNLIKELY(!piece) && !(piece = pi_add_piece(thread, site, key)))
+  if (PI_UNLIKELY(!piece || pi_is_being_copied(thread)) &&
+      !(piece = pi_add_piece(thread, site, key)))
     return NULL;
   piece->count++;
   return piece;

@@ -7,7 +7,8 @@
 PI_INLINE struct pi_token *open_graph(struct pi_thread *thread, const struct pi_site *site,
                                       uintptr_t stack, uint64_t node, enum pi_reader reader) {
   struct pi_callpath *callpath = pi_ready_callpath(thread, site->hash, stack);
-  if (PI_UNLIKELY(!callpath || !thread->top->deeper->graph) &&
+  if (PI_UNLIKELY(!callpath || !thread->top->deeper->graph ||
+                  (reader == PI_READER_ANY && pi_is_being_copied(thread))) &&
       !(callpath = pi_prepare_call(thread, site, stack))) {
     pi_release(thread);
     return pi_count_unmeasured(site);

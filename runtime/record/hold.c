@@ -1,6 +1,7 @@
 #include "runtime/record/hold.h"
 
 #include "runtime/base/lock.h"
+#include "runtime/base/monotonic.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -12,6 +13,8 @@
 
 enum {
   NAP_NS = 20000,
+  SPIN_NS = 60000, /* as long as it takes to sleep and be woken */
+  FEW_NAPS = 100,
   MOST_NAPS = 4000, /* for all threads that were asked together; about 0.3 s */
 };
 
@@ -54,15 +57,39 @@ static uintptr_t inside_probe(const struct pi_thread *thread) {
   return __atomic_load_n(&thread->waits_for_lock, __ATOMIC_ACQUIRE) ? 0 : busy;
 }
 
+/* Returns as inside_probe. `flag` may be null. */
+static uintptr_t await_gap(const struct pi_thread *thread, unsigned *naps, const bool *flag) {
+  uintptr_t busy;
+  for (uint64_t spin_until = 0; (busy = inside_probe(thread)) && *naps;) {
+    if (flag && __atomic_load_n(flag, __ATOMIC_RELAXED))
+      break;
+    uint64_t now = pi_monotonic_ns();
+    spin_until = spin_until ? spin_until : now + SPIN_NS;
+    if (now > spin_until) {
+      nap();
+      --*naps;
+    }
+  }
+  return busy;
+}
+
+void pi_outwait_probe(const struct pi_thread *thread, const bool *flag) {
+  await_gap(thread, &(unsigned){FEW_NAPS}, flag);
+}
+
+bool pi_has_left_probe(const struct pi_thread *thread) {
+  if (thread == pi_self)
+    return true;
+  make_known();
+  return !await_gap(thread, &naps_left, NULL);
+}
+
 uintptr_t pi_hold_thread(struct pi_thread *thread) {
   if (thread->ended || thread == pi_self)
     return 0;
   if (ask(thread))
     make_known();
-  uintptr_t busy;
-  for (; (busy = inside_probe(thread)) && naps_left; naps_left--)
-    nap();
-  return busy;
+  return await_gap(thread, &naps_left, NULL);
 }
 
 bool pi_thread_moved(const struct pi_thread *thread, uintptr_t stuck_at) {
@@ -83,9 +110,11 @@ void pi_release_threads(void) {
 
 void pi_wait_while_held(struct pi_thread *thread) {
   int error_number = errno;
+  uint64_t spin_until = pi_monotonic_ns() + SPIN_NS;
   for (unsigned hold;
        (hold = __atomic_load_n(&thread->hold, __ATOMIC_ACQUIRE)) & PI_HELD_BY_WRITER &&
        !pi_is_unmeasured_child();)
-    syscall(SYS_futex, &thread->hold, FUTEX_WAIT_PRIVATE, hold, NULL);
+    if (pi_monotonic_ns() > spin_until)
+      syscall(SYS_futex, &thread->hold, FUTEX_WAIT_PRIVATE, hold, NULL);
   errno = error_number;
 }

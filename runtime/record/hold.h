@@ -1,5 +1,5 @@
 /* Keeping a thread's figures still while the writer of results copies them. A held thread finishes
- * the probe that it is in, and waits at its next. All but pi_wait_while_held need the lock. */
+ * the probe that it is in, and waits at its next. Holding and releasing need the lock. */
 #ifndef PAPIINSTR_RUNTIME_RECORD_HOLD_H
 #define PAPIINSTR_RUNTIME_RECORD_HOLD_H
 
@@ -19,6 +19,12 @@ uintptr_t pi_hold_thread(struct pi_thread *thread);
 /* With the result of pi_hold_thread: whether it has gone on since, and a copy must be made anew. */
 bool pi_thread_moved(const struct pi_thread *thread, uintptr_t stuck_at);
 void pi_release_thread(struct pi_thread *thread);
+
+/* These two hold nothing. The first waits a moment while the thread is inside a probe, or until
+ * `flag` is set. The second is true once the thread has been seen outside any, and so will see all
+ * that the caller stored before. */
+void pi_outwait_probe(const struct pi_thread *thread, const bool *flag);
+bool pi_has_left_probe(const struct pi_thread *thread);
 
 /* For the thread itself, unclaimed. It keeps errno. */
 void pi_wait_while_held(struct pi_thread *thread);

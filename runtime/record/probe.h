@@ -15,6 +15,7 @@
 #include "runtime/record/callpaths.h"
 #include "runtime/record/claim.h"
 #include "runtime/record/sample.h"
+#include "runtime/record/saving.h"
 #include "runtime/record/trace.h"
 
 enum {

@@ -51,7 +51,8 @@ PI_INLINE const struct pi_site *site_named(struct pi_thread *thread, const char 
 PI_INLINE void open_region(struct pi_thread *thread, const struct pi_site *site, uintptr_t stack,
                            enum pi_reader reader) {
   struct pi_callpath *callpath = pi_ready_callpath(thread, site->hash, stack);
-  if (PI_UNLIKELY(!callpath) && !(callpath = pi_prepare_call(thread, site, stack))) {
+  if (PI_UNLIKELY(!callpath || pi_is_being_copied(thread)) &&
+      !(callpath = pi_prepare_call(thread, site, stack))) {
     pi_count_unmeasured(site);
     pi_release(thread);
     return;

@@ -20,6 +20,7 @@ void pi_close_above(struct pi_thread *thread, const struct pi_frame *keep, const
     if (pi_is_region(thread->top))
       pi_report_open_region(pi_callpath_site(thread->top->callpath));
     pi_close_top(thread, ended, overhead.readings);
+    pi_save_top(thread);
   }
   pi_overhead_end(thread, &overhead);
 }
@@ -60,7 +61,7 @@ PI_COLD struct pi_callpath *pi_prepare_call(struct pi_thread *thread, const stru
     pi_close_abandoned(thread, stack);
   struct pi_callpath *callpath = pi_find_callpath(thread, site->hash);
   struct pi_frame *frame = thread->top->deeper;
-  if (callpath && frame && (frame->graph || !site->pieces) &&
+  if (callpath && frame && !pi_is_being_copied(thread) && (frame->graph || !site->pieces) &&
       (pi_measures_every_call(site) || !is_due_for_review(callpath)))
     return callpath;
   struct pi_overhead overhead;

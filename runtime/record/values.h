@@ -2,7 +2,7 @@
 #ifndef PAPIINSTR_RUNTIME_RECORD_VALUES_H
 #define PAPIINSTR_RUNTIME_RECORD_VALUES_H
 
-#include "runtime/record/thread.h"
+#include "runtime/record/saving.h"
 
 enum {
   PI_MOST_VALUES = 4096 /* for each site and thread */
@@ -19,13 +19,15 @@ struct pi_value {
   struct pi_figure figures[];
 };
 
+/* For a new value, and for any while the thread is being copied. */
 struct pi_value *pi_add_value(struct pi_thread *thread, const struct pi_site *site, uint64_t key);
 
 /* Null if memory ran out. */
 PI_INLINE struct pi_value *pi_count_value(struct pi_thread *thread, const struct pi_site *site,
                                           const struct pi_token *token) {
   struct pi_value *value = pi_table_find(&thread->values, site, token->value);
-  if (PI_UNLIKELY(!value) && !(value = pi_add_value(thread, site, token->value)))
+  if (PI_UNLIKELY(!value || pi_is_being_copied(thread)) &&
+      !(value = pi_add_value(thread, site, token->value)))
     return NULL;
   value->calls++;
   value->items += token->items;

@@ -7,11 +7,11 @@
 
 struct copier {
   struct pi_thread_copy *copy;
+  struct pi_cut *cut;
   struct pi_arena *arena;
   /* For the open calls. */
   bool ending;
-  uint32_t lost_terms;
-  uint64_t now[PI_MAX_WIDTH], real_time;
+  uint64_t real_time;
   uint64_t waits[PI_WAITS];         /* that the next frame has not been given yet */
   uint64_t callee[PI_MAX_MEASURES]; /* what the frame above the next has cost it so far */
 };
@@ -22,52 +22,58 @@ static struct pi_sums *piece_sums(struct pi_table *rows, struct pi_arena *arena,
   return &row->sums;
 }
 
-void pi_copy_pieces(struct pi_table *rows, struct pi_arena *arena, const struct pi_table *pieces,
-                    uint32_t lost_terms) {
+static void copy_piece(struct pi_table *rows, struct pi_arena *arena, const struct pi_piece *piece,
+                       uint32_t lost_terms) {
+  const struct pi_site *site = piece->entry.owner;
+  if (piece->entry.key == PI_DISTINCT_PATHS_KEY)
+    return;
+  struct pi_sums *sums = piece_sums(rows, arena, site, piece->entry.key);
+  sums->calls += piece->count;
+  sums->lost_terms |= lost_terms;
+  for (unsigned i = 0; site->timed_pieces && i < pi_measure_count(); i++)
+    pi_sums_add_figure(sums, arena, i, piece->figures[i]);
+}
+
+void pi_copy_pieces(struct pi_table *rows, struct pi_arena *arena, const struct pi_table *pieces) {
   PI_FOR_EACH(const struct pi_piece, piece, pieces) {
-    const struct pi_site *site = piece->entry.owner;
-    if (piece->entry.key == PI_DISTINCT_PATHS_KEY)
-      continue;
-    struct pi_sums *sums = piece_sums(rows, arena, site, piece->entry.key);
-    sums->calls += piece->count;
-    sums->lost_terms |= lost_terms;
-    for (unsigned i = 0; site->timed_pieces && i < pi_measure_count(); i++)
-      pi_sums_add_figure(sums, arena, i, piece->figures[i]);
+    copy_piece(rows, arena, piece, 0);
   }
 }
 
-static void copy_callpaths(struct copier *copier) {
+static void copy_callpath(struct copier *copier, const struct pi_callpath *original,
+                          const struct pi_callpath *callpath) {
+  struct pi_callpath_copy *to = &copier->copy->callpaths[callpath->index];
+  to->callpath = original;
+  to->sums.calls = callpath->calls;
+  to->sums.lost_terms = copier->cut->lost_terms;
+  if (callpath->sample)
+    to->sample = pi_arena_copy(copier->arena, callpath->sample, pi_sample_size());
+  for (unsigned i = 0; i < pi_measure_count(); i++) {
+    uint64_t inclusive = PI_INCLUSIVE_TOTAL(callpath, i);
+    pi_sums_add_figure(&to->sums, copier->arena, i,
+                       (struct pi_figure){inclusive, inclusive + PI_TO_SELF(callpath, i)});
+  }
+}
+
+static void copy_tables(struct copier *copier) {
   struct pi_thread_copy *copy = copier->copy;
-  const struct pi_table table = copy->thread->callpaths;
-  copy->callpath_count = table.newest ? ((const struct pi_callpath *)table.newest)->index + 1 : 0;
+  struct pi_cut *cut = copier->cut;
+  const struct pi_callpath *newest = (const struct pi_callpath *)cut->newest[PI_CALLPATH_ENTRY];
+  copy->callpath_count = newest ? newest->index + 1 : 0;
   copy->callpaths = PI_NEW(copier->arena, struct pi_callpath_copy, copy->callpath_count);
-  uint32_t lost_terms = pi_thread_lost_terms(copy->thread);
-  PI_FOR_EACH(const struct pi_callpath, callpath, &table) {
-    struct pi_callpath_copy *to = &copy->callpaths[callpath->index];
-    to->callpath = callpath;
-    to->sums.calls = callpath->calls;
-    to->sums.lost_terms = lost_terms;
-    if (callpath->sample)
-      to->sample = pi_arena_copy(copier->arena, callpath->sample, pi_sample_size());
-    for (unsigned i = 0; i < pi_measure_count(); i++) {
-      uint64_t inclusive = PI_INCLUSIVE_TOTAL(callpath, i);
-      pi_sums_add_figure(&to->sums, copier->arena, i,
-                         (struct pi_figure){inclusive, inclusive + PI_TO_SELF(callpath, i)});
+  for (enum pi_entry_kind kind = 0; kind < PI_ENTRY_KINDS; kind++) {
+    for (struct pi_entry *entry = cut->newest[kind]; entry; entry = entry->older) {
+      void *then = pi_as_cut(cut, kind, entry);
+      if (kind == PI_CALLPATH_ENTRY)
+        copy_callpath(copier, (const struct pi_callpath *)entry, then);
+      else if (kind == PI_SITE_ENTRY)
+        pi_copy_site(&copy->by_site, copier->arena, then);
+      else if (kind == PI_PIECE_ENTRY)
+        copy_piece(&copy->pieces, copier->arena, then, cut->lost_terms);
+      else
+        pi_copy_value(&copy->by_site, copier->arena, then, cut->lost_terms);
     }
   }
-}
-
-static void read_now(struct copier *copier) {
-  struct pi_thread *thread = copier->copy->thread;
-  const uint64_t *stopped_at = __atomic_load_n(&thread->stopped_at, __ATOMIC_ACQUIRE);
-  copier->lost_terms = pi_thread_lost_terms(thread);
-  if (stopped_at) {
-    memcpy(copier->now, stopped_at, sizeof copier->now);
-    memcpy(copier->waits, stopped_at + pi_measuring.width, sizeof copier->waits);
-  } else {
-    copier->lost_terms |= ~pi_peek(thread, copier->now, copier->waits);
-  }
-  copier->real_time = copier->now[0] + pi_whole_overhead(thread, 0);
 }
 
 static void add_to(struct copier *copier, const struct pi_callpath *callpath, enum pi_side side,
@@ -80,9 +86,9 @@ static void add_to(struct copier *copier, const struct pi_callpath *callpath, en
 static void close_piece(struct copier *copier, const struct pi_graph_call *graph,
                         enum pi_piece_kind kind, struct pi_sums *sums) {
   sums->calls += kind == PI_PATH; /* a node is counted as it starts */
-  sums->lost_terms |= copier->lost_terms;
+  sums->lost_terms |= copier->copy->lost_terms;
   for (unsigned i = 0, width = pi_measuring.width; i < pi_measure_count(); i++) {
-    struct pi_figure figure = i < width ? pi_piece_progress(graph, kind, i, copier->now[i])
+    struct pi_figure figure = i < width ? pi_piece_progress(graph, kind, i, copier->cut->now[i])
                                         : graph->waits[kind][i - width];
     if (i >= width)
       pi_add_figure(&figure,
@@ -103,8 +109,9 @@ static void close_pieces(struct copier *copier, const struct pi_frame *frame) {
   if (graph->pieces & PI_PROFILE_PATH && key != PI_NO_PATH)
     close_piece(copier, graph, PI_PATH, piece_sums(rows, copier->arena, graph->site, key));
   if (graph->pieces & PI_HAS_VALUE && copier->ending)
-    close_piece(copier, graph, PI_WHOLE_CALL,
-                pi_copy_open_value(&copier->copy->by_site, copier->arena, frame, copier->now[0]));
+    close_piece(
+        copier, graph, PI_WHOLE_CALL,
+        pi_copy_open_value(&copier->copy->by_site, copier->arena, frame, copier->cut->now[0]));
   for (unsigned i = 0; i < pi_measuring.width; i++)
     add_to(copier, graph->callpath, PI_SELF, i, PI_TO_SELF(graph->callees, i));
 }
@@ -113,10 +120,10 @@ static void close_call(struct copier *copier, const struct pi_frame *frame, bool
   const struct pi_callpath *callpath = pi_frame_callpath(frame);
   struct pi_callpath_copy *to = pi_copy_of(copier->copy, callpath);
   if (to)
-    to->sums.lost_terms |= copier->lost_terms;
+    to->sums.lost_terms |= copier->copy->lost_terms;
   uint64_t elapsed[PI_MAX_MEASURES] = {0}, preemption[PI_MAX_MEASURES];
   for (unsigned i = 0, width = pi_measuring.width; i < pi_measure_count(); i++)
-    elapsed[i] = i < width ? copier->now[i] - frame->start[i]
+    elapsed[i] = i < width ? copier->cut->now[i] - frame->start[i]
                            : (copier->waits[i - width] += frame->waits[i - width]);
   const struct pi_frame *measured_caller = pi_sample_split(frame, elapsed, preemption);
   for (unsigned i = 0; i < pi_measure_count(); i++) {
@@ -160,38 +167,26 @@ static void close_open_calls(struct copier *copier, const struct pi_frame *top) 
 }
 
 /* Under PAPIINSTR_RAW the overhead lacks the probes themselves. */
-static uint64_t probe_time(const struct pi_thread_copy *copy) {
+static uint64_t probe_time(const struct pi_thread_copy *copy, uint64_t time) {
   const struct pi_pair_cost *cost = &pi_measuring.call_cost;
-  uint64_t time = pi_whole_overhead(copy->thread, 0);
   for (size_t i = 0; pi_options.raw && i < copy->callpath_count; i++)
     time += copy->callpaths[i].sums.calls * (cost->inner[0] + cost->outer[0]);
   return time;
 }
 
-struct pi_thread_copy *pi_copy_thread(struct pi_thread *thread, struct pi_arena *arena,
-                                      bool ending) {
+struct pi_thread_copy *pi_copy_thread(struct pi_cut *cut, struct pi_arena *arena, bool ending) {
   struct pi_thread_copy *copy = PI_NEW(arena, struct pi_thread_copy, 1);
-  *copy = (struct pi_thread_copy){.thread = thread,
+  *copy = (struct pi_thread_copy){.thread = cut->saving.thread,
                                   .pieces = PI_EMPTY_TABLE,
                                   .by_site = PI_NO_SITE_COPIES,
-                                  .overhead_wait_ns = thread->overhead_wait_ns};
-  struct copier copier = {.copy = copy, .arena = arena, .ending = ending};
-  const struct pi_frame *top = thread->top; /* before its call path can be newer than the copy */
-  bool has_open_calls = top && top->depth;
-  if (has_open_calls)
-    read_now(&copier);
-  copy_callpaths(&copier);
-  pi_copy_pieces(&copy->pieces, arena, &thread->pieces, pi_thread_lost_terms(thread));
-  PI_FOR_EACH(struct pi_thread_site, site, &thread->sites) {
-    pi_copy_site(&copy->by_site, arena, site);
-  }
-  PI_FOR_EACH(const struct pi_value, value, &thread->values) {
-    pi_copy_value(&copy->by_site, arena, value, pi_thread_lost_terms(thread));
-  }
-  if (has_open_calls)
-    close_open_calls(&copier, top);
-  copy->lost_terms = pi_thread_lost_terms(thread) | copier.lost_terms;
-  copy->probe_time = probe_time(copy);
-  copy->switched_off_calls = __atomic_load_n(&thread->switched_off_calls, __ATOMIC_RELAXED);
+                                  .lost_terms = cut->lost_terms | cut->unread_terms,
+                                  .overhead_wait_ns = cut->overhead_wait_ns,
+                                  .switched_off_calls = cut->switched_off_calls};
+  struct copier copier = {copy, cut, arena, ending, .real_time = cut->now[0] + cut->overhead};
+  memcpy(copier.waits, cut->waits, sizeof copier.waits);
+  copy_tables(&copier);
+  if (cut->top && cut->top->depth)
+    close_open_calls(&copier, cut->top);
+  copy->probe_time = probe_time(copy, cut->overhead);
   return copy;
 }

@@ -1,9 +1,9 @@
 /* One thread's figures at one moment. Its open calls are closed in the copy only, so the program
- * can go on. Making it is all that the thread has to wait for. */
+ * can go on. */
 #ifndef PAPIINSTR_RUNTIME_SNAPSHOT_COPY_H
 #define PAPIINSTR_RUNTIME_SNAPSHOT_COPY_H
 
-#include "runtime/record/thread.h"
+#include "runtime/record/cut.h"
 #include "runtime/record/trace.h"
 #include "runtime/snapshot/site_copy.h"
 
@@ -36,13 +36,11 @@ struct pi_thread_copy {
   uint64_t probe_time, overhead_wait_ns, switched_off_calls;
 };
 
-/* The thread is held. The arena has an `exhausted` handler. It reads nothing out of bounds even if
- * the thread is in the middle of a probe. Open calls have durations only with `ending`. */
-struct pi_thread_copy *pi_copy_thread(struct pi_thread *thread, struct pi_arena *arena,
-                                      bool ending);
+/* The arena has an `exhausted` handler. It reads nothing out of bounds even if the thread was in
+ * the middle of a probe. Open calls have durations and values only with `ending`. */
+struct pi_thread_copy *pi_copy_thread(struct pi_cut *cut, struct pi_arena *arena, bool ending);
 /* Adds a table of pi_piece to one of pi_piece_row. */
-void pi_copy_pieces(struct pi_table *rows, struct pi_arena *arena, const struct pi_table *pieces,
-                    uint32_t lost_terms);
+void pi_copy_pieces(struct pi_table *rows, struct pi_arena *arena, const struct pi_table *pieces);
 
 PI_INLINE struct pi_traced_call *pi_open_call(const struct pi_thread_copy *copy, size_t index) {
   return (struct pi_traced_call *)(copy->open_calls + index * pi_traced_call_size());

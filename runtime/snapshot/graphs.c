@@ -224,7 +224,8 @@ struct pi_graphs pi_collect_graphs(struct pi_snapshot *snapshot) {
                                 .files = PI_EMPTY_TABLE,
                                 .hashes = PI_EMPTY_TABLE};
   group_by_site(&collector);
-  for (const struct pi_unit_record *unit = pi_sites.units; unit; unit = unit->next)
+  for (const struct pi_unit_record *unit = __atomic_load_n(&pi_sites.units, __ATOMIC_ACQUIRE); unit;
+       unit = unit->next)
     add_unit(&collector, unit);
   collector.result.sums = pi_sorted_entries(&collector.graphs, collector.arena, graph_comes_first);
   collector.result.count = collector.graphs.count;

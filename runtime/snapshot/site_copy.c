@@ -13,7 +13,7 @@ static void copy_slowest(struct pi_slowest *into, struct pi_arena *arena,
 }
 
 void pi_copy_site(struct pi_site_copies *copies, struct pi_arena *arena,
-                  struct pi_thread_site *from) {
+                  const struct pi_thread_site *from) {
   struct pi_site_copy *copy = copy_of(copies, arena, from->entry.owner);
   pi_durations_merge(&copy->durations, arena, &from->durations);
   copy->items += from->items;
@@ -21,8 +21,6 @@ void pi_copy_site(struct pi_site_copies *copies, struct pi_arena *arena,
   copy_slowest(&copy->slowest.ever, arena, &from->slowest);
   if (!from->was_copied)
     copy_slowest(&copy->slowest.since_snapshot, arena, &from->slowest);
-  from->was_copied = true;
-  from->durations.span = 0;
 }
 
 static struct pi_value_row *row_of(struct pi_site_copies *copies, struct pi_arena *arena,

@@ -35,9 +35,8 @@ struct pi_site_copies {
 #define PI_NO_SITE_COPIES                                                                          \
   { PI_EMPTY_TABLE, PI_EMPTY_TABLE }
 
-/* It also makes the thread start a new list of slowest calls. */
 void pi_copy_site(struct pi_site_copies *copies, struct pi_arena *arena,
-                  struct pi_thread_site *from);
+                  const struct pi_thread_site *from);
 void pi_copy_value(struct pi_site_copies *copies, struct pi_arena *arena,
                    const struct pi_value *from, uint32_t lost_terms);
 

@@ -1,4 +1,3 @@
-#include "runtime/record/starters.h"
 #include "runtime/snapshot/snapshot.h"
 
 #include "runtime/base/lock.h"
@@ -9,47 +8,121 @@
 #include "runtime/snapshot/lines.h"
 #include "runtime/snapshot/thread_rows.h"
 
-static void add_inline_counters(struct pi_snapshot *snapshot, struct pi_untimed *untimed,
-                                const struct pi_unit_record *unit, const struct pi_thread *thread,
-                                const uint64_t *counters) {
-  pi_untimed_count(untimed, snapshot, unit, thread, counters);
-  pi_inline_add(&snapshot->inline_sums, &snapshot->arena, unit, counters);
+/* One copy of a unit's inline counters. */
+struct counts {
+  const struct pi_unit_record *unit;
+  const struct pi_thread *thread; /* may be null */
+  const uint64_t *counters;
+  struct counts *next;
+};
+
+struct taker {
+  struct pi_snapshot *snapshot;
+  enum pi_snapshot_kind kind;
+  struct counts *counts, **counts_end;
+  uint64_t time;
+  bool is_other; /* the thread in hand is alive, and not the writer */
+};
+
+static void lend_lock(const struct taker *taker) {
+  if (taker->kind != PI_LAST_SNAPSHOT)
+    pi_lock_lend();
+}
+
+/* The owner may be adding to them, with plain stores of whole words. */
+__attribute__((no_sanitize("thread"))) static void note_counts(struct taker *taker,
+                                                               struct counts counts) {
+  struct pi_arena *arena = &taker->snapshot->arena;
+  if (taker->kind != PI_LAST_SNAPSHOT) {
+    uint64_t *copy = PI_NEW(arena, uint64_t, counts.unit->counter_count);
+    for (size_t i = 0; i < counts.unit->counter_count; i++)
+      if (counts.counters[i])
+        copy[i] = counts.counters[i];
+    counts.counters = copy;
+  }
+  *taker->counts_end = pi_arena_copy(arena, &counts, sizeof counts);
+  taker->counts_end = &(*taker->counts_end)->next;
+}
+
+static void read_inline_counters(struct taker *taker, const struct pi_thread *thread) {
+  pi_lock_take_back();
+  for (const struct pi_unit_record *unit = pi_sites.units; unit; unit = unit->next) {
+    const uint64_t *counters =
+        thread->inline_counters ? thread->inline_counters[unit->counters_index] : NULL;
+    if (!counters)
+      continue;
+    counters = pi_inline_read(unit, counters, &taker->snapshot->arena);
+    note_counts(taker, (struct counts){unit, thread, .counters = counters});
+    lend_lock(taker);
+    pi_lock_take_back();
+  }
+  lend_lock(taker);
 }
 
 /* A thread that stays inside a probe is as still as a held one, for as long as it does stay. */
-static struct pi_thread_copy *copy_thread(struct pi_snapshot *snapshot, struct pi_untimed *untimed,
-                                          struct pi_thread *thread, bool ending) {
+static struct pi_thread_copy *copy_held_thread(struct taker *taker, struct pi_thread *thread) {
   struct pi_thread_copy *copy;
+  struct pi_cut cut;
   uintptr_t stuck_at;
   do {
     stuck_at = pi_hold_thread(thread);
-    copy = pi_copy_thread(thread, &snapshot->arena, ending);
+    pi_cut_held_thread(&cut, thread);
+    copy = pi_copy_thread(&cut, &taker->snapshot->arena, true);
   } while (pi_thread_moved(thread, stuck_at));
-  snapshot->caught_in_probe |= stuck_at != 0;
-  snapshot->others_running |= !thread->ended && thread != pi_self && !pi_is_idle_worker(thread);
-  for (const struct pi_unit_record *unit = pi_sites.units; thread->inline_counters && unit;
-       unit = unit->next)
-    if (thread->inline_counters[unit->counters_index])
-      add_inline_counters(
-          snapshot, untimed, unit, thread,
-          pi_inline_read(unit, thread->inline_counters[unit->counters_index], &snapshot->arena));
+  taker->snapshot->caught_in_probe |= stuck_at != 0;
+  taker->snapshot->others_running |= taker->is_other && !cut.is_idle_worker;
+  taker->time = pi_time();
+  read_inline_counters(taker, thread);
   return copy;
 }
 
-static void add_counts_of_no_thread(struct pi_snapshot *snapshot, struct pi_untimed *untimed) {
-  for (const struct pi_unit_record *unit = pi_sites.units; unit; unit = unit->next)
-    if (unit->loaded && unit->counter_count)
-      add_inline_counters(snapshot, untimed, unit, NULL,
-                          pi_inline_read(unit, unit->loaded->counters, &snapshot->arena));
-  PI_FOR_EACH(const struct pi_unit_counts, counts, &pi_stray_sums.units) {
-    add_inline_counters(snapshot, untimed, counts->entry.owner, NULL, counts->counters);
-  }
-  pi_copy_pieces(&snapshot->pieces, &snapshot->arena, &pi_stray_sums.pieces, 0);
-  pi_copy_pieces(&snapshot->pieces, &snapshot->arena, &snapshot->inline_sums.pieces, 0);
+static struct pi_thread_copy *copy_running_thread(struct taker *taker, struct pi_thread *thread) {
+  struct pi_snapshot *snapshot = taker->snapshot;
+  struct pi_cut *cut = pi_cut_running_thread(thread, taker->kind == PI_KEPT_SNAPSHOT);
+  taker->time = pi_time();
+  read_inline_counters(taker, thread);
+  if (!cut || !pi_cut_complete(cut))
+    snapshot->arena.exhausted();
+  snapshot->caught_in_probe |= cut && cut->is_in_probe;
+  snapshot->others_running |= taker->is_other && cut && !cut->is_idle_worker;
+  struct pi_thread_copy *copy = pi_copy_thread(cut, &snapshot->arena, false);
+  pi_cut_free();
+  return copy;
 }
 
-static void add_unmeasured_calls(struct pi_snapshot *snapshot, const struct pi_untimed *untimed) {
-  for (const struct pi_site *site = pi_sites.newest; site; site = site->older) {
+static void copy_threads(struct taker *taker) {
+  struct pi_snapshot *snapshot = taker->snapshot;
+  struct pi_thread_copy **link = &snapshot->threads;
+  if (taker->kind == PI_LAST_SNAPSHOT)
+    pi_hold_threads();
+  for (struct pi_thread *thread = pi_threads; thread; thread = thread->next) {
+    taker->is_other = !thread->ended && thread != pi_self;
+    pi_thread_refresh_name(thread);
+    lend_lock(taker);
+    *link =
+        (taker->kind == PI_LAST_SNAPSHOT ? copy_held_thread : copy_running_thread)(taker, thread);
+    link = &(*link)->next;
+    pi_lock_take_back();
+  }
+}
+
+/* What a unit that is unloaded has counted moves to the stray sums, so none may be in between. */
+static void read_counts_of_no_thread(struct taker *taker) {
+  struct pi_snapshot *snapshot = taker->snapshot;
+  for (const struct pi_unit_record *unit = pi_sites.units; unit; unit = unit->next)
+    if (unit->loaded && unit->counter_count)
+      note_counts(taker,
+                  (struct counts){unit, .counters = pi_inline_read(unit, unit->loaded->counters,
+                                                                   &snapshot->arena)});
+  PI_FOR_EACH(const struct pi_unit_counts, counts, &pi_stray_sums.units) {
+    note_counts(taker, (struct counts){counts->entry.owner, .counters = counts->counters});
+  }
+  pi_copy_pieces(&snapshot->pieces, &snapshot->arena, &pi_stray_sums.pieces);
+}
+
+static void add_unmeasured_calls(struct pi_snapshot *snapshot, const struct pi_untimed *untimed,
+                                 const struct pi_site *newest) {
+  for (const struct pi_site *site = newest; site; site = site->older) {
     uint64_t calls = site->off ? 0 : pi_site_unmeasured_calls(site);
     if (!calls || pi_has_counted_calls(untimed, site))
       continue;
@@ -70,24 +143,23 @@ static void add_probe_time(struct pi_snapshot *snapshot, const struct pi_thread_
   snapshot->switched_off_calls += copy->switched_off_calls;
 }
 
-void pi_snapshot_take(struct pi_snapshot *snapshot, bool ending) {
+uint64_t pi_snapshot_take(struct pi_snapshot *snapshot, enum pi_snapshot_kind kind) {
   PI_CHECK(pi_holds_lock());
   snapshot->functions = snapshot->sites = snapshot->callpaths = snapshot->pieces = snapshot->lines =
       snapshot->values = snapshot->recursions = (struct pi_table)PI_EMPTY_TABLE;
   snapshot->unseen_percent = -1;
   snapshot->inline_sums = (struct pi_inline_sums)PI_EMPTY_INLINE_SUMS;
+  struct taker taker = {snapshot, kind, .counts_end = &taker.counts, .time = pi_time()};
+  copy_threads(&taker);
+  read_counts_of_no_thread(&taker);
+  pi_add_lines(snapshot);
+  const struct pi_site *newest = pi_sites.newest;
+  lend_lock(&taker);
   struct pi_untimed untimed = PI_NOTHING_UNTIMED;
-  if (ending)
-    pi_hold_threads();
-  struct pi_thread_copy **link = &snapshot->threads;
-  for (struct pi_thread *thread = pi_threads; thread; thread = thread->next) {
-    *link = copy_thread(snapshot, &untimed, thread, ending);
-    link = &(*link)->next;
-    if (!ending)
-      pi_release_thread(thread);
-    pi_thread_refresh_name(thread);
+  for (const struct counts *each = taker.counts; each; each = each->next) {
+    pi_untimed_count(&untimed, snapshot, each->unit, each->thread, each->counters);
+    pi_inline_add(&snapshot->inline_sums, &snapshot->arena, each->unit, each->counters);
   }
-  add_counts_of_no_thread(snapshot, &untimed);
   snapshot->clock = pi_clock_now(PI_QUICK_BASELINE_NS);
   for (struct pi_thread_copy *copy = snapshot->threads; copy && pi_options.sample;
        copy = copy->next)
@@ -98,7 +170,13 @@ void pi_snapshot_take(struct pi_snapshot *snapshot, bool ending) {
     add_probe_time(snapshot, copy);
   }
   snapshot->probes_cure = pi_cure_for_probes(snapshot->threads);
-  add_unmeasured_calls(snapshot, &untimed);
-  pi_add_lines(snapshot);
+  add_unmeasured_calls(snapshot, &untimed, newest);
   pi_finish_rows(snapshot);
+  return taker.time;
+}
+
+void pi_snapshot_end(void) {
+  pi_cut_free();
+  pi_lock_take_back();
+  pi_release_threads();
 }

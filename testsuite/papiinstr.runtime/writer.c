@@ -32,17 +32,28 @@ UNSEEN static struct rusage usage(void) {
   return now;
 }
 
+UNSEEN static void *take_snapshots(void *unused) {
+  sem_wait(&arrived);
+  for (int i = 0; i < 20; i++)
+    papiinstr_snapshot("");
+  may_stop = 1;
+  return unused;
+}
+
 /* It never blocks, but for the writer. */
-static void until_held_often(void) {
-  for (long start = usage().ru_nvcsw; usage().ru_nvcsw < start + 20;)
-    for (int i = 0; i < 1000; i++)
-      step();
+static void until_copied_often(void) {
+  sem_post(&arrived);
+  while (!may_stop)
+    step();
 }
 
 UNSEEN static void hold(void) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, take_snapshots, NULL);
   long before = usage().ru_nivcsw;
-  until_held_often();
+  until_copied_often();
   printf("%ld\n", usage().ru_nivcsw - before);
+  pthread_join(thread, NULL);
 }
 
 UNSEEN static void stop_here(int number) {
