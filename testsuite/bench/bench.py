@@ -18,6 +18,7 @@ import openmp
 import profiles
 import sampling
 import simulation
+import snapshots
 import tracing
 import waiting
 from harness import Bench, remove_results
@@ -27,8 +28,8 @@ from tables import missed
 # `compiling` always builds afresh, so it comes before the sections that can use what it built.
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     module.__name__: module.section
-    for module in (calls, latency, waiting, tracing, sampling, growth, compiling, defaults,
-                   agreement, profiles, loops, openmp, simulation, command)}
+    for module in (calls, latency, waiting, tracing, sampling, growth, snapshots, compiling,
+                   defaults, agreement, profiles, loops, openmp, simulation, command)}
 
 
 def main() -> None:
