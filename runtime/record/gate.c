@@ -125,6 +125,13 @@ static bool is_over_budget(const struct pi_thread *thread, uint64_t run_ns, unsi
   return spent_ns > (int64_t)(factor * (ALLOWANCE_NS + run_ns / SHARE_OF_RUN));
 }
 
+/* A loop's probes cost several times a function's: they save all that the nest has in registers,
+ * and keep one entry's misses from overlapping the next one's. Little is lost without them, as the
+ * cost stays in the same function. So a short loop gets the allowance, and no share of the run. */
+static bool is_loop(const struct pi_site *site) {
+  return site->description.profile & PI_COUNTS_ROUNDS;
+}
+
 /* Calls that are each worth their probes may not all be, where they nest. */
 static uint64_t short_ns(const struct pi_thread *thread, uint64_t run_ns, bool has_figures) {
   bool is_strict = !has_figures || is_over_budget(thread, run_ns, 2);
@@ -138,7 +145,7 @@ static void close_if_short(const struct pi_thread *thread, struct pi_thread_site
   struct pi_site *site = (struct pi_site *)here->entry.owner;
   bool has_figures = !__atomic_load_n(&site->has_untimed_calls, __ATOMIC_RELAXED);
   uint64_t run_ns = time_on_cpu_ns(thread);
-  if (has_figures && !is_over_budget(thread, run_ns, 1))
+  if (has_figures && !is_over_budget(thread, is_loop(site) ? 0 : run_ns, 1))
     return;
   uint64_t running_ns, calls = pi_durations_total(&here->durations, &running_ns);
   running_ns -= here->preempted_ns;
@@ -146,7 +153,8 @@ static void close_if_short(const struct pi_thread *thread, struct pi_thread_site
   if (new_calls < (has_figures ? FEWEST_CALLS : TRIAL_CALLS) ||
       (has_figures && new_calls * probe_ns() < run_ns / SITE_SHARE_OF_RUN) ||
       (int64_t)(running_ns - here->running_ns_before) >=
-          (int64_t)(new_calls * short_ns(thread, run_ns, has_figures)))
+          (int64_t)(new_calls *
+                    (is_loop(site) ? LONGEST_SHORT_NS : short_ns(thread, run_ns, has_figures))))
     return;
   here->calls_before = calls;
   here->running_ns_before = running_ns;
