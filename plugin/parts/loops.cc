@@ -2,6 +2,7 @@
 
 #include "common/profile.h"
 #include "plugin/cleanups.h"
+#include "plugin/notices.h"
 #include "plugin/parts/loop_nest.h"
 #include "plugin/parts/part.h"
 #include "plugin/probe.h"
@@ -22,8 +23,12 @@ void count_rounds(const source_loop &next, const counters &counts, unsigned coun
     gsi_insert_seq_on_edge(way, counts.increment(counter));
   if (!next.round)
     return;
+  gimple *first = gsi_stmt(gsi_start_nondebug_after_labels_bb(next.round));
   gimple_stmt_iterator at = gsi_after_labels(next.round);
-  gsi_insert_seq_before(&at, counts.increment(counter), GSI_SAME_STMT);
+  if (first && is_gimple_call(first) && (gimple_call_flags(first) & ECF_RETURNS_TWICE))
+    insert_before_first_return(as_a<gcall *>(first), counts.increment(counter));
+  else
+    gsi_insert_seq_before(&at, counts.increment(counter), GSI_SAME_STMT);
 }
 
 } // namespace

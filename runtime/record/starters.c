@@ -91,8 +91,3 @@ void pi_return_starter(const struct pi_borrowing *borrowing) {
   if (frame && frame->callee_hash == borrowing->starter)
     frame->callee_hash = borrowing->own_hash;
 }
-
-bool pi_is_idle_worker(const struct pi_thread *thread) {
-  const struct pi_frame *top = thread->top;
-  return thread->has_borrowed && top && !top->depth && !top->callee_hash;
-}

@@ -7,14 +7,10 @@
 #define PAPIINSTR_RUNTIME_RECORD_STARTERS_H
 
 #include "common/abi.h"
-#include "runtime/record/thread.h"
 
 /* The three notices of common/abi.h. */
 uintptr_t pi_find_starter(void);
 void pi_borrow_starter(struct pi_borrowing *borrowing);
 void pi_return_starter(const struct pi_borrowing *borrowing);
-
-/* Whether the thread, which is held, waits in libgomp for its next region. */
-bool pi_is_idle_worker(const struct pi_thread *thread);
 
 #endif

@@ -11,8 +11,9 @@ from tables import Cell, at_most, table_by_column
 SIDES = {"jacobi": (64, 1024), "sweeps": (64, 1024), "box": (16, 100)}
 SOURCES = {"C": ("gcc", "stencils.c"), "Fortran": ("gfortran", "stencils.f90")}
 THREADING: dict[str, list[str]] = {"": [], ", OpenMP": ["-fopenmp"]}
-# Where a loop happens to lie changes its speed by more than the target allows.
-FLAGS = ["-O3", "-falign-loops=64"]
+# Where a loop happens to lie changes its speed by more than the target allows. GCC aligns
+# one that is entered in its middle as the target of a jump.
+FLAGS = ["-O3", "-falign-loops=64", "-falign-jumps=64"]
 
 
 def measure(bench: Bench, language: str, threading: str) -> dict[str, Cell]:
