@@ -6,6 +6,9 @@
 #include "cli/view/calls_row.h"
 #include "cli/view/cause.h"
 
+/* Each slow call has its whole call path, so they would be most of a large page. */
+#define MOST_WITH_SLOW_CALLS 2000
+
 static void append_tree(GString *page, const struct result *result) {
   if (result->callpaths->len == 0)
     return;
@@ -82,14 +85,16 @@ static void append_slowest(GString *page, const struct result *result) {
   json_object *threads = put_array(slowest, "thread"), *causes = put_array(slowest, "cause");
   g_autoptr(GPtrArray) rows = g_ptr_array_new();
   int64_t start_ns = run_start_ns(result);
-  for (unsigned i = 0; i < result->functions->len; i++) {
-    const struct function *function = result->functions->pdata[i];
+  g_autoptr(GPtrArray) ranked = g_ptr_array_copy(result->functions, NULL, NULL);
+  g_ptr_array_sort(ranked, slowest_first);
+  for (unsigned i = 0; i < MIN(ranked->len, MOST_WITH_SLOW_CALLS); i++) {
+    const struct function *function = ranked->pdata[i];
     for (unsigned at = 0; at < function->slowest_count; at++) {
       struct slow_call *call = &function->slowest[at];
       g_autofree char *thread =
           thread_label(result, call->thread, call->thread_name, call->rank, call->pid);
       g_ptr_array_add(rows, call);
-      push(functions, new_figure(i));
+      push(functions, new_figure(function->index));
       push(starts, json_object_new_int64(call->timestamp_ns - start_ns));
       push_text(threads, thread);
       push_text(causes, slow_call_cause(result, function, call));

@@ -40,7 +40,7 @@ static gint costliest_first(gconstpointer first, gconstpointer second, gpointer 
   return order ? order : descending(a->cost.count, b->cost.count);
 }
 
-static gint slowest_first(gconstpointer first, gconstpointer second) {
+gint slowest_first(gconstpointer first, gconstpointer second) {
   return descending((*(struct function *const *)first)->max_ns,
                     (*(struct function *const *)second)->max_ns);
 }

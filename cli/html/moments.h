@@ -13,6 +13,8 @@ void put_start(json_object *object, int64_t start_ns);
  * Free with g_free. */
 char *thread_label(const struct result *result, const char *thread, const char *name,
                    const char *rank, int64_t pid);
+/* Orders an array of struct function * by each one's slowest call, the slowest first. */
+gint slowest_first(gconstpointer first, gconstpointer second);
 /* Those with the most self time, or calls, and then those with the slowest calls. Free with
  * g_ptr_array_unref. */
 GPtrArray *functions_with_lanes(const struct result *result);

@@ -22,8 +22,9 @@ static void pass_on(int n) {
 }
 
 static bool is_small(int n) {
-  return n < 50 && // runs 86
-         sink < 9;
+  sink = 1 + (n < 50 &&   // runs 86
+              n != sink); // runs 43
+  return n < 50;
 }
 
 int main() {

@@ -1,7 +1,7 @@
 // One control-flow graph as SVG, on the geometry that Graphviz gave it.
 
+import {entersHandler} from './coverage.js';
 import {fill, range, svg} from './dom.js';
-import {entersHandler} from './exceptions.js';
 import {formatCount, formatExact, largest, ratio} from './format.js';
 import {Labels} from './labels.js';
 

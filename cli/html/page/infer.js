@@ -1,6 +1,6 @@
 // Fills in what a function's profiles imply about those that it was built without.
 
-import {separateExceptions} from './exceptions.js';
+import {trimCoverage} from './coverage.js';
 import {numbersIn, sum} from './format.js';
 import {listings} from './listings.js';
 import {functions, readBlock} from './profile.js';
@@ -68,6 +68,6 @@ export function readGraph(index) {
   if (!hasNodeRows) inferNodeCounts(graph);
   nodes.kind =
       nodes.kind.map((kind, node) => kind || (['entry', 'exit'][nodes.id[node]] ?? 'block'));
-  separateExceptions(graph);
+  trimCoverage(graph);
   return graph;
 }

@@ -1,9 +1,9 @@
 // The figures beside the source's lines.
 
 import {range} from './dom.js';
-import {reachable} from './exceptions.js';
 import {formatCount, largest, marked, sum} from './format.js';
 import {errorsOf, measureFormat} from './profile.js';
+import {backEdges, reachable} from './walks.js';
 
 /** @typedef {import('./format.js').Figure} Figure */
 /** @typedef {import('./drawing.js').FlowGraph} FlowGraph */
@@ -15,31 +15,6 @@ import {errorsOf, measureFormat} from './profile.js';
  * @property {Map<number, number>} figures by place
  * @property {(place: number) => string} text for a place that has a figure
  */
-
-/**
- * @param {FlowGraph} graph
- * @returns {Set<number>} the edges that close a loop
- */
-function backEdges({nodes, edges, leaving}) {
-  const back = new Set(), entry = Math.max(0, nodes.id.indexOf(0));
-  const seen = new Set([entry]), open = new Set([entry]);
-  const stack = [{node: entry, rest: [...leaving[entry]]}];
-  for (let top; (top = stack.at(-1));) {
-    const edge = top.rest.pop();
-    if (edge === undefined) {
-      open.delete(top.node);
-      stack.pop();
-      continue;
-    }
-    const node = edges.to[edge];
-    if (open.has(node)) back.add(edge);
-    if (seen.has(node)) continue;
-    seen.add(node);
-    open.add(node);
-    stack.push({node, rest: [...leaving[node]]});
-  }
-  return back;
-}
 
 /**
  * How often each node's lines ran. A call that does not return leaves from some line of its node,

@@ -6,6 +6,7 @@ import {clamp, html, indexAt, onKeys, range, setChildren, svg} from './dom.js';
 import {counted, formatTime, largest, marked, sum} from './format.js';
 import {laneSets} from './lanes.js';
 import {controlSetting, indexSetting, linkTo} from './place.js';
+import {functionMark} from './profile.js';
 
 /** @typedef {import('./dom.js').Child} Child */
 /** @typedef {import('./format.js').Figure} Figure */
@@ -154,13 +155,13 @@ class Timeline {
    * @param {number} index
    * @returns {HTMLElement}
    */
-  drawLane({name, calls, longest, metrics}, index) {
+  drawLane({name, function: owner, calls, longest, metrics}, index) {
     const metric = metrics[this.metric], slowest = peakOf(longest);
     return html('div', {class: 'lane', 'data-index': index}, [
       html(
           'div', {class: 'label'},
           [
-            html('div', {class: 'code', title: name}, [name]),
+            html('div', {class: `code ${functionMark(owner)}`, title: name}, [name]),
             hint(`${counted(sum(calls), 'call')}  ·  peak ${
                 metricText(metric, peakOf(metric.values))}`),
             slowest >= 0 &&

@@ -1,24 +1,10 @@
-// The code that GCC adds for exceptions has the lines of its neighbours. This takes it off them.
+// GCC gives the code that it adds the lines of the code around it. This takes from each node the
+// lines that a reader would not say it runs.
 
 import {range} from './dom.js';
+import {backEdges, reachable} from './walks.js';
 
 /** @typedef {import('./drawing.js').FlowGraph} FlowGraph */
-
-/**
- * @param {FlowGraph} graph
- * @param {number[]} starts
- * @param {(edge: number) => boolean} takes
- * @returns {Set<number>} the starts, and the nodes that such edges lead to from them
- */
-export function reachable({edges, leaving}, starts, takes) {
-  const nodes = new Set(starts);
-  for (const node of nodes) {
-    for (const edge of leaving[node]) {
-      if (takes(edge)) nodes.add(edges.to[edge]);
-    }
-  }
-  return nodes;
-}
 
 /**
  * @param {FlowGraph} graph
@@ -64,11 +50,30 @@ function giveLineToHandler(graph, handler) {
 }
 
 /**
+ * Where && or ?: runs over several lines, the node that joins the ways has them all. It follows a
+ * node that starts on a later line, and that line is the other's.
  * @param {FlowGraph} graph
  * @returns {void}
  */
-export function separateExceptions(graph) {
+function trimJoins(graph) {
+  const {nodes, edges} = graph, back = backEdges(graph);
+  nodes.place.forEach((place, node) => {
+    if (place === null || !nodes.covered[node].includes(place)) return;
+    const startsBefore = (/** @type {number} */ other) => (nodes.place[other] ?? place) < place;
+    const spans = (/** @type {number} */ other) => nodes.covered[other].some(at => at < place);
+    const later = reachable(graph, [node], edge => !back.has(edge) && spans(edges.to[edge]));
+    for (const join of [...later].filter(startsBefore))
+      nodes.covered[join] = nodes.covered[join].filter(at => at !== place);
+  });
+}
+
+/**
+ * @param {FlowGraph} graph
+ * @returns {void}
+ */
+export function trimCoverage(graph) {
   const handlers = graph.edges.to.filter((_, edge) => entersHandler(graph, edge));
   markUnwinding(graph, handlers);
   handlers.forEach(handler => giveLineToHandler(graph, handler));
+  trimJoins(graph);
 }
