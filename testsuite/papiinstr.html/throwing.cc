@@ -7,13 +7,13 @@ struct guard {
   }
 };
 
-static int check(int n) { // runs 100
-  if (n % 10 == 0)        // runs 100
-    throw n;              // runs 10
-  if (n % 25 == 1)        // runs 90
-    throw 1.5;            // runs 4
-  return n;               // runs 86
-} // runs 86
+static int check(int n) { // runs 200
+  if (n % 10 == 0)        // runs 200
+    throw n;              // runs 20
+  if (n % 25 == 1)        // runs 180
+    throw 1.5;            // runs 8
+  return n;               // runs 172
+} // runs 172
 
 static void pass_on(int n) {
   sink = n; // runs 100
@@ -27,6 +27,15 @@ static bool is_small(int n) {
   return n < 50;
 }
 
+static void swallow(int n) {
+  try {
+    check(n);     // runs 100
+    sink = 0;     // runs 86
+  } catch (...) { // runs 14
+    sink = 1;     // runs 14
+  }
+} // runs 100
+
 int main() {
   for (int n = 0; n < 100; n++) { // runs 101
     try {
@@ -39,6 +48,6 @@ int main() {
     } catch (...) {    // runs 4
       sink = 3;        // runs 4
     }
-    sink = 4; // runs 100
+    swallow(n); // runs 100
   }
 }

@@ -96,6 +96,14 @@ export function itemColumns({items}, item) {
 }
 
 /**
+ * @param {Series[]} measures
+ * @returns {Series} the one whose columns the latencies follow: they are wall-clock times
+ */
+export function beforeLatency(measures) {
+  return measures.find(({name}) => name === 'time_ns') ?? measures[0];
+}
+
+/**
  * @param {Calls} table
  * @returns {Column[]}
  */

@@ -2,6 +2,7 @@
 // lines that a reader would not say it runs.
 
 import {range} from './dom.js';
+import {facts} from './profile.js';
 import {backEdges, reachable} from './walks.js';
 
 /** @typedef {import('./drawing.js').FlowGraph} FlowGraph */
@@ -73,7 +74,7 @@ function trimJoins(graph) {
  */
 export function trimCoverage(graph) {
   const handlers = graph.edges.to.filter((_, edge) => entersHandler(graph, edge));
-  markUnwinding(graph, handlers);
+  if (facts.get('format') !== '1') markUnwinding(graph, handlers);  // it does not name handlers
   handlers.forEach(handler => giveLineToHandler(graph, handler));
   trimJoins(graph);
 }

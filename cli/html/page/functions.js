@@ -1,6 +1,6 @@
 // The Functions view: a sortable, searchable table.
 
-import {eachColumn, figureColumn, itemColumns, latencyColumns, nameColumn, textColumn, totalColumn} from './columns.js';
+import {beforeLatency, eachColumn, figureColumn, itemColumns, latencyColumns, nameColumn, textColumn, totalColumn} from './columns.js';
 import {controlBar, hint, searchBox, statusLine} from './controls.js';
 import {functionDetail} from './detail.js';
 import {html, onKeys, setChildren} from './dom.js';
@@ -8,7 +8,7 @@ import {counted, formatCount, formatExact, formatShare, formatTime, largest} fro
 import {Grid} from './grid.js';
 import {controlSetting} from './place.js';
 import {baseName, distinctMeasures, estimated, functionMark, functionPlace, functions, itemName, markLegend, measureFormat, profile} from './profile.js';
-import {ValueTable} from './values.js';
+import {showValues} from './values.js';
 
 /** @typedef {import('./grid.js').Column} Column */
 /** @typedef {import('./profile.js').Series} Series */
@@ -42,7 +42,6 @@ function spreadColumns(scope) {
  * @returns {Column[]}
  */
 function measureColumns(series, position, all) {
-  const timeAt = Math.max(0, all.findIndex(({name}) => name === 'time_ns'));
   const isTime = profile.times.includes(series.name), {calls, items} = functions;
   return [
     totalColumn(series),
@@ -56,7 +55,7 @@ function measureColumns(series, position, all) {
     ...(position === 0 ? itemColumns(functions, item) : []),
     ...(items && (!isTime || position === 0) ? [eachColumn(`Per ${item}`, series, items)] : []),
     ...(position === 0 ? spreadColumns('Self') : []),
-    ...(isTime && position === timeAt ? latencyColumns(functions) : []),
+    ...(series === beforeLatency(all) ? latencyColumns(functions) : []),
   ];
 }
 
@@ -84,10 +83,11 @@ export function functionsView() {
   const all = functions.listed;
   const detail = html('aside', {class: 'detail', 'aria-label': 'Selected function'});
   const status = statusLine('');
-  const values = new ValueTable();
+  const values = new Grid('Values', () => {});
+  values.element.hidden = true;
   const grid = new Grid('Functions', row => {
     setChildren(detail, functionDetail(row));
-    values.show(row);
+    showValues(values, row);
     grid.reveal(row, 0);
   }, functionMark);
   const list = (/** @type {number[]} */ rows) => {
@@ -115,14 +115,11 @@ export function functionsView() {
       controlBar([search, status, hint(legend)]),
       html(
           'div', {class: 'split'},
-          [html('div', {class: 'tables'}, [grid.element, values.grid.element]), detail]),
+          [html('div', {class: 'tables'}, [grid.element, values.element]), detail]),
     ],
     shown: () => grid.selected,
-    settings: {
-      search: controlSetting(search),
-      sort: grid.sortSetting(),
-      values: values.grid.sortSetting()
-    },
+    settings:
+        {search: controlSetting(search), sort: grid.sortSetting(), values: values.sortSetting()},
     show: row => {
       if (all.includes(row) && !grid.rows.includes(row)) {
         search.value = '';

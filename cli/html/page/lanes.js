@@ -22,6 +22,7 @@ import {distinctMeasures, errorsOf, facts, functions, hasBlock, itemName, measur
  * @typedef {object} LaneSet
  * @property {string} label
  * @property {string} legend
+ * @property {string} noun for one of the calls that it has
  * @property {string} startNs
  * @property {number[]} edges the moments between the bins, and at both ends
  * @property {Lane[]} lanes
@@ -53,6 +54,8 @@ import {distinctMeasures, errorsOf, facts, functions, hasBlock, itemName, measur
  */
 
 export const hasTimeline = hasBlock('trace') || hasBlock('snapshots');
+/** If it is set, a trace's counts say little of the run. */
+const tracedAbove = Number(facts.get('trace_above_ns'));
 
 /**
  * @param {Trace} trace
@@ -65,11 +68,12 @@ function tracedLane({measures, names, startNs}, lane) {
                                format: measureFormat(name),
                                values: lane.means[at],
                              }));
+  const calls = {label: 'Calls', format: formatCount, values: lane.calls};
+  const longest = {label: 'Longest call', format: formatTime, values: lane.longest};
   return {
     ...lane,
     metrics: [
-      {label: 'Calls', format: formatCount, values: lane.calls},
-      {label: 'Longest call', format: formatTime, values: lane.longest},
+      ...(tracedAbove ? [longest, {...calls, label: 'Traced calls'}] : [calls, longest]),
       ...means.filter((_, at) => measures[at] !== 'real_cycles'),
     ],
     facts: bin => {
@@ -88,13 +92,16 @@ function tracedLane({measures, names, startNs}, lane) {
  * @returns {LaneSet[]}
  */
 function tracedSets(trace) {
-  const {startNs, firstNs, binNs, bins} = trace, above = Number(facts.get('trace_above_ns'));
+  const {startNs, firstNs, binNs, bins} = trace;
   const edges = range(bins + 1).map(bin => Math.max(0, firstNs + bin * binNs));
   const legend = `A bar holds the calls that began within ${formatTime(binNs)}` +
-      (above ? `; only those over ${formatTime(above)} were traced, with the calls inside` : '');
+      (tracedAbove ?
+           `; traced are those over ${formatTime(tracedAbove)} and the last ones inside them` :
+           '');
+  const noun = tracedAbove ? 'traced call' : 'call';
   /** @type {(label: string, lanes: TraceLane[]) => LaneSet} */
   const set = (label, lanes) =>
-      ({label, legend, startNs, edges, lanes: lanes.map(lane => tracedLane(trace, lane))});
+      ({label, legend, noun, startNs, edges, lanes: lanes.map(lane => tracedLane(trace, lane))});
   return [set('Functions', trace.functions), set('Threads', trace.threads)];
 }
 
@@ -171,6 +178,7 @@ function snapshotSet({functions: indexes, steps}) {
   return {
     label: 'Functions, by snapshot',
     legend: 'A bar is what happened between two snapshots',
+    noun: 'call',
     startNs: profile.startNs,
     edges: [...steps.map(({from}) => from), steps[steps.length - 1].to],
     lanes: indexes.map((index, row) => ({

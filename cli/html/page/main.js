@@ -119,7 +119,7 @@ function pageHeader() {
 }
 
 const warnings = [
-  ...(profile.isWindow ? [`${profile.notes[0]}.`] : []),
+  ...(profile.isWindow ? [`This is ${profile.notes[0]}.`] : []),
   ...profile.caveats.filter(({isSerious}) => isSerious).map(({text}) => text),
 ];
 document.body.prepend(

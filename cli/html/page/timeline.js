@@ -162,7 +162,7 @@ class Timeline {
           'div', {class: 'label'},
           [
             html('div', {class: `code ${functionMark(owner)}`, title: name}, [name]),
-            hint(`${counted(sum(calls), 'call')}  ·  peak ${
+            hint(`${counted(sum(calls), this.set.noun)}  ·  peak ${
                 metricText(metric, peakOf(metric.values))}`),
             slowest >= 0 &&
                 button(

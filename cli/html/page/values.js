@@ -1,54 +1,60 @@
 // One function's calls, split by the value that `by=` names.
 
-import {eachColumn, figureColumn, itemColumns, latencyColumns, nameColumn, totalColumn} from './columns.js';
+import {beforeLatency, eachColumn, figureColumn, itemColumns, latencyColumns, nameColumn, totalColumn} from './columns.js';
 import {range} from './dom.js';
 import {formatCount} from './format.js';
-import {Grid} from './grid.js';
-import {distinctMeasures, readBlock} from './profile.js';
+import {distinctMeasures, readBlock, seriesOfRows} from './profile.js';
 
 /** @typedef {import('./grid.js').Column} Column */
 /** @typedef {import('./profile.js').Calls & {function: number[], value: string[]}} Values */
 
+/** @type {Values|null} */
+const all = readBlock('values');
+
 /**
  * @param {Values} values
- * @returns {Column[]}
+ * @param {number[]} rows
+ * @returns {Column[]} whose row N is rows[N]
  */
-function valueColumns(values) {
-  const measures = distinctMeasures(values.measures);
+function valueColumns(values, rows) {
+  /** @type {<T>(column: T[]) => T[]} */
+  const pick = column => rows.map(row => column[row]);
+  const names = pick(values.value), items = pick(values.items ?? []);
+  const table = {
+    calls: pick(values.calls),
+    items: items.some(Boolean) ? items : undefined,
+    measures: distinctMeasures(values.measures.map(series => seriesOfRows(series, rows))),
+    latency: values.latency.map(({name, values}) => ({name, values: pick(values)})),
+    sampled: range(rows.length).filter(at => values.sampled.includes(rows[at])),
+  };
   return [
-    nameColumn('Value', values.value),
-    figureColumn('Calls', values.calls, formatCount, {bar: true}),
-    ...itemColumns(values, 'item'),
-    ...measures.flatMap(
-        (series, position) =>
+    {
+      ...nameColumn('Value', names),
+      key: row => names[row].replace(/^\d+$/, text => text.padStart(20))
+    },
+    figureColumn('Calls', table.calls, formatCount, {bar: true}),
+    ...itemColumns(table, 'item'),
+    ...table.measures.flatMap(
+        series =>
             [totalColumn(series),
-             eachColumn('Per call', series, values.calls),
-             ...(values.items ? [eachColumn('Per item', series, values.items)] : []),
-             ...(position === 0 ? latencyColumns(values) : []),
+             eachColumn('Per call', series, table.calls),
+             ...(table.items ? [eachColumn('Per item', series, table.items)] : []),
+             ...(series === beforeLatency(table.measures) ? latencyColumns(table) : []),
   ]),
   ];
 }
 
-export class ValueTable {
-  constructor() {
-    /** @type {Values|null} */
-    this.values = readBlock('values');
-    this.grid = new Grid('Values', () => {});
-    this.grid.element.hidden = true;
-    const columns = this.values ? valueColumns(this.values) : [];
-    this.grid.setColumns(
-        columns, Math.max(1, columns.findIndex(({kind}) => kind.includes('first'))));
-  }
-
-  /**
-   * @param {number} index of a function
-   * @returns {void}
-   */
-  show(index) {
-    const owners = this.values?.function ?? [];
-    const rows = range(owners.length).filter(row => owners[row] === index);
-    this.grid.element.hidden = rows.length === 0;
-    this.grid.fitRows(rows.length);
-    this.grid.setRows(rows);
-  }
+/**
+ * Hides the grid if the function has no values.
+ * @param {import('./grid.js').Grid} grid
+ * @param {number} index
+ * @returns {void}
+ */
+export function showValues(grid, index) {
+  const rows = range(all?.function.length ?? 0).filter(row => all?.function [row] === index);
+  const columns = all && rows.length ? valueColumns(all, rows) : [];
+  grid.element.hidden = rows.length === 0;
+  grid.setColumns(columns, Math.max(1, columns.findIndex(({kind}) => kind.includes('first'))));
+  grid.fitRows(rows.length);
+  grid.setRows(range(rows.length));
 }

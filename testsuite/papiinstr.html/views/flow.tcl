@@ -194,7 +194,7 @@ page_test "a line's count is how often it ran, around throw and catch too" {
     measure_program throwing.cc profile=function,edge,path
     browser::visit [make_page] #flow
     set counts {}
-    foreach function {check pass_on is_small main} {
+    foreach function {check pass_on is_small swallow main} {
         browser::click {.picker .body .code} $function
         dict for {line count} [margin] { if {$count ne ""} { dict set counts $line $count } }
     }

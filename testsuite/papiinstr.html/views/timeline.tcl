@@ -72,3 +72,12 @@ page_test "kept snapshots show change over time, and a window says that it is on
     check_match [browser::text #caveats] {from snapshot 1.*<b>warm}
     check_equal [browser::texts b] {}
 }
+
+page_test "a trace of slow calls only does not pass for all the calls" {
+    flat_result made {f 900 9000} fact trace_above_ns 1000 trace-0 {
+        timestamp_ns,function,depth,time_ns
+        5000,f,0,2000
+    }
+    browser::visit [make_page made] #timeline
+    check_match [browser::text {.label .hint}] {^1 traced call .*peak 2.00 .s}
+}
