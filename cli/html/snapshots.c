@@ -36,7 +36,7 @@ void append_snapshots(GString *page, const struct result *result, const GPtrArra
   for (unsigned i = 0; i < functions->len; i++)
     push(indexes, new_figure(((struct function *)functions->pdata[i])->index));
   struct series series = {functions, put_array(snapshots, "steps")};
-  steps_visit(directories, LOAD_HISTOGRAMS, MOST_STEPS, add_step, &series);
+  steps_visit(directories, LOAD_HISTOGRAMS | LOAD_SLOWEST, MOST_STEPS, add_step, &series);
   if (json_object_array_length(series.steps) > 0)
     append_block(page, snapshots, "snapshots");
   else
