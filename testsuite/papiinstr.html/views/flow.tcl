@@ -211,20 +211,26 @@ page_test "a line's count is how often it ran, around throw and catch too" {
     check_match [browser::value $dashes] {^(\{(exception|catch int|catch \.\.\.), count \d+\} ?){4,}$}
 }
 
+# In pixels on the screen.
+proc letter_size {} {
+    return [browser::value {(text => text.getScreenCTM().a * parseFloat(getComputedStyle(text).fontSize))
+                            (document.querySelector('.node text'))}]
+}
+
 page_test "whatever is picked in a large graph comes into sight at a readable size" {
     write_interpreter 60
     write_text made/nodes.csv [string map {,200,block,200,1 ,200,block,200,99} [read_text made/nodes.csv]]
     browser::visit [make_page made] #flow
     browser::click button Fit
-    check {[browser::box {.node[data-index='200']} height] < 10}
+    check {[letter_size] < 4}
     browser::press h
     check_equal [browser::attributes .node.current data-index] 200
-    check {[browser::box .node.current height] > 28}
+    check {[letter_size] > 8.5}
     check {[browser::box .node.current left] > [browser::box .viewport left]}
     check {[browser::box .node.current right] < [browser::box .viewport right]}
     browser::visit [sample_page] #flow/0?zoom=0.1+0+0
     browser::click {[aria-label=Paths] .body > div} 0
-    check {[browser::box .node.lit height] > 28}
+    check {[letter_size] > 8.5}
 }
 
 page_test "a line that is not on the lit path puts it out, and one with no code lists no path" {
