@@ -205,7 +205,7 @@ void feeder::finish(const probe_code &ours) const {
 gimple *feeder::access(tree address, unsigned size, const std::string &place) const {
   return instructions(formatted(access_text, PI_GRANULE - size, offsetof(pi_simulation, access),
                                 place.c_str(), size, 0U),
-                      {{"=&r", clock}, {"=&r", temporary(TREE_TYPE(address))}},
+                      {{"=r", clock}, {"=r", temporary(TREE_TYPE(address))}},
                       {{"0", clock}, {"1", address}, {"r", filter}});
 }
 

@@ -10,18 +10,18 @@ from tables import Cell, at_least, at_most, table_by_column, within
 
 MODEL = {"PAPIINSTR_SIM": "L1=32K/8,L2=1M/16,line=64"}
 CACHES = {**MODEL, "PAPIINSTR_EVENTS": "sim::L1_DCM,sim::L2_DCM"}
-FIRST_TOUCHES = {**MODEL, "PAPIINSTR_EVENTS": "sim::L2_DCM:first"}
-L2_SIZE = 1 << 20
-ROOM_FOR_ALL = 64 << 20  # an L2 of this size misses only at a first touch
+# Cachegrind's L2 holds code too. With all code in I1, each line of it passes through L2 only once.
+CODE_APART = "--I1=1048576,16,64"
 LOADER = "/elf/"
 REAL_PROGRAMS = ("duktape", "json", "stb")
 MATMUL_SIZE = 300
 
 
-def cachegrind(plain: Sequence[Word], l2_size: int) -> tuple[float, dict[str, float]]:
+def cachegrind(plain: Sequence[Word], *options: str) -> tuple[float, dict[str, float]]:
     """Its seconds, and its misses but for the dynamic loader's, which come before any program."""
     seconds = run(["valgrind", "--tool=cachegrind", "--cache-sim=yes", "--D1=32768,8,64",
-                   f"--LL={l2_size},16,64", "--cachegrind-out-file=cachegrind.out", *plain]).seconds
+                   "--LL=1048576,16,64", "--cachegrind-out-file=cachegrind.out", *options,
+                   *plain]).seconds
     text = Path("cachegrind.out").read_text(encoding="utf-8")
     names = re.findall("^events: (.*)", text, re.M)[0].split()
     totals = dict.fromkeys(names, 0.0)
@@ -52,7 +52,7 @@ def compare(plain: Sequence[Word], simulated: Sequence[Word], by_line: Sequence[
     best = best_of(3, {"plain": lambda: run(plain).seconds, "caches": with_caches,
                        "by line": lambda: run(by_line, CACHES).seconds,
                        "default": lambda: run(simulated, MODEL).seconds})
-    peer, theirs = cachegrind(plain, L2_SIZE)
+    peer, theirs = cachegrind(plain)
     cells: dict[str, Cell] = {
         "L1 and L2, x plain": best["caches"] / best["plain"],
         "the default events, x plain": best["default"] / best["plain"],
@@ -65,9 +65,8 @@ def compare(plain: Sequence[Word], simulated: Sequence[Word], by_line: Sequence[
         cells[f"{level} misses"] = int(ours[0])
         cells[f"{level}, % off Cachegrind"] = within(100 * (ours[0] / theirs[level] - 1), error)
         cells[f"{level}, % between runs"] = at_most(100 * (max(ours) / min(ours) - 1), 0.5)
-    run(simulated, FIRST_TOUCHES)
-    cells["first touches, % off Cachegrind"] = 100 * (
-        our_total("sim::L2_DCM:first") / cachegrind(plain, ROOM_FOR_ALL)[1]["L2"] - 1)
+    cells["L2, % off it with no code in L2"] = 100 * (
+        repeats[0]["L2"] / cachegrind(plain, CODE_APART)[1]["L2"] - 1)
     return cells
 
 
