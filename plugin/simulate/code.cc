@@ -13,13 +13,14 @@ namespace {
 /* The texts are printf formats for templates of asm statements, so an operand has two % and a named
  * register four. The operands are:
  *
- *   access  0 the clock, 1 the address, which may be destroyed, 4 the filter
+ *   access  0 the clock, 2 the address, 3 the filter
  *   run     0 the clock, 1 and 2 what its branch compares */
 #ifdef I386_OPTS_H
 
+#define R10 "%%%%r10"
 #define R11 "%%%%r11"
 
-constexpr const char *scratch[] = {"r11", "cc"};
+constexpr const char *scratch[] = {"r10", "r11", "cc"};
 constexpr char idle_code[] = "endbr64\n\tlea .Lpapiinstr_filter(%rip), %rax\n"
                              ".Lpapiinstr_idle:\n\tendbr64\n\tret";
 constexpr char in_our_dialect[] = "{|.att_syntax noprefix\n\t}%s{|\n\t.intel_syntax noprefix}";
@@ -34,9 +35,9 @@ constexpr char address_text[] = "lea %s(%%%%rip), %%0";
   "\n\t.subsection 1\n2:\t" setup "\n\tcall *" MODULE "+%zu(%%%%rip)\n\t.byte 0xe9\n\t"            \
   ".long 1b-.-4,%s-.,%u,%u\n\t.subsection 0"
 constexpr char access_text[] =
-    "mov %%k1," R11 "d\n\tshr $2," R11 "d\n\tand $0x3fff0," R11 "d\n\tsub 16(%%4," R11 "),%%1\n\t"
-    "cmp $%u,%%1\n\tja 2f\n\tmov %%0,24(%%4," R11
-    ")\n1:\tadd $64,%%0" RARELY("add 16(%%4," R11 "),%%1\n\tmov %%1," R11 "\n\tmov %%0,(%%4)");
+    "mov %%k2," R11 "d\n\tshr $2," R11 "d\n\tand $0x3fff0," R11 "d\n\tmov %%2," R10 "\n\t"
+    "sub 16(%%3," R11 ")," R10 "\n\tcmp $%u," R10 "\n\tja 2f\n\tmov %%0,24(%%3," R11 ")\n"
+    "1:\tadd $64,%%0" RARELY("mov %%2," R11 "\n\tmov %%0,(%%3)");
 constexpr char run_text[] = "test $%d,%%b0\n\tjnz 2f\n1:" RARELY("%s");
 constexpr char outcome_text[] = "mov $%d," R11 "d";
 constexpr char comparison_text[] = "cmp %s,%%1\n\tset%s " R11 "b";
@@ -64,9 +65,9 @@ constexpr char address_text[] = "adrp %%0, %1$s\n\tadd %%0, %%0, :lo12:%1$s";
   "\n\t" setup "\n\tadrp x17, " MODULE "\n\tldr x17, [x17, :lo12:" MODULE "+%zu]\n\tblr x17\n\t"   \
   "b " onward "\n\t.word %s - .\n\t.word %u\n\t.word %u\n"
 constexpr char access_text[] =
-    "ubfx x16, %%1, 6, 14\n\tadd x16, %%4, x16, lsl 4\n\tldr x17, [x16, 16]\n\t"
-    "sub x17, %%1, x17\n\tcmp x17, %u\n\tb.ls 1f" RARELY(
-        "mov x16, %%1\n\tstr %%0, [%%4]", "2f") "1:\tstr %%0, [x16, 24]\n2:\tadd %%0, %%0, 64";
+    "ubfx x16, %%2, 6, 14\n\tadd x16, %%3, x16, lsl 4\n\tldr x17, [x16, 16]\n\t"
+    "sub x17, %%2, x17\n\tcmp x17, %u\n\tb.ls 1f" RARELY(
+        "mov x16, %%2\n\tstr %%0, [%%3]", "2f") "1:\tstr %%0, [x16, 24]\n2:\tadd %%0, %%0, 64";
 constexpr char run_text[] = "tst %%0, %d\n\tb.eq 1f" RARELY("%s", "1f") "1:";
 constexpr char outcome_text[] = "mov x16, %d";
 constexpr char comparison_text[] = "cmp %%1, %s\n\tcset x16, %s";
@@ -205,8 +206,7 @@ void feeder::finish(const probe_code &ours) const {
 gimple *feeder::access(tree address, unsigned size, const std::string &place) const {
   return instructions(formatted(access_text, PI_GRANULE - size, offsetof(pi_simulation, access),
                                 place.c_str(), size, 0U),
-                      {{"=r", clock}, {"=r", temporary(TREE_TYPE(address))}},
-                      {{"0", clock}, {"1", address}, {"r", filter}});
+                      {{"=r", clock}}, {{"0", clock}, {"r", address}, {"r", filter}});
 }
 
 gimple *feeder::run(const pi_run &figures, bool outcome, const std::string &place) const {
