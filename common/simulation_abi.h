@@ -19,10 +19,8 @@ enum {
   PI_FILTER_ENTRIES = 1 << PI_FILTER_BITS,
 };
 
-/* The clock's low bits never change. They say which runs of instructions are to be reported. */
 enum {
-  PI_WANTS_BRANCHES = 1, /* those that end in one */
-  PI_WANTS_RUNS = 2,     /* all */
+  PI_WANTS_BRANCHES = 1, /* a bit of the clock that never changes */
   PI_TICK = 4,           /* for each line that the model touches */
   PI_TICKS_OF_ACCESS = 16 * PI_TICK,
 };
@@ -50,13 +48,12 @@ struct pi_code_place {
 struct pi_access {
   int32_t place;
   uint32_t size;
+  uint16_t loads, stores; /* with those of the same bytes that come right after it */
 };
 
-/* Instructions that run together: up to a call, or to the end of their block. */
-struct pi_run {
-  int32_t place; /* of its branch */
-  uint16_t loads, stores;
-  uint32_t branch; /* 0 unless it ends in a conditional one; else as good as random */
+struct pi_branch {
+  int32_t place;
+  uint32_t id; /* as good as random */
 };
 
 /* What `describe` is told of: the C library's functions by what they do with (a, b, n), and vector
@@ -109,7 +106,7 @@ struct pi_simulation {
    * its frame. */
   struct pi_filter *(*attach)(const void *main_frame);
   void (*access)(void); /* takes the address in r11 or x16 */
-  void (*run)(void);    /* takes the outcome of the branch in the low byte of the same */
+  void (*branch)(void); /* takes the outcome in the low byte of the same */
   void (*describe)(struct pi_code_place *place, uint64_t operation, const void *a, const void *b,
                    uint64_t n);
 };

@@ -14,7 +14,7 @@ namespace {
  * register four. The operands are:
  *
  *   access  0 the clock, 2 the address, 3 the filter
- *   run     0 the clock, 1 and 2 what its branch compares */
+ *   branch  0 the clock, 1 and 2 what it compares */
 #ifdef I386_OPTS_H
 
 #define R10 "%%%%r10"
@@ -33,12 +33,13 @@ constexpr char address_text[] = "lea %s(%%%%rip), %%0";
  * the stack pointer, which the call here would overwrite. */
 #define RARELY(setup)                                                                              \
   "\n\t.subsection 1\n2:\t" setup "\n\tcall *" MODULE "+%zu(%%%%rip)\n\t.byte 0xe9\n\t"            \
-  ".long 1b-.-4,%s-.,%u,%u\n\t.subsection 0"
+  ".long 1b-.-4,%s-.,%s\n\t.subsection 0"
 constexpr char access_text[] =
     "mov %%k2," R11 "d\n\tshr $2," R11 "d\n\tand $0x3fff0," R11 "d\n\tmov %%2," R10 "\n\t"
     "sub 16(%%3," R11 ")," R10 "\n\tcmp $%u," R10 "\n\tja 2f\n\tmov %%0,24(%%3," R11 ")\n"
     "1:\tadd $64,%%0" RARELY("mov %%2," R11 "\n\tmov %%0,(%%3)");
-constexpr char run_text[] = "test $%d,%%b0\n\tjnz 2f\n1:" RARELY("%s");
+constexpr char branch_text[] = "test $%d,%%b0\n\tjnz 2f\n1:" RARELY("%s");
+constexpr char two_words_text[] = "%u,%u";
 constexpr char outcome_text[] = "mov $%d," R11 "d";
 constexpr char comparison_text[] = "cmp %s,%%1\n\tset%s " R11 "b";
 constexpr char immediate_text[] = "$%ld", register_text[] = "%2";
@@ -60,15 +61,16 @@ constexpr char fetch_text[] =
 constexpr char field_text[] = "adrp %%0, " MODULE "\n\tldr %%0, [%%0, :lo12:" MODULE "+%zu]";
 constexpr char address_text[] = "adrp %%0, %1$s\n\tadd %%0, %%0, :lo12:%1$s";
 
-/* GCC takes each line for four bytes. */
+/* GCC takes each line for four bytes, so a second word of the record has its own. */
 #define RARELY(setup, onward)                                                                      \
   "\n\t" setup "\n\tadrp x17, " MODULE "\n\tldr x17, [x17, :lo12:" MODULE "+%zu]\n\tblr x17\n\t"   \
-  "b " onward "\n\t.word %s - .\n\t.word %u\n\t.word %u\n"
+  "b " onward "\n\t.word %s - .\n\t.word %s\n"
 constexpr char access_text[] =
     "ubfx x16, %%2, 6, 14\n\tadd x16, %%3, x16, lsl 4\n\tldr x17, [x16, 16]\n\t"
     "sub x17, %%2, x17\n\tcmp x17, %u\n\tb.ls 1f" RARELY(
         "mov x16, %%2\n\tstr %%0, [%%3]", "2f") "1:\tstr %%0, [x16, 24]\n2:\tadd %%0, %%0, 64";
-constexpr char run_text[] = "tst %%0, %d\n\tb.eq 1f" RARELY("%s", "1f") "1:";
+constexpr char branch_text[] = "tst %%0, %d\n\tb.eq 1f" RARELY("%s", "1f") "1:";
+constexpr char two_words_text[] = "%u\n\t.word %u";
 constexpr char outcome_text[] = "mov x16, %d";
 constexpr char comparison_text[] = "cmp %%1, %s\n\tcset x16, %s";
 constexpr char immediate_text[] = "%ld", register_text[] = "%2";
@@ -154,10 +156,9 @@ tree aligned_local() {
   return build_fold_addr_expr(local);
 }
 
-std::string text_of(const pi_run &figures, const std::string &outcome, const std::string &place) {
-  return formatted(run_text, PI_WANTS_RUNS | (figures.branch ? PI_WANTS_BRANCHES : 0),
-                   outcome.c_str(), offsetof(pi_simulation, run), place.c_str(),
-                   figures.loads | unsigned(figures.stores) << 16, figures.branch);
+std::string text_of(uint32_t id, const std::string &outcome, const std::string &place) {
+  return formatted(branch_text, PI_WANTS_BRANCHES, outcome.c_str(), offsetof(pi_simulation, branch),
+                   place.c_str(), std::to_string(id).c_str());
 }
 
 } // namespace
@@ -203,15 +204,16 @@ void feeder::finish(const probe_code &ours) const {
                 code);
 }
 
-gimple *feeder::access(tree address, unsigned size, const std::string &place) const {
-  return instructions(formatted(access_text, PI_GRANULE - size, offsetof(pi_simulation, access),
-                                place.c_str(), size, 0U),
+gimple *feeder::access(tree address, const pi_access &record, const std::string &place) const {
+  const std::string words =
+      formatted(two_words_text, record.size, record.loads | unsigned(record.stores) << 16);
+  return instructions(formatted(access_text, PI_GRANULE - record.size,
+                                offsetof(pi_simulation, access), place.c_str(), words.c_str()),
                       {{"=r", clock}}, {{"0", clock}, {"r", address}, {"r", filter}});
 }
 
-gimple *feeder::run(const pi_run &figures, bool outcome, const std::string &place) const {
-  return instructions(text_of(figures, formatted(outcome_text, outcome), place), {},
-                      {{"r", clock}});
+gimple *feeder::branch(uint32_t id, bool outcome, const std::string &place) const {
+  return instructions(text_of(id, formatted(outcome_text, outcome), place), {}, {{"r", clock}});
 }
 
 bool feeder::can_repeat(const gcond *branch) {
@@ -220,22 +222,21 @@ bool feeder::can_repeat(const gcond *branch) {
          comparison_of(branch) < std::size(comparisons);
 }
 
-gimple_seq feeder::run(const pi_run &figures, const gcond *branch, const std::string &place) const {
-  tree given = TREE_TYPE(gimple_cond_lhs(branch));
+gimple_seq feeder::branch(uint32_t id, const gcond *test, const std::string &place) const {
+  tree given = TREE_TYPE(gimple_cond_lhs(test));
   const bool is_unsigned = TYPE_UNSIGNED(given);
   tree type = build_nonstandard_integer_type(
       TYPE_PRECISION(given) <= narrowest_comparison ? narrowest_comparison : 64, is_unsigned);
   gimple_seq code = nullptr;
-  tree left = converted(&code, type, gimple_cond_lhs(branch));
-  tree right = converted(&code, type, gimple_cond_rhs(branch));
+  tree left = converted(&code, type, gimple_cond_lhs(test));
+  tree right = converted(&code, type, gimple_cond_rhs(test));
   const bool is_immediate = TREE_CODE(right) == INTEGER_CST &&
                             int_cst_value(right) >= least_immediate &&
                             int_cst_value(right) <= most_immediate;
   const std::string other =
       is_immediate ? formatted(immediate_text, int_cst_value(right)) : register_text;
   const std::string text = text_of(
-      figures,
-      formatted(comparison_text, other.c_str(), conditions[is_unsigned][comparison_of(branch)]),
+      id, formatted(comparison_text, other.c_str(), conditions[is_unsigned][comparison_of(test)]),
       place);
   gimple_seq_add_stmt(
       &code, is_immediate ? instructions(text, {}, {{"r", clock}, {"r", left}})

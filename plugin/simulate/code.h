@@ -22,12 +22,12 @@ public:
     return first;
   }
 
-  /* `size` is at most a granule. */
-  gimple *access(tree address, unsigned size, const std::string &place) const;
-  /* For a run with no branch, or one whose outcome is known where the code goes. */
-  gimple *run(const pi_run &figures, bool outcome, const std::string &place) const;
-  /* For one that ends in a comparison of integers or pointers. It is repeated only if need be. */
-  gimple_seq run(const pi_run &figures, const gcond *branch, const std::string &place) const;
+  /* The size is at most a granule. The record's place is filled in here. */
+  gimple *access(tree address, const pi_access &record, const std::string &place) const;
+  /* For where the outcome is known. */
+  gimple *branch(uint32_t id, bool outcome, const std::string &place) const;
+  /* For before a comparison of integers or pointers, which is repeated only if need be. */
+  gimple_seq branch(uint32_t id, const gcond *test, const std::string &place) const;
   static bool can_repeat(const gcond *branch);
   /* The arguments are GIMPLE values. */
   static gimple_seq operation(pi_operation what, tree a, tree b, tree n, const std::string &place);

@@ -17,13 +17,8 @@ constexpr int return_address_depth = 8, saved_registers_depth = 48;
 
 struct step {
   gimple *statement;
-  std::vector<effect> effects;
-};
-
-/* A probe's call can come between two of these, so each is counted on its own. */
-struct straight_run {
-  pi_run figures;
-  gimple *last; /* its call or its branch, if it has one */
+  effect what;
+  pi_access record = {}; /* if it is small */
 };
 
 bool is_small(const effect &one) {
@@ -41,76 +36,57 @@ public:
     const feeder model;
     for (const step &next : steps)
       feed(model, next);
-    for (const straight_run &next : runs)
-      report(model, next);
+    for (const auto &[branch, id] : branches)
+      report(model, branch, id);
     feed_frame(model);
     model.finish(ours);
   }
 
 private:
-  /* The same in every build of the function, and never 0. */
+  /* The same in every build of the function. */
   uint32_t id_of(basic_block block) const {
-    return (function_hash + block->index * 40503U) % UINT16_MAX + 1;
+    return (function_hash + block->index * 40503U) % UINT16_MAX;
   }
 
   void survey(basic_block block) {
-    std::optional<effect> last;
-    gimple *statement = nullptr;
+    bool follows_access = false;
     for (gimple_stmt_iterator at = gsi_start_nondebug_after_labels_bb(block); !gsi_end_p(at);
          gsi_next_nondebug(&at)) {
-      statement = gsi_stmt(at);
+      gimple *statement = gsi_stmt(at);
       const bool is_ours = ours.has(statement);
-      if (!is_ours)
-        add_step(statement, last);
+      for (const effect &next : is_ours ? std::vector<effect>() : effects_of(statement)) {
+        add_step(statement, next, follows_access);
+        follows_access = is_small(next);
+      }
+      follows_access &= !is_real_call(statement);
       has_calls |= is_real_call(statement) && !is_ours;
       if (is_a<greturn *>(statement))
         returns.push_back(statement);
       if (is_a<gcond *>(statement) && !is_ours)
-        figures.branch = id_of(block);
-      if (is_real_call(statement) || std::max(figures.loads, figures.stores) > INT16_MAX) {
-        end_run(statement);
-        last.reset();
-      }
+        branches.emplace_back(as_a<gcond *>(statement), id_of(block));
     }
-    end_run(statement);
   }
 
-  void end_run(gimple *last) {
-    if (figures.loads || figures.stores || figures.branch)
-      runs.push_back({figures, last});
-    figures = {};
+  /* A second access to the same bytes, with none in between, changes nothing in the caches. */
+  void add_step(gimple *statement, const effect &next, bool follows_access) {
+    const unsigned size = is_small(next) ? tree_to_uhwi(next.n) : 0;
+    if (!size || !follows_access || !operand_equal_p(steps.back().what.a, next.a) ||
+        steps.back().record.size < size ||
+        steps.back().record.loads + steps.back().record.stores == UINT16_MAX)
+      steps.push_back({statement, next, {0, size, 0, 0}});
+    (next.operation == PI_READ ? steps.back().record.loads : steps.back().record.stores)++;
   }
 
-  /* A second access to the same bytes, with none in between, changes nothing in the model. */
-  void add_step(gimple *statement, std::optional<effect> &last) {
-    step made = {statement, {}};
-    for (const effect &next : effects_of(statement)) {
-      if (is_small(next))
-        (next.operation == PI_READ ? figures.loads : figures.stores)++;
-      if (!is_small(next) || !last || !operand_equal_p(last->a, next.a) ||
-          tree_int_cst_lt(last->n, next.n))
-        made.effects.push_back(next);
-      last = is_small(next) ? std::optional(next) : std::nullopt;
-    }
-    if (!made.effects.empty())
-      steps.push_back(std::move(made));
-  }
-
-  static void report(const feeder &model, const straight_run &next) {
-    if (!next.figures.branch) {
-      insert_before(next.last, model.run(next.figures, false, entry_label()));
-      return;
-    }
-    const auto *branch = as_a<const gcond *>(next.last);
+  static void report(const feeder &model, gcond *branch, uint32_t id) {
     const std::string place = place_label(branch);
     if (feeder::can_repeat(branch)) {
-      insert_before(next.last, model.run(next.figures, branch, place));
+      insert_before(branch, model.branch(id, branch, place));
       return;
     }
     edge if_true = nullptr, if_false = nullptr;
     extract_true_false_edges_from_block(gimple_bb(branch), &if_true, &if_false);
     for (edge way : {if_true, if_false})
-      gsi_insert_on_edge_immediate(way, model.run(next.figures, way == if_true, place));
+      gsi_insert_on_edge_immediate(way, model.branch(id, way == if_true, place));
   }
 
   static tree value_in(gimple_seq *code, tree expression) {
@@ -123,28 +99,27 @@ private:
   static void feed(const feeder &model, const step &next) {
     gimple *statement = next.statement;
     const std::string place = place_label(statement);
-    for (const effect &one : next.effects) {
-      gimple_seq code = nullptr;
-      for (const auto &[target, value] : one.setup) {
-        tree computed = value_in(&code, value);
-        gimple_seq_add_stmt(&code, gimple_build_assign(target, computed));
-      }
-      tree a = value_in(&code, one.a), b = value_in(&code, one.b), n = value_in(&code, one.n);
-      if (is_small(one))
-        gimple_seq_add_stmt(&code, model.access(a, tree_to_uhwi(n), place));
-      else
-        gimple_seq_add_seq(&code, feeder::operation(one.operation, a, b, n, place));
-      if (one.comes_after)
-        gimple_call_set_tail(as_a<gcall *>(statement), false);
-      (one.comes_after ? insert_after : insert_before)(statement, code);
+    const effect &one = next.what;
+    gimple_seq code = nullptr;
+    for (const auto &[target, value] : one.setup) {
+      tree computed = value_in(&code, value);
+      gimple_seq_add_stmt(&code, gimple_build_assign(target, computed));
     }
+    tree a = value_in(&code, one.a), b = value_in(&code, one.b), n = value_in(&code, one.n);
+    if (is_small(one))
+      gimple_seq_add_stmt(&code, model.access(a, next.record, place));
+    else
+      gimple_seq_add_seq(&code, feeder::operation(one.operation, a, b, n, place));
+    if (one.comes_after)
+      gimple_call_set_tail(as_a<gcall *>(statement), false);
+    (one.comes_after ? insert_after : insert_before)(statement, code);
   }
 
   static gimple_seq stack_access(const feeder &model, int depth) {
     gimple_seq code = nullptr;
     tree frame = call_builtin(&code, "__builtin_papiinstr_stack", BUILT_IN_DWARF_CFA);
     tree address = compute(&code, POINTER_PLUS_EXPR, frame, size_int(-depth));
-    gimple_seq_add_stmt(&code, model.access(address, sizeof(uint64_t), entry_label()));
+    gimple_seq_add_stmt(&code, model.access(address, {0, sizeof(uint64_t), 0, 0}, entry_label()));
     return code;
   }
 
@@ -162,8 +137,7 @@ private:
 
   const probe_code ours;
   const unsigned function_hash = htab_hash_string(symbol_name(cfun->decl).c_str());
-  pi_run figures = {}; /* of the run that is being surveyed */
-  std::vector<straight_run> runs;
+  std::vector<std::pair<gcond *, uint32_t>> branches;
   std::vector<step> steps;
   std::vector<gimple *> returns;
   bool has_calls = false;

@@ -38,7 +38,7 @@ void pi_simulation_connect(const struct pi_unit *unit) {
   } else if (pi_measuring.plan->model && !module->filter_offset) {
     pi_unseen_add_module(module);
     module->access = pi_access_entry;
-    module->run = pi_run_entry;
+    module->branch = pi_branch_entry;
     module->describe = pi_describe_operation;
     module->attach = attach;
     module->filter_offset = (char *)&pi_model - (char *)__builtin_thread_pointer();

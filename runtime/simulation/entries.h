@@ -6,6 +6,6 @@
 #include "runtime/base/machine.h"
 
 PI_SHARED void pi_access_entry(void);
-PI_SHARED void pi_run_entry(void);
+PI_SHARED void pi_branch_entry(void);
 
 #endif

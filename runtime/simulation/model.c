@@ -168,7 +168,7 @@ PI_INLINE void use(struct pi_model *model, struct pi_code_place *place, uintptr_
   uint64_t steady = pi_steady_address(address);
   if (needs->tlb)
     use_page(model, place, address, steady, now);
-  *entry = (struct pi_filter_entry){filters ? address : 0, now};
+  *entry = (struct pi_filter_entry){filters ? address ^ needs->disguise : 0, now};
   if (!usual_width && !needs->cache_levels)
     return;
   const struct pi_cache *cache = &model->caches[PI_L1];

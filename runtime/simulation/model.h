@@ -44,8 +44,11 @@ struct pi_model_needs {
   uint64_t step; /* a line or a granule, whichever is smaller */
   unsigned cache_levels;
   bool causes[PI_LEVELS], any_causes, tlb, predictor;
-  bool instructions; /* loads, stores or branches are counted */
-  bool filters;      /* false where the time of its last use is too little to know of a granule */
+  bool branches;
+  /* Where loads or stores are counted, every access has to reach the model. This is then a bit that
+   * is flipped in the filter's granules, so that the inline test finds none. Else it is 0. */
+  uint64_t disguise;
+  bool filters; /* false where the time of its last use is too little to know of a granule */
   /* Lines have a column of figures for each counter that is wanted. The last is for the rest. */
   unsigned char column_of[PI_SIMULATED_COUNT];
   unsigned columns;
@@ -140,7 +143,7 @@ PI_INLINE void pi_model_touch(struct pi_model *model, struct pi_code_place *plac
     struct pi_filter_entry *entry = pi_entry_of(model, at);
     uint64_t now = model->filter.clock;
     model->filter.clock = now + PI_TICK;
-    if (entry->granule == at)
+    if (entry->granule == (at ^ pi_model_needs.disguise))
       entry->used = now;
     else
       pi_model_needs.use(model, place, at, now);

@@ -34,7 +34,8 @@ static void note_needs(uint32_t wanted) {
   }
   needs->tlb = wanted >> pi_misses(PI_TLB, PI_ANY_CAUSE) & 1;
   needs->predictor = wanted >> PI_MISPREDICTIONS & 1;
-  needs->instructions = wanted >> PI_LOADS;
+  needs->branches = needs->predictor || wanted >> PI_BRANCHES & 1;
+  needs->disguise = wanted & (1U << PI_LOADS | 1U << PI_STORES) ? UINT64_C(1) << 55 : 0;
   needs->line_bits = (unsigned)__builtin_ctzll(needs->geometry.line);
   needs->step = needs->geometry.line < PI_GRANULE ? needs->geometry.line : PI_GRANULE;
   needs->filters = !needs->causes[PI_L1] && needs->geometry.line >= PI_GRANULE;
@@ -95,8 +96,7 @@ static size_t lay_out(void *memory) {
   model->allocator = carve(&from, sizeof *model->allocator);
   model->predictor = carve(&from, (size_t)needs->predictor << PI_PREDICTOR_BITS);
   model->seen = carve(&from, needs->any_causes ? sizeof *model->seen : 0);
-  model->filter.clock = PI_TICKS_OF_ACCESS | (needs->predictor ? PI_WANTS_BRANCHES : 0) |
-                        (needs->instructions ? PI_WANTS_RUNS : 0);
+  model->filter.clock = PI_TICKS_OF_ACCESS | (needs->branches ? PI_WANTS_BRANCHES : 0);
   return (from.size + LARGEST_WAY - 1) / LARGEST_WAY * LARGEST_WAY;
 }
 
