@@ -2,7 +2,10 @@
 #include "testsuite/lib/workload.h"
 
 #include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 
@@ -86,6 +89,24 @@ static void fork_for_long_calls(void) {
     changes(LONG_CALL_US);
 }
 
+static volatile int handled;
+
+static void handle(int number) {
+  (void)number;
+  handled++;
+  changes(0);
+}
+
+/* Prints the calls of `changes`. */
+static void call_among_signals(void) {
+  signal(SIGALRM, handle);
+  setitimer(ITIMER_REAL, &(struct itimerval){{0, 50}, {0, 50}}, NULL);
+  for (int turn = 0; turn < 10 * CALLS; turn++)
+    changes(0);
+  signal(SIGALRM, SIG_IGN);
+  printf("%d\n", 10 * CALLS + handled);
+}
+
 WORKLOAD long now_ns(void) {
   struct timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);
@@ -129,6 +150,8 @@ int main(int argc, char **argv) {
     few_long_calls();
   } else if (strcmp(way, "no-caller") == 0) {
     run_threads(1, long_call_with_no_caller);
+  } else if (strcmp(way, "signals") == 0) {
+    call_among_signals();
   } else if (strcmp(way, "fork") == 0) {
     prove_short();
     fork_for_long_calls();
