@@ -80,13 +80,17 @@ const char *pi_hidden_name(char *buffer, const char *name) {
   return buffer;
 }
 
+int pi_create(int directory, const char *name) {
+  const int flags = O_WRONLY | O_CREAT | O_EXCL;
+  int fd = open_at(directory, name, flags);
+  if (fd < 0 && errno == EEXIST && unlinkat(directory, name, 0) == 0)
+    fd = open_at(directory, name, flags);
+  return pi_given(fd);
+}
+
 int pi_create_hidden(int directory, const char *name) {
   char hidden[PI_FILE_NAME_SIZE];
-  const int flags = O_WRONLY | O_CREAT | O_EXCL;
-  int fd = open_at(directory, pi_hidden_name(hidden, name), flags);
-  if (fd < 0 && errno == EEXIST && unlinkat(directory, hidden, 0) == 0)
-    fd = open_at(directory, hidden, flags);
-  return pi_given(fd);
+  return pi_create(directory, pi_hidden_name(hidden, name));
 }
 
 static bool copy_bytes(int from, int to) {
@@ -106,7 +110,7 @@ bool pi_link_or_copy(int directory, const char *name, int new_directory, const c
   int from = open_at(directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK), to = -1;
   struct stat status;
   if (from >= 0 && fstat(from, &status) == 0 && status.st_nlink == 1)
-    to = pi_given(open_at(new_directory, new_name, O_WRONLY | O_CREAT | O_EXCL));
+    to = pi_create(new_directory, new_name);
   bool is_whole = to >= 0 && copy_bytes(from, to);
   int error_number = errno;
   if (from >= 0)

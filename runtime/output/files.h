@@ -47,7 +47,8 @@ int pi_open_or_make_subdirectory(int directory, const char *name);
 
 /* A file is written under this name until it is whole. */
 const char *pi_hidden_name(char *buffer, const char *name);
-/* Opens a new file under the hidden name, in place of anything that has it. */
+/* These open a new file in place of anything that has the name, or its hidden one. */
+int pi_create(int directory, const char *name);
 int pi_create_hidden(int directory, const char *name);
 /* Gives a file a new name in another directory, or copies it where there are no hard links. */
 bool pi_link_or_copy(int directory, const char *name, int new_directory, const char *new_name);

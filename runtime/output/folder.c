@@ -31,6 +31,11 @@ struct run_directory {
 
 static struct pi_folder results, *folders = &results;
 static struct run_directory run;
+static char run_path[RUN_PATH_SIZE];
+static struct {
+  char name[PI_FILE_NAME_SIZE]; /* empty while there is none */
+  struct pi_directory folder;
+} draft;
 /* An ancestor's that was given to a new user, who may be unable to write to the folder itself. */
 static struct run_directory haven;
 static bool is_in_haven;
@@ -112,15 +117,12 @@ static int open_haven(int folder) {
   return fd;
 }
 
-/* EBADF: the program has just closed `parent`, which says nothing about the name. */
-static int open_or_make_run_directory(int parent) {
-  int fd = *run.name ? pi_open_subdirectory(parent, run.name) : -1;
-  if (fd >= 0 || (*run.name && errno == EBADF))
-    return fd;
+/* A process that execs itself keeps its name and id, so the name may be taken. */
+static int take_run_name(int parent, int (*take)(int parent, const char *name)) {
   pi_process_label(run.name, LABEL_SIZE);
   size_t length = strlen(run.name);
-  /* A process that execs itself keeps its name and id. */
-  for (int tries = 2; (fd = pi_make_subdirectory(parent, run.name)) < 0; tries++) {
+  int result;
+  for (int tries = 2; (result = take(parent, run.name)) < 0; tries++) {
     if (errno != EEXIST || tries > MOST_NAME_TRIES) {
       if (errno != EBADF)
         *run.name = '\0';
@@ -128,7 +130,15 @@ static int open_or_make_run_directory(int parent) {
     }
     snprintf(run.name + length, sizeof run.name - length, ".%d", tries);
   }
-  return fd;
+  return result;
+}
+
+/* EBADF: the program has just closed `parent`, which says nothing about the name. */
+static int open_or_make_run_directory(int parent) {
+  int fd = *run.name ? pi_open_subdirectory(parent, run.name) : -1;
+  if (fd >= 0 || (*run.name && errno == EBADF))
+    return fd;
+  return take_run_name(parent, pi_make_subdirectory);
 }
 
 static int find_run_directory(void) {
@@ -152,7 +162,6 @@ static void format_run_path(char *path, const char *folder, const char *name) {
 }
 
 struct pi_directory pi_open_run_directory(void) {
-  static char path[RUN_PATH_SIZE];
   int kept = pi_kept_fd(&run.kept);
   struct stat status;
   if (kept >= 0 && fstat(kept, &status) == 0 && status.st_nlink == 0) { /* it was removed */
@@ -160,8 +169,42 @@ struct pi_directory pi_open_run_directory(void) {
     kept = -1;
   }
   int fd = kept >= 0 ? kept : find_run_directory();
-  format_run_path(path, results.path, "");
-  return (struct pi_directory){fd, path, kept >= 0};
+  format_run_path(run_path, results.path, "");
+  return (struct pi_directory){fd, run_path, kept >= 0};
+}
+
+struct pi_directory pi_open_draft(void) {
+  if (*run.name || *haven.name)
+    return (struct pi_directory){.fd = -1};
+  char label[LABEL_SIZE];
+  pi_process_label(label, sizeof label);
+  draft.folder = pi_open_folder(&results);
+  int fd = pi_make_subdirectory(draft.folder.fd, pi_hidden_name(draft.name, label));
+  if (fd < 0) {
+    *draft.name = '\0';
+    pi_close_directory(draft.folder);
+  }
+  snprintf(run_path, sizeof run_path, "%s/%s", results.path, label);
+  return (struct pi_directory){fd, run_path, false};
+}
+
+static int rename_draft(int folder, const char *name) {
+  int result = renameat(folder, draft.name, folder, name);
+  if (result != 0 && (errno == ENOTEMPTY || errno == ENOTDIR))
+    errno = EEXIST;
+  return result;
+}
+
+bool pi_reveal_draft(void) {
+  if (!*draft.name)
+    return true;
+  bool is_named = take_run_name(draft.folder.fd, rename_draft) == 0;
+  if (!is_named)
+    pi_report_file(draft.folder, draft.name, errno);
+  *draft.name = '\0';
+  pi_close_directory(draft.folder);
+  format_run_path(run_path, results.path, "");
+  return is_named;
 }
 
 bool pi_look_in_run_directory(const char *name, struct stat *status) {
@@ -244,5 +287,6 @@ void pi_forget_run_directory(void) {
     pi_kept_close(&run.kept);
   }
   run = (struct run_directory){0};
+  *draft.name = '\0';
   is_in_haven = false;
 }

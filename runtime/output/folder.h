@@ -29,6 +29,11 @@ void pi_folders_start(void);
 /* Either is made if it is not there. */
 struct pi_directory pi_open_folder(struct pi_folder *folder);
 struct pi_directory pi_open_run_directory(void);
+/* Makes the run directory under a hidden name, so that its files need none. The descriptor is -1,
+ * without a message, if the process has a directory already or this cannot be done. */
+struct pi_directory pi_open_draft(void);
+/* Gives a draft its name, if there is one. False after a message. */
+bool pi_reveal_draft(void);
 /* As lstat. It opens nothing, so it takes no descriptor from the program, and needs no lock. */
 bool pi_look_in_run_directory(const char *name, struct stat *status);
 void pi_close_directory(struct pi_directory directory);

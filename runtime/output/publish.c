@@ -25,6 +25,7 @@ static struct {
 } stages = {.oldest = 1};
 static struct {
   int directory, stage; /* where files are written: the same, unless there is a snapshot's own */
+  bool is_draft;
   enum pi_file_id file;
   struct pi_csv csv;
 } work = {.stage = -1, .csv.fd = -1};
@@ -121,6 +122,10 @@ static void adopt_plain_files(void) {
     link_names(adopted);
 }
 
+static const char *working_name(char *buffer, enum pi_file_id file) {
+  return work.is_draft ? pi_schemas[file].name : pi_hidden_name(buffer, pi_schemas[file].name);
+}
+
 /* Returns 0 or an error number; the file is then gone. */
 static int close_file(void) {
   char hidden[PI_FILE_NAME_SIZE];
@@ -129,21 +134,22 @@ static int close_file(void) {
     csv->error_number = errno;
   csv->fd = -1;
   if (csv->error_number)
-    unlinkat(work.stage, pi_hidden_name(hidden, pi_schemas[work.file].name), 0);
+    unlinkat(work.stage, working_name(hidden, work.file), 0);
   return csv->error_number;
 }
 
 static bool write_files(struct pi_directory directory, struct pi_writer *writer,
                         void (*write_rows)(struct pi_writer *writer, void *context)) {
   static char buffer[PI_CSV_BUFFER_SIZE];
+  char hidden[PI_FILE_NAME_SIZE];
   bool whole = true;
   writer->csv = &work.csv;
   for (work.file = 0; work.file <= PI_FILE_RUN; work.file++) {
     if (!pi_writer_has_file(writer, work.file))
       continue;
     const char *name = pi_schemas[work.file].name;
-    work.csv =
-        (struct pi_csv){pi_create_hidden(work.stage, name), .next = buffer, .buffer = buffer};
+    work.csv = (struct pi_csv){pi_create(work.stage, working_name(hidden, work.file)),
+                               .next = buffer, .buffer = buffer};
     int error_number = errno;
     if (work.csv.fd >= 0) {
       pi_write_file(writer, work.file, write_rows, &work.file);
@@ -195,7 +201,8 @@ bool pi_publish(struct pi_directory directory, const struct pi_edition *edition,
                 void (*write_rows)(struct pi_writer *writer, void *context)) {
   bool is_last = edition->is_last;
   work.directory = directory.fd;
-  mode_t earlier = kind_of(pi_schemas[PI_FILE_RUN].name);
+  work.is_draft = edition->is_draft;
+  mode_t earlier = work.is_draft ? 0 : kind_of(pi_schemas[PI_FILE_RUN].name);
   if (earlier && earlier != S_IFLNK)
     adopt_plain_files();
   bool is_staged = (earlier || !is_last) && make_stage();
@@ -211,7 +218,7 @@ bool pi_publish(struct pi_directory directory, const struct pi_edition *edition,
   bool is_kept = !edition->label || (whole && pi_history_add(directory, work.stage, writer,
                                                              edition->label, edition->elapsed_ns));
   bool is_linked = is_staged && link_to_stage(writer) && !is_last;
-  whole &= is_linked || move_into_place(directory, writer);
+  whole &= is_linked || work.is_draft || move_into_place(directory, writer);
   close_stage();
   if (whole && !is_linked && stages.oldest <= stages.newest)
     remove_links();
@@ -227,7 +234,7 @@ void pi_publish_abandon(void) {
     close(work.csv.fd);
   work.csv.fd = -1;
   for (enum pi_file_id file = 0; file <= PI_FILE_RUN; file++)
-    unlinkat(work.stage, pi_hidden_name(hidden, pi_schemas[file].name), 0);
+    unlinkat(work.stage, working_name(hidden, file), 0);
   close_stage();
   remove_unused_stages();
 }

@@ -185,10 +185,15 @@ static bool write_all(enum pi_occasion occasion) {
   if (results.snapshot.recursions.count)
     writer->has |= PI_WHEN_RECURSIVE;
   pi_lock(&guard);
-  results.directory = pi_open_run_directory();
+  if (ending)
+    results.directory = pi_open_draft();
+  results.facts.edition.is_draft = results.directory.fd >= 0;
+  if (!results.facts.edition.is_draft)
+    results.directory = pi_open_run_directory();
   pi_unlock(&guard);
   bool whole = results.directory.fd >= 0 &&
                pi_publish(results.directory, &results.facts.edition, writer, write_rows);
+  whole &= pi_reveal_draft();
   if (whole && ending && !pi_options.quiet && pi_first_time(&pi_process.said_where))
     say_where(results.directory.path);
   return whole;
@@ -204,7 +209,7 @@ static void write_with_care(void *argument) {
   struct order *order = argument;
   bool ending = order->occasion != PI_STILL_RUNNING;
   results = (struct results){.snapshot = {.arena.exhausted = give_up, .scratch.exhausted = give_up},
-                             .facts = {{ending, order->label}, order->ended},
+                             .facts = {{ending, .label = order->label}, .ended = order->ended},
                              .namer.arena = &results.snapshot.arena,
                              .directory.fd = -1};
   if (__atomic_load_n(&takes_requests, __ATOMIC_RELAXED) && !ending)
@@ -215,6 +220,7 @@ static void write_with_care(void *argument) {
     order->is_done = write_all(order->occasion);
   } else {
     pi_publish_abandon();
+    pi_reveal_draft();
     pi_warn("out of memory while writing results");
   }
   pi_close_directory(results.directory);

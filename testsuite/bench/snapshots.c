@@ -37,30 +37,22 @@ static UNMEASURED void tick(void) {
   last = now;
 }
 
-#define TEN(each, n)                                                                               \
-  each(n##0) each(n##1) each(n##2) each(n##3) each(n##4) each(n##5) each(n##6) each(n##7)          \
-      each(n##8) each(n##9)
-#define HUNDRED(each, n)                                                                           \
-  TEN(each, n##0)                                                                                  \
-  TEN(each, n##1)                                                                                  \
-  TEN(each, n##2) TEN(each, n##3) TEN(each, n##4) TEN(each, n##5) TEN(each, n##6) TEN(each, n##7)  \
-      TEN(each, n##8) TEN(each, n##9)
-#define LEAF(n)                                                                                    \
-  static __attribute__((noinline)) void leaf##n(void) {                                            \
-    tick();                                                                                        \
-  }
+/* clang-format off */
+#define TEN(each, n) each(n##0) each(n##1) each(n##2) each(n##3) each(n##4) \
+                     each(n##5) each(n##6) each(n##7) each(n##8) each(n##9)
+#define HUNDRED(each) TEN(each, 0) TEN(each, 1) TEN(each, 2) TEN(each, 3) TEN(each, 4) \
+                      TEN(each, 5) TEN(each, 6) TEN(each, 7) TEN(each, 8) TEN(each, 9)
+#define FUNCTION(name, body) static __attribute__((noinline)) void name(void) { body; }
+#define LEAF(n) FUNCTION(leaf##n, tick())
 #define LEAF_NAME(n) leaf##n,
-#define CALLER(n)                                                                                  \
-  static __attribute__((noinline)) void caller##n(void) {                                          \
-    for (int i = 0; i < WIDTH; i++)                                                                \
-      leaves[i]();                                                                                 \
-  }
+#define CALLER(n) FUNCTION(caller##n, for (int i = 0; i < WIDTH; i++) leaves[i]())
 #define CALLER_NAME(n) caller##n,
 
-HUNDRED(LEAF, 1)
-static void (*const leaves[])(void) = {HUNDRED(LEAF_NAME, 1)};
-HUNDRED(CALLER, 1)
-static void (*const callers[])(void) = {HUNDRED(CALLER_NAME, 1)};
+HUNDRED(LEAF)
+static void (*const leaves[])(void) = {HUNDRED(LEAF_NAME)};
+HUNDRED(CALLER)
+static void (*const callers[])(void) = {HUNDRED(CALLER_NAME)};
+/* clang-format on */
 
 static char names[WIDTH * WIDTH][8];
 
@@ -100,7 +92,7 @@ int main(int argc, char **argv) {
     gaps[period < 0 ? 0 : period] = longest;
   }
   qsort(gaps, PERIODS, sizeof *gaps, by_size);
-  printf("median %.1f\nlargest %.1f\n", (double)gaps[PERIODS / 2] / 1e3,
-         (double)gaps[PERIODS - 1] / 1e3);
+  long median = gaps[PERIODS / 2];
+  printf("median %.1f\nlargest %.1f\n", (double)median / 1e3, (double)gaps[PERIODS - 1] / 1e3);
   return 0;
 }

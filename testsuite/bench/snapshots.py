@@ -4,7 +4,8 @@ from harness import TIME_ONLY, Bench, run
 from tables import Cell, at_most, table
 
 LONGEST_US = 100
-WORK = {"200 functions": [], "10,000 regions": ["regions"], "200 functions, and the lock": ["lock"]}
+WORK: dict[str, list[str]] = {
+    "200 functions": [], "10,000 regions": ["regions"], "200 functions, and the lock": ["lock"]}
 
 
 def section(bench: Bench) -> None:
