@@ -177,7 +177,12 @@ void pi_restart_measuring(void) {
     return;
   PI_CHECK(pi_holds_lock() && !thread->busy);
   struct pi_frame *top = thread->top;
+  unsigned paused_regions = thread->root ? thread->root->paused_regions : 0;
   pi_thread_empty(thread);
+  if (paused_regions && pi_make_root(thread)) { /* their ends are still to come */
+    thread->root->paused_regions = paused_regions;
+    thread->began = pi_time();
+  }
   if (!top || !top->depth)
     return;
   top->deeper = NULL; /* the first write to one of these would be a page fault in a probe */
