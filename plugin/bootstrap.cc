@@ -62,6 +62,14 @@ public:
     add(build1(RETURN_EXPR, void_type_node, build2(MODIFY_EXPR, TREE_TYPE(result), result, value)));
   }
 
+  /* For one that runs once. Optimizing it would take longer than most small files do. */
+  void leave_unoptimized() {
+    gcc_options options = global_options;
+    options.x_optimize = options.x_optimize_size = options.x_optimize_debug = 0;
+    DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) =
+        build_optimization_node(&options, &global_options_set);
+  }
+
   tree finish() {
     DECL_SAVED_TREE(decl) = build3(BIND_EXPR, void_type_node, locals, body, DECL_INITIAL(decl));
     push_struct_function(decl);
@@ -367,6 +375,7 @@ tree outside_function(const char *name, tree type) {
 
 void define_constructor(tree unit) {
   function_builder function("papiinstr.start", procedure_type());
+  function.leave_unoptimized();
   DECL_STATIC_CONSTRUCTOR(function.declaration()) = 1;
   decl_init_priority_insert(function.declaration(), outermost_priority);
 
