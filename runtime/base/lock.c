@@ -14,6 +14,10 @@ enum {
   AWAITED
 };
 
+enum {
+  MOST_SPINS = 100000 /* some 30 us: less than it takes to sleep and be woken */
+};
+
 /* A seccomp filter may forbid the holder to wake us. */
 static const struct timespec longest_sleep = {.tv_nsec = 20000000};
 static const struct timespec short_sleep = {.tv_nsec = 50000};
@@ -27,16 +31,23 @@ static void show_waiting(bool waiting) {
 }
 
 static void acquire(unsigned *lock) {
-  if (__atomic_compare_exchange_n(lock, &(unsigned){FREE}, HELD, false, __ATOMIC_ACQUIRE,
-                                  __ATOMIC_RELAXED))
-    return;
+  for (unsigned spins = 0; spins < MOST_SPINS; spins++)
+    if (__atomic_load_n(lock, __ATOMIC_RELAXED) == FREE &&
+        __atomic_compare_exchange_n(lock, &(unsigned){FREE}, HELD, false, __ATOMIC_ACQUIRE,
+                                    __ATOMIC_RELAXED))
+      return;
   while (__atomic_exchange_n(lock, AWAITED, __ATOMIC_ACQUIRE) != FREE)
     syscall(SYS_futex, lock, FUTEX_WAIT_PRIVATE, AWAITED, &longest_sleep);
 }
 
-static void release(unsigned *lock) {
-  if (__atomic_exchange_n(lock, FREE, __ATOMIC_RELEASE) == AWAITED)
-    syscall(SYS_futex, lock, FUTEX_WAKE_PRIVATE, 1);
+/* True if it woke a thread. */
+static bool release(unsigned *lock) {
+  return __atomic_exchange_n(lock, FREE, __ATOMIC_RELEASE) == AWAITED &&
+         syscall(SYS_futex, lock, FUTEX_WAKE_PRIVATE, 1) > 0;
+}
+
+static void nap_while_lent(void) {
+  syscall(SYS_futex, &pi_fork_page.is_lent, FUTEX_WAIT_PRIVATE, true, &short_sleep);
 }
 
 void pi_lock(struct pi_guard *guard) {
@@ -64,7 +75,8 @@ void pi_lock_lend(void) {
   lent_depth = depth;
   depth = 0;
   __atomic_store_n(&pi_fork_page.is_lent, true, __ATOMIC_RELAXED);
-  release(&pi_fork_page.lock);
+  if (release(&pi_fork_page.lock)) /* or it would have the lock back before that thread runs */
+    nap_while_lent();
 }
 
 bool pi_lock_take_back(void) {
@@ -84,7 +96,7 @@ void pi_lock_await_lender(void) {
   while (__atomic_load_n(&pi_fork_page.is_lent, __ATOMIC_RELAXED)) {
     show_waiting(true);
     release(&pi_fork_page.lock);
-    syscall(SYS_futex, &pi_fork_page.is_lent, FUTEX_WAIT_PRIVATE, true, &short_sleep);
+    nap_while_lent();
     acquire(&pi_fork_page.lock);
     show_waiting(false);
   }

@@ -1,6 +1,7 @@
 #include "runtime/output/results.h"
 
 #include "runtime/base/identity.h"
+#include "runtime/base/kernel.h"
 #include "runtime/base/lock.h"
 #include "runtime/base/message.h"
 #include "runtime/base/options.h"
@@ -191,6 +192,8 @@ static bool write_all(enum pi_occasion occasion) {
   if (!results.facts.edition.is_draft)
     results.directory = pi_open_run_directory();
   pi_unlock(&guard);
+  if (PI_SANITIZED) /* ThreadSanitizer sees no openat, and takes a reused descriptor for a race */
+    pi_lock_take_back();
   bool whole = results.directory.fd >= 0 &&
                pi_publish(results.directory, &results.facts.edition, writer, write_rows);
   whole &= pi_reveal_draft();

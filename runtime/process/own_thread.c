@@ -1,10 +1,12 @@
 #include "runtime/process/own_thread.h"
 
+#include "common/events/fds.h"
 #include "common/request.h"
 #include "runtime/base/guard.h"
 #include "runtime/base/identity.h"
 #include "runtime/base/message.h"
 #include "runtime/base/monotonic.h"
+#include "runtime/base/open.h"
 #include "runtime/base/options.h"
 #include "runtime/base/seccomp.h"
 #include "runtime/output/results.h"
@@ -13,6 +15,7 @@
 #include "runtime/process/requests.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/stat.h>
@@ -81,11 +84,23 @@ static void *serve(void *number) {
   return NULL;
 }
 
+/* With a second thread, the kernel takes milliseconds to make room for a high descriptor, and the
+ * first snapshot would have the lock meanwhile. */
+static void grow_descriptor_table(void) {
+  int fd = pi_open_file("/", O_PATH), high = fd < 0 ? -1 : pi_high_copy(fd);
+  if (high >= 0)
+    close(high);
+  if (fd >= 0)
+    close(fd);
+}
+
 void pi_own_thread_start(void) {
   if (!takes_requests() && !pi_traces_are_on())
     return;
   struct pi_guard guard;
   pi_guard_begin(&guard);
+  if (takes_requests())
+    grow_descriptor_table();
   pthread_t thread;
   origin = origin ? origin : pi_monotonic_ns();
   __atomic_store_n(&thread_id, 0, __ATOMIC_RELAXED);

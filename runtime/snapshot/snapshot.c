@@ -8,6 +8,12 @@
 #include "runtime/snapshot/lines.h"
 #include "runtime/snapshot/thread_rows.h"
 
+#include <string.h>
+
+enum {
+  SITES_AT_ONCE = 256 /* that are read before others get a chance at the lock */
+};
+
 /* One copy of a unit's inline counters. */
 struct counts {
   const struct pi_unit_record *unit;
@@ -20,6 +26,7 @@ struct taker {
   struct pi_snapshot *snapshot;
   enum pi_snapshot_kind kind;
   struct counts *counts, **counts_end;
+  struct pi_table unmeasured;
   uint64_t time;
   bool is_other; /* the thread in hand is alive, and not the writer */
 };
@@ -90,6 +97,20 @@ static struct pi_thread_copy *copy_running_thread(struct taker *taker, struct pi
   return copy;
 }
 
+/* Another thread's name is in /proc, which is too slow to read with the lock. */
+static void refresh_name(const struct taker *taker, struct pi_thread *thread) {
+  if (!taker->is_other) {
+    pi_thread_refresh_name(thread);
+    return;
+  }
+  struct pi_thread stand_in = {.id = thread->id};
+  lend_lock(taker);
+  pi_thread_refresh_name(&stand_in);
+  pi_lock_take_back();
+  if (*stand_in.name && !thread->ended && thread->id == stand_in.id)
+    memcpy(thread->name, stand_in.name, sizeof thread->name);
+}
+
 static void copy_threads(struct taker *taker) {
   struct pi_snapshot *snapshot = taker->snapshot;
   struct pi_thread_copy **link = &snapshot->threads;
@@ -97,7 +118,7 @@ static void copy_threads(struct taker *taker) {
     pi_hold_threads();
   for (struct pi_thread *thread = pi_threads; thread; thread = thread->next) {
     taker->is_other = !thread->ended && thread != pi_self;
-    pi_thread_refresh_name(thread);
+    refresh_name(taker, thread);
     lend_lock(taker);
     *link =
         (taker->kind == PI_LAST_SNAPSHOT ? copy_held_thread : copy_running_thread)(taker, thread);
@@ -120,11 +141,35 @@ static void read_counts_of_no_thread(struct taker *taker) {
   pi_copy_pieces(&snapshot->pieces, &snapshot->arena, &pi_stray_sums.pieces);
 }
 
-static void add_unmeasured_calls(struct pi_snapshot *snapshot, const struct pi_untimed *untimed,
-                                 const struct pi_site *newest) {
-  for (const struct pi_site *site = newest; site; site = site->older) {
+/* Owner: the site. */
+struct unmeasured {
+  struct pi_entry entry;
+  uint64_t calls;
+};
+
+/* They are in the sites' slots, which go when a unit is unloaded. */
+static void read_unmeasured_calls(struct taker *taker) {
+  size_t count = 0;
+  for (const struct pi_site *site = pi_sites.newest; site; site = site->older) {
     uint64_t calls = site->off ? 0 : pi_site_unmeasured_calls(site);
-    if (!calls || pi_has_counted_calls(untimed, site))
+    if (calls) {
+      struct unmeasured *row =
+          pi_table_get(&taker->unmeasured, &taker->snapshot->arena, site, 0, sizeof *row);
+      row->calls = calls;
+    }
+    if (++count % SITES_AT_ONCE == 0) {
+      lend_lock(taker);
+      pi_lock_take_back();
+    }
+  }
+}
+
+static void add_unmeasured_calls(const struct taker *taker, const struct pi_untimed *untimed) {
+  struct pi_snapshot *snapshot = taker->snapshot;
+  PI_FOR_EACH(const struct unmeasured, row, &taker->unmeasured) {
+    const struct pi_site *site = row->entry.owner;
+    uint64_t calls = row->calls;
+    if (pi_has_counted_calls(untimed, site))
       continue;
     pi_site_row(&snapshot->sites, &snapshot->arena, site, NULL)->sums.calls += calls;
     if (pi_is_counted_only(untimed, site->function))
@@ -149,11 +194,12 @@ uint64_t pi_snapshot_take(struct pi_snapshot *snapshot, enum pi_snapshot_kind ki
       snapshot->values = snapshot->recursions = (struct pi_table)PI_EMPTY_TABLE;
   snapshot->unseen_percent = -1;
   snapshot->inline_sums = (struct pi_inline_sums)PI_EMPTY_INLINE_SUMS;
-  struct taker taker = {snapshot, kind, .counts_end = &taker.counts, .time = pi_time()};
+  struct taker taker = {snapshot, kind, .counts_end = &taker.counts, .unmeasured = PI_EMPTY_TABLE,
+                        .time = pi_time()};
   copy_threads(&taker);
   read_counts_of_no_thread(&taker);
   pi_add_lines(snapshot);
-  const struct pi_site *newest = pi_sites.newest;
+  read_unmeasured_calls(&taker);
   lend_lock(&taker);
   struct pi_untimed untimed = PI_NOTHING_UNTIMED;
   for (const struct counts *each = taker.counts; each; each = each->next) {
@@ -170,7 +216,7 @@ uint64_t pi_snapshot_take(struct pi_snapshot *snapshot, enum pi_snapshot_kind ki
     add_probe_time(snapshot, copy);
   }
   snapshot->probes_cure = pi_cure_for_probes(snapshot->threads);
-  add_unmeasured_calls(snapshot, &untimed, newest);
+  add_unmeasured_calls(&taker, &untimed);
   pi_finish_rows(snapshot);
   return taker.time;
 }

@@ -71,8 +71,10 @@ static UNMEASURED void take_functions(void) {
 }
 
 static UNMEASURED void take_lock(void) {
-  take_functions();
-  papiinstr_resume();
+  for (int i = 0; i < WIDTH; i++) {
+    callers[i]();
+    papiinstr_resume(); /* which does nothing else */
+  }
 }
 
 static UNMEASURED int by_size(const void *one, const void *other) {
