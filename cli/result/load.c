@@ -36,10 +36,9 @@ static struct result *read_alone(const char *directory, unsigned parts) {
   return one.result;
 }
 
-/* Each snapshot lists the slowest since the one before. */
 static void gather_slow_calls(struct result *result, const struct span *span) {
+  read_slow_calls(result, span);
   for (const struct moment *moment = span->from + 1; moment <= span->to; moment++) {
-    read_slow_calls(result, moment->directory, span->from->wall_ns);
     if (moment->number > moment[-1].number + 1)
       result_add_note(result, "snapshots in between were thinned out, and with them any slowest "
                               "calls that are not among those of the whole run");

@@ -23,8 +23,11 @@ struct reader {
   int time; /* the measure's index */
   enum pi_file_id file;
   struct columns columns;
-  int64_t after_ns;  /* for read_slow_calls */
   GArray *callpaths; /* of struct unlinked */
+  /* For read_slow_calls. */
+  GHashTable *ended_before;
+  int64_t from_ns;
+  bool is_before;
 };
 
 /* Rows of callpaths.csv are linked after the last is read, since a user may sort them. */
@@ -220,6 +223,8 @@ static bool has_slow_call(const struct function *function, const struct pi_slow_
   return false;
 }
 
+/* A call's end cannot be told from its row, as its time leaves out the probes' and the snapshots'.
+ * But one that had ended by a snapshot is among that one's, if any later one has it. */
 static void read_slow_call(const struct sheet *sheet, void *context) {
   struct reader *reader = context;
   struct result *result = reader->sum->result;
@@ -227,22 +232,33 @@ static void read_slow_call(const struct sheet *sheet, void *context) {
   const struct pi_subject *subject = &reader->columns.subject;
   struct function *function = store_find_function(result, subject->symbol, subject->file);
   struct pi_slow_call_cells *call = reader->columns.cells;
-  int64_t time_ns = cost_value(&call->cost, reader->time, INCLUSIVE);
   int ticks = result_measure(result, pi_time_measures[PI_REAL_CYCLES]);
-  if (function && function->processes && cost_has_figures(&function->cost) &&
-      value_sum(call->timestamp_ns, time_ns) > reader->after_ns &&
-      !has_slow_call(function, call, ticks))
+  if (!function || !function->processes || !cost_has_figures(&function->cost))
+    return;
+  g_autofree char *key = g_strdup_printf("%u %" G_GINT64_FORMAT " %s", function->index,
+                                         cost_value(&call->cost, ticks, INCLUSIVE), call->thread);
+  if (reader->is_before)
+    g_hash_table_add(reader->ended_before, g_steal_pointer(&key));
+  else if ((call->timestamp_ns > reader->from_ns ||
+            !g_hash_table_contains(reader->ended_before, key)) &&
+           !has_slow_call(function, call, ticks))
     sum_add(reader->sum, &(struct row){PI_FILE_SLOWEST, function, NULL, call});
 }
 
-void read_slow_calls(struct result *result, const char *directory, int64_t after_ns) {
+void read_slow_calls(struct result *result, const struct span *span) {
+  g_autoptr(GHashTable) ended_before = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   struct reader reader = {&(struct sum){.result = result}, .facts = result, .file = PI_FILE_SLOWEST,
-                          .after_ns = after_ns};
-  g_autofree char *path = g_build_filename(directory, pi_schemas[PI_FILE_SLOWEST].name, NULL);
-  FILE *file = fopen(path, "re");
-  if (file)
-    sheet_read(path,
-               &(struct sheet_handler){
-                   .header = read_header, .row = read_slow_call, .context = &reader, .file = file});
+                          .ended_before = ended_before, .from_ns = span->from->wall_ns};
+  for (const struct moment *moment = span->from; moment <= span->to; moment++) {
+    g_autofree char *path =
+        g_build_filename(moment->directory, pi_schemas[PI_FILE_SLOWEST].name, NULL);
+    FILE *file = fopen(path, "re");
+    reader.is_before = moment == span->from;
+    if (file)
+      sheet_read(path, &(struct sheet_handler){.header = read_header,
+                                               .row = read_slow_call,
+                                               .context = &reader,
+                                               .file = file});
+  }
   columns_clear(&reader.columns);
 }

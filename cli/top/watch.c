@@ -9,17 +9,23 @@
 #define SILENT_NS                                                                                  \
   INT64_C(5000000000) /* besides three intervals; after it a process counts as gone */
 
-static bool is_alive(const struct running *process) {
-  int64_t silent_ns = g_get_real_time() * 1000 - process->written_ns;
-  return process->interval_ns > 0 && (process->presence == PROCESS_HERE ||
-                                      silent_ns / 3 < process->interval_ns + SILENT_NS / 3);
+/* One that cannot be seen has to show that it lives by writing. */
+static bool is_alive(struct watch *watch, const struct running *process) {
+  int64_t now_ns = g_get_real_time() * 1000;
+  if (process->presence == PROCESS_HERE)
+    watch->last_seen_ns = now_ns + watch->poll_ms * INT64_C(2000000);
+  return process->interval_ns > 0 &&
+         (process->presence == PROCESS_HERE ||
+          ((process->presence == PROCESS_ELSEWHERE || process->written_ns > watch->last_seen_ns) &&
+           (now_ns - process->written_ns) / 3 < process->interval_ns + SILENT_NS / 3));
 }
 
 void watch_start(struct watch *watch) {
+  watch->last_seen_ns = g_get_real_time() * 1000;
   g_autoptr(GPtrArray) processes = running_await(&watch->search);
   const struct running *example = NULL;
   for (unsigned i = 0; i < processes->len && !example; i++)
-    example = is_alive(processes->pdata[i]) ? processes->pdata[i] : NULL;
+    example = is_alive(watch, processes->pdata[i]) ? processes->pdata[i] : NULL;
   const struct running *first = processes->pdata[0];
   if (!example && first->interval_ns <= 0 && first->presence != PROCESS_SEEMS_GONE)
     die("process %" G_GINT64_FORMAT " has no interval to show; start it with PAPIINSTR_INTERVAL=1",
@@ -123,7 +129,7 @@ static bool advance(struct watch *watch, const GPtrArray *alive) {
 bool watch_poll(struct watch *watch) {
   g_autoptr(GPtrArray) alive = running_find(&watch->search);
   for (unsigned i = alive->len; i-- > 0;)
-    if (!is_alive(alive->pdata[i]))
+    if (!is_alive(watch, alive->pdata[i]))
       g_ptr_array_remove_index(alive, i);
   watch->has_ended = alive->len == 0;
   return is_due(watch, alive) && advance(watch, alive);

@@ -10,6 +10,7 @@ struct watch {
   GHashTable *shown;      /* from a directory to the time of day up to which it has been */
   int64_t first_ready_us; /* when some processes had a new interval and others not yet; or 0 */
   int poll_ms;            /* how often to ask */
+  int64_t last_seen_ns;   /* a process that seems gone may have written its files up to then */
   bool has_ended;
 
   /* The last interval. */

@@ -1,5 +1,6 @@
 #include "runtime/snapshot/snapshot.h"
 
+#include "runtime/base/kernel.h"
 #include "runtime/base/lock.h"
 #include "runtime/base/options.h"
 #include "runtime/record/hold.h"
@@ -97,9 +98,10 @@ static struct pi_thread_copy *copy_running_thread(struct taker *taker, struct pi
   return copy;
 }
 
-/* Another thread's name is in /proc, which is too slow to read with the lock. */
+/* Another thread's name is in /proc, which is too slow to read with the lock. But ThreadSanitizer
+ * takes a descriptor that is reused without it for a race. */
 static void refresh_name(const struct taker *taker, struct pi_thread *thread) {
-  if (!taker->is_other) {
+  if (!taker->is_other || PI_SANITIZED) {
     pi_thread_refresh_name(thread);
     return;
   }

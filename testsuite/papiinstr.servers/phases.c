@@ -5,6 +5,7 @@
  *   nap=MILLISECONDS    one call of nap()
  *   label=TEXT          a snapshot
  *   steps=COUNT,TEXT    so many times: one call of work(), and a snapshot
+ *   inside=TEXT         a snapshot inside a region
  *   thread              the next step runs on a thread of its own
  *   fork                the rest, up to `join`, runs in a child
  *   setuid */
@@ -46,6 +47,12 @@ static void *take_step(void *argument) {
     nap(number);
   else if (strncmp(step, "label=", 6) == 0)
     papiinstr_snapshot(value);
+  if (strncmp(step, "inside=", 7) == 0) {
+    papiinstr_begin("inside");
+    other();
+    papiinstr_snapshot(value);
+    papiinstr_end("inside");
+  }
   for (int i = 0; i < number && strncmp(step, "other=", 6) == 0; i++)
     other();
   for (int i = 0; i < number && strncmp(step, "steps=", 6) == 0; i++) {
