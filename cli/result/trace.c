@@ -2,6 +2,7 @@
 
 #include "cli/base/message.h"
 #include "cli/result/columns.h"
+#include "cli/result/facts.h"
 #include "cli/result/window.h"
 
 #include <dirent.h>
@@ -70,6 +71,28 @@ static void read_row(const struct sheet *sheet, void *context) {
   reader->visit(&call, reader->context);
 }
 
+static bool was_running(const char *directory) {
+  struct result *facts = facts_read(directory);
+  bool is_running = strcmp(result_fact(facts, "ended"), "running") == 0;
+  result_free(facts);
+  return is_running;
+}
+
+/* A process that runs rewrites the end of its trace, and one that was killed may have stopped in
+ * mid-row. So such a file is read at once, up to its last whole row. */
+static void read_growing(const char *path, struct sheet_handler handler) {
+  g_autofree char *text = NULL;
+  g_autoptr(GError) error = NULL;
+  size_t size;
+  if (!g_file_get_contents(path, &text, &size, &error))
+    die("%s", error->message);
+  const char *last = memrchr(text, '\n', size);
+  if (!last)
+    return;
+  handler.file = fmemopen(text, (size_t)(last + 1 - text), "r");
+  sheet_read(path, &handler);
+}
+
 void trace_read(const char *directory, const struct result *result,
                 void (*visit)(const struct trace_call *call, void *context), void *context) {
   g_autoptr(GPtrArray) threads = traced_threads(directory);
@@ -82,13 +105,17 @@ void trace_read(const char *directory, const struct result *result,
                           .from_ns = span && span->from->directory ? span->from->wall_ns : 0,
                           .to_ns = span && span->to->number ? span->to->wall_ns : INT64_MAX,
                           .values = values};
+  bool is_growing = was_running(directory);
   for (unsigned i = 0; i < threads->len; i++) {
     reader.thread = threads->pdata[i];
     g_autofree char *name = g_strconcat(PREFIX, reader.thread, SUFFIX, NULL);
     g_autofree char *path = g_build_filename(directory, name, NULL);
-    sheet_read(path,
-               &(struct sheet_handler){
-                   .header = read_header, .row = read_row, .context = &reader, .activity = name});
+    struct sheet_handler handler = {
+        .header = read_header, .row = read_row, .context = &reader, .activity = name};
+    if (is_growing)
+      read_growing(path, handler);
+    else
+      sheet_read(path, &handler);
   }
   columns_clear(&reader.columns);
   progress_clear();

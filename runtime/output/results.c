@@ -147,6 +147,8 @@ static bool write_all(enum pi_occasion occasion) {
     if (!pi_process.forked)
       pi_report_pointer_calls();
     pi_traces_publish(&results.snapshot, occasion == PI_KILLED);
+  } else {
+    pi_traces_show_slow_calls(&results.snapshot);
   }
   struct pi_guard guard;
   pi_lock(&guard);

@@ -48,12 +48,23 @@ static uint64_t room(const struct pi_trace_file *file) {
   return file->format->most_rows ? file->format->most_rows - file->written.rows : UINT64_MAX;
 }
 
+/* Whatever lies past the rows that count. */
+static bool cut_off(struct pi_trace_file *file) {
+  off_t size = (off_t)file->written.bytes;
+  file->has_preview = false;
+  return ftruncate(file->kept.fd, size) == 0 && lseek(file->kept.fd, size, SEEK_SET) >= 0;
+}
+
 bool pi_trace_file_write(struct pi_trace_file *file, const struct pi_batch *batch, char *buffer) {
   if (file->has_failed || file->done == batch->count)
     return true;
   struct pi_csv csv = {pi_kept_fd(&file->kept), .next = buffer, .buffer = buffer};
   if (csv.fd < 0 || file->error_number || !room(file))
     return false;
+  if (file->has_preview && !cut_off(file)) {
+    file->error_number = errno;
+    return false;
+  }
   size_t count = batch->count - file->done < room(file) ? batch->count - file->done : room(file);
   write_rows(file, &csv, batch, file->done + count);
   if ((file->error_number = csv.error_number))
@@ -64,7 +75,6 @@ bool pi_trace_file_write(struct pi_trace_file *file, const struct pi_batch *batc
   return file->done == batch->count;
 }
 
-/* Whatever lies past the rows that count is cut off. */
 static bool open_file(struct pi_trace_file *file, int directory, const char *name,
                       const char *present_name) {
   int fd = file->exists ? pi_reopen(directory, present_name, &file->kept)
@@ -72,11 +82,9 @@ static bool open_file(struct pi_trace_file *file, int directory, const char *nam
   if (fd < 0)
     return false;
   pi_keep(&file->kept, fd);
-  off_t size = (off_t)file->written.bytes;
   bool is_new = !file->exists;
   file->exists = true;
-  return is_new ||
-         (ftruncate(file->kept.fd, size) == 0 && lseek(file->kept.fd, size, SEEK_SET) >= 0);
+  return is_new || cut_off(file);
 }
 
 static bool give_name(struct pi_trace_file *file, int directory, const char *name,
@@ -140,4 +148,17 @@ void pi_trace_file_publish(struct pi_trace_file *file, const struct pi_batch *op
     attend(file, true, false);
   if (!is_final)
     file->written = settled;
+}
+
+void pi_trace_file_preview(struct pi_trace_file *file, const struct pi_batch *calls, char *buffer) {
+  if (file->format->most_rows)
+    return;
+  struct pi_trace_extent settled = file->written;
+  while (!pi_trace_file_write(file, calls, buffer))
+    pi_trace_file_prepare(file);
+  file->done = 0;
+  if (file->written.bytes && !file->is_published && !file->has_failed)
+    attend(file, true, true);
+  file->has_preview |= file->written.bytes > settled.bytes;
+  file->written = settled;
 }

@@ -37,6 +37,7 @@ struct pi_trace_file {
   size_t done; /* calls of the batch in hand that it has */
   int error_number;
   bool exists, is_published, has_failed, has_open_calls;
+  bool has_preview; /* rows past `written`, which the next write cuts off */
 };
 
 /* Calls on their way to the files. */
@@ -57,5 +58,8 @@ void pi_trace_file_prepare(struct pi_trace_file *file);
  * a failed exec, their rows are taken back where the format allows. */
 void pi_trace_file_publish(struct pi_trace_file *file, const struct pi_batch *open_calls,
                            char *buffer);
+/* Shows calls that a later batch will bring again, and gives the file its real name, if the format
+ * lets rows be taken back. The file stays open, as the process may lose the right to open it. */
+void pi_trace_file_preview(struct pi_trace_file *file, const struct pi_batch *calls, char *buffer);
 
 #endif

@@ -4,6 +4,7 @@
 #include "runtime/base/lock.h"
 #include "runtime/base/monotonic.h"
 #include "runtime/base/own_stack.h"
+#include "runtime/record/hold.h"
 #include "runtime/record/recent_calls.h"
 
 #include <errno.h>
@@ -234,11 +235,41 @@ static size_t write_recent_calls(struct pi_trace *trace, struct pi_batch *batch,
   return count;
 }
 
+static void drain_until(struct pi_ring *ring, unsigned filled) {
+  for (; ring->drained != filled; STORE(ring->drained, ring->drained + 1))
+    write_with_care(ring, &ring->batches[ring->drained % ring->size]);
+}
+
+/* The thread is held only to copy what is marked in its ring. Those calls are a preview, since a
+ * slow call that is still open may yet mark others between them. The calls in its buffer stay as
+ * they are for as long as we have the turn, and it goes on after them. */
+static void show_slow_calls(struct pi_thread *thread, char *room) {
+  struct pi_trace *trace = thread->trace;
+  struct pi_ring *ring = trace->ring;
+  if (pi_hold_thread(thread)) {
+    pi_release_thread(thread);
+    return;
+  }
+  take_turn(ring);
+  unsigned filled = LOAD(ring->filled);
+  char *rest = trace->next;
+  struct pi_batch batch = take_calls(thread);
+  trace->next = trace->start = rest;
+  struct pi_calls marked = pi_copy_marked_calls(trace, room);
+  pi_release_thread(thread);
+  drain_until(ring, filled);
+  write_with_care(ring, &batch);
+  batch.calls = marked.first;
+  batch.count = marked.count;
+  for (unsigned i = 0; i < format_count; i++)
+    pi_trace_file_preview(&ring->files[i], &batch, text_buffer(ring));
+  end_turn(ring);
+}
+
 static void publish(struct pi_thread *thread, const char *open_calls, size_t open_call_count) {
   struct pi_ring *ring = thread->trace->ring;
   take_turn(ring);
-  for (; waiting(ring); STORE(ring->drained, ring->drained + 1))
-    write_with_care(ring, &ring->batches[ring->drained % ring->size]);
+  drain_until(ring, LOAD(ring->filled));
   struct pi_batch batch = take_calls(thread);
   write_with_care(ring, &batch);
   if (thread->trace->recent)
@@ -330,6 +361,21 @@ void pi_traces_publish(const struct pi_snapshot *snapshot, bool is_dying) {
     if (ring_of(copy->thread))
       publish(copy->thread, copy->open_calls, copy->open_call_count);
   dying_until = is_dying ? pi_monotonic_ns() + ENDING_NS : 0;
+}
+
+void pi_traces_show_slow_calls(const struct pi_snapshot *snapshot) {
+  struct pi_arena arena = {0};
+  char *room = NULL;
+  for (const struct pi_thread_copy *copy = snapshot->threads; copy && pi_traces_slow_calls();
+       copy = copy->next) {
+    struct pi_guard guard;
+    pi_lock(&guard);
+    if (ring_of(copy->thread) && pi_has_new_slow_calls(copy->thread->trace) &&
+        (room || (room = pi_alloc_touched(&arena, pi_recent_calls_size()))))
+      show_slow_calls(copy->thread, room);
+    pi_unlock(&guard);
+  }
+  pi_arena_release(&arena);
 }
 
 void pi_traces_give(void) {

@@ -20,6 +20,8 @@ void pi_traces_interrupt(void);
 
 /* For a process that is about to end, with its threads held. `is_dying`: of a signal. */
 void pi_traces_publish(const struct pi_snapshot *snapshot, bool is_dying);
+/* For a process that goes on: under PAPIINSTR_TRACE_ABOVE, brings its traces up to date. */
+void pi_traces_show_slow_calls(const struct pi_snapshot *snapshot);
 /* After pi_folder_hold: the new user has to be able to go on with the files. */
 void pi_traces_give(void);
 /* In a forked child, while it still lists its parent's threads. */

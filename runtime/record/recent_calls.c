@@ -25,17 +25,22 @@ struct pi_recent_calls {
   uint64_t marked_first, marked_end; /* the last slow call's, which the next need not go through */
   uint64_t lost_until;               /* when the last call that was written over unmarked began */
   const struct pi_site *cut_short;   /* the last site that was said to be */
+  bool has_news;                     /* for the trace, since the marked calls were last copied */
 };
 
 static size_t half_size(void) {
   return (CALLS_IN_A_HALF + SPARE_CALLS) * pi_traced_call_size();
 }
 
+size_t pi_recent_calls_size(void) {
+  return PI_RING_HALVES * half_size();
+}
+
 struct pi_trace *pi_open_inlet(struct pi_trace *trace) {
   if (!pi_traces_slow_calls() || !trace->ring)
     return trace;
   struct pi_recent_calls *recent =
-      pi_alloc_touched(&trace->arena, sizeof *recent + PI_RING_HALVES * half_size());
+      pi_alloc_touched(&trace->arena, sizeof *recent + pi_recent_calls_size());
   if (!recent)
     return NULL;
   recent->older.start = (char *)(recent + 1);
@@ -72,6 +77,7 @@ void pi_keep_calls_since(struct pi_trace *trace, uint64_t began, const struct pi
   }
   recent->marked_first = number;
   recent->marked_end = end;
+  __atomic_store_n(&recent->has_news, true, __ATOMIC_RELAXED);
   if (recent->lost_until >= began && recent->cut_short != site) {
     recent->cut_short = site;
     pi_note("a slow call of %s had more than %d calls inside it; the trace has the last ones, and "
@@ -119,4 +125,28 @@ void pi_empty_inlet(struct pi_thread *thread, struct pi_trace *trace) {
     if (trace->next >= trace->end)
       pi_trace_flush(thread, trace, false);
   }
+  if (calls.count)
+    __atomic_store_n(&trace->recent->has_news, true, __ATOMIC_RELAXED);
+}
+
+bool pi_has_new_slow_calls(const struct pi_trace *trace) {
+  return trace->recent && __atomic_load_n(&trace->recent->has_news, __ATOMIC_RELAXED);
+}
+
+static size_t copy_marked(const struct half *half, size_t count, const struct half *to, size_t at) {
+  for (size_t i = 0; half->has_marks && i < count; i++) {
+    if (!(call_in(half, i)->depth & MARK))
+      continue;
+    memcpy(call_in(to, at), call_in(half, i), pi_traced_call_size());
+    call_in(to, at++)->depth &= ~MARK;
+  }
+  return at;
+}
+
+struct pi_calls pi_copy_marked_calls(struct pi_trace *trace, char *room) {
+  struct pi_recent_calls *recent = trace->recent;
+  struct half copy = {.start = room};
+  size_t count = copy_marked(&recent->older, recent->older.count, &copy, 0);
+  __atomic_store_n(&recent->has_news, false, __ATOMIC_RELAXED);
+  return (struct pi_calls){room, copy_marked(&recent->newer, newer_count(recent), &copy, count)};
 }

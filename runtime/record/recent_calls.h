@@ -25,4 +25,10 @@ void pi_keep_calls_since(struct pi_trace *trace, uint64_t began, const struct pi
 /* Empties the older half, which probes fill next. Its marked calls last until they do. */
 struct pi_calls pi_take_older_calls(struct pi_trace *trace);
 
+/* Whether calls were marked, or went on to the trace, since the last copy. Any thread may ask. */
+bool pi_has_new_slow_calls(const struct pi_trace *trace);
+/* Of a thread that is held; they stay in the ring. `room` has pi_recent_calls_size() bytes. */
+struct pi_calls pi_copy_marked_calls(struct pi_trace *trace, char *room);
+size_t pi_recent_calls_size(void);
+
 #endif

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -110,6 +111,16 @@ static void serve_in_a_crowd(void) {
     request(0, 0, i % 20 ? 0 : YIELDS);
 }
 
+/* Slow requests are far enough apart to leave the ring, but for the last. */
+static void serve_and_wait(void) {
+  serve(NULL);
+  request(2, 4, 4);
+  puts("served");
+  fflush(stdout);
+  getchar();
+  request(2, 5, 5);
+}
+
 static void on_thread(void *(*work)(void *)) {
   pthread_t thread;
   pthread_create(&thread, NULL, work, NULL);
@@ -124,6 +135,8 @@ int main(int count, char **arguments) {
     serve(NULL);
   if (!strcmp(what, "serve-on-thread"))
     on_thread(serve);
+  if (!strcmp(what, "serve-and-wait"))
+    serve_and_wait();
   if (!strcmp(what, "crowded"))
     serve_in_a_crowd();
   if (!strcmp(what, "long"))
