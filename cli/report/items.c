@@ -42,15 +42,27 @@ static bool shows_of_values(const struct listing *listing, const struct metric *
   return metric->shown && strcmp(total, CPU_TIME) != 0;
 }
 
+/* The two figures are rounded apart, hence the margin. */
+static bool any_exceeds_its_function(const struct listing *listing) {
+  int time = result_measure(listing->result, pi_time_measures[PI_TIME_NS]);
+  for (unsigned i = 0; i < listing->lines->len; i++) {
+    const struct value *value = g_array_index(listing->lines, struct line, i).item;
+    int64_t whole = cost_value(&value->function->cost, time, INCLUSIVE);
+    if (whole != MISSING && cost_value(&value->cost, time, INCLUSIVE) > whole + whole / 100 + 1)
+      return true;
+  }
+  return false;
+}
+
 bool view_values(const struct result *result, const struct report_options *options) {
-  static const struct listing_kind kind = {.title = "Values",
-                                           .inclusive = true,
-                                           .by_wall_clock = true,
-                                           .of_calls = true,
-                                           .shows = shows_of_values,
-                                           .detail_heading = "value",
-                                           .detail_need = NEED_ALWAYS,
-                                           .detail = value_detail};
+  struct listing_kind kind = {.title = "Values",
+                              .inclusive = true,
+                              .by_wall_clock = true,
+                              .of_calls = true,
+                              .shows = shows_of_values,
+                              .detail_heading = "value",
+                              .detail_need = NEED_ALWAYS,
+                              .detail = value_detail};
   struct listing listing = listing_new(result, options, &kind);
   for (unsigned i = 0; i < result->values->len; i++) {
     const struct value *value = result->values->pdata[i];
@@ -59,5 +71,8 @@ bool view_values(const struct result *result, const struct report_options *optio
   }
   listing_keep_top(&listing);
   listing_group(&listing);
+  if (any_exceeds_its_function(&listing))
+    kind.legend = "A value's total can exceed its function's: it adds up whole calls, also "
+                  "recursive ones and those that began before a window.";
   return listing_finish(&listing, "");
 }
