@@ -73,7 +73,8 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
   const char *name = plugin_info->base_name;
   static struct plugin_info about = {
       PAPIINSTR_VERSION, "arguments: filter=FILE match=RULE profile=function,loop,node,edge,path "
-                         "loop-depth=N loops=collapse measure=every items=return|argN by=return|argN count-only simulate explain"};
+                         "loop-depth=N loops=collapse measure=every items=return|argN "
+                         "by=return|argN count-only simulate explain"};
   register_callback(name, PLUGIN_INFO, nullptr, &about);
   insert_pass(name, make_lowering_pass(), "optimized");
   insert_pass(name, make_frame_pass(), "optimized");

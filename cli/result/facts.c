@@ -4,7 +4,9 @@
 #include "cli/result/columns.h"
 
 #include <math.h>
+#include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum pi_fact_id facts_identify(const char *key) {
   enum pi_fact_id fact = 0;
@@ -96,7 +98,12 @@ struct result *facts_read_file(const char *path, FILE *file) {
 
 struct result *facts_read(const char *directory) {
   g_autofree char *path = g_build_filename(directory, pi_schemas[PI_FILE_RUN].name, NULL);
-  return facts_read_file(path, NULL);
+  FILE *file;
+  struct stat name;
+  for (int tries = 0; !(file = fopen(path, "re")) && errno == ENOENT && tries < MOST_TRIES; tries++)
+    if (lstat(path, &name) != 0)
+      break;
+  return facts_read_file(path, file);
 }
 
 static char *list_union(const char *first, const char *second) {

@@ -11,19 +11,21 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* When `directory` got `name`, in nanoseconds; MISSING if it has no such file. */
-static int64_t written_at(const char *directory, const char *name) {
-  g_autofree char *path = g_build_filename(directory, name, NULL);
+/* When `directory` got its run.csv, in nanoseconds; MISSING if it has none. */
+static int64_t written_at(const char *directory) {
+  g_autofree char *path = g_build_filename(directory, "run.csv", NULL);
   struct stat status;
-  if (stat(path, &status) != 0)
-    return MISSING;
+  for (int tries = 0; stat(path, &status) != 0; tries++)
+    if (tries == MOST_TRIES || lstat(path, &status) != 0)
+      return MISSING;
   return MAX(status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec, 0);
 }
 
 static bool is_result(const char *directory, bool is_quiet) {
-  if (written_at(directory, "run.csv") != MISSING)
+  if (written_at(directory) != MISSING)
     return true;
-  if (!is_quiet && written_at(directory, "functions.csv") != MISSING)
+  g_autofree char *functions = g_build_filename(directory, "functions.csv", NULL);
+  if (!is_quiet && g_file_test(functions, G_FILE_TEST_EXISTS))
     say("%s has no run.csv, so it is unfinished and is left out", directory);
   return false;
 }
@@ -122,7 +124,7 @@ static const char *written_last(const GPtrArray *found) {
   const char *newest = NULL;
   int64_t newest_time = MISSING;
   for (unsigned i = 0; i < found->len; i++) {
-    int64_t time = written_at(found->pdata[i], "run.csv");
+    int64_t time = written_at(found->pdata[i]);
     if (time >= newest_time) {
       newest = found->pdata[i];
       newest_time = time;

@@ -11,7 +11,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define MOST_TRIES 1000
 #define SAME_CALL_NS 1000000000
 
 struct reader {

@@ -222,9 +222,9 @@ void pi_calibrate_calls(void) {
   fix_sampling(call, true);
   shorten_costly_rounds();
   pi_measuring.call_cost = costs.call = pair_cost(call, result);
-  if (pi_options.raw)
-    return;
-  if (pi_options.sample) {
+  if (pi_options.raw) { /* the runtime's occasional work is still taken off */
+    costs.call = (struct pi_pair_cost){0};
+  } else if (pi_options.sample) {
     fix_sampling(call, false);
     whole_cost(call, costs.skipped);
   }

@@ -34,6 +34,7 @@ struct pi_thread_site {
   /* Since the last snapshot, and before. The writer sets `was_copied` and zeroes the durations'
    * span, and the next call then moves the first list into the second. */
   struct pi_slowest slowest, *slowest_before;
+  uint64_t slowest_floor; /* the shortest duration that the first list takes, but for preemption */
   bool was_copied;
   unsigned value_count;
   /* The rest is for measure=auto. */

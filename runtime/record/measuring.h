@@ -36,7 +36,7 @@ struct pi_measuring {
   bool timeless;        /* simulated, and with no trace: nothing that is written needs the clock */
   bool starting;        /* a child that inherits this finds PAPI and the costs half set up */
   const struct pi_event_plan *plan;
-  struct pi_costs costs;         /* what the probes subtract: zero under PAPIINSTR_RAW */
+  struct pi_costs costs;         /* what is subtracted; only `overhead` under PAPIINSTR_RAW */
   struct pi_pair_cost call_cost; /* as calibrated, whether subtracted or not */
 };
 

@@ -66,11 +66,7 @@ bool pi_may_be_outdone(const struct pi_slow_call *call) {
   return call->elapsed[0] < short_time(pi_callpath_site(call->callpath));
 }
 
-uint64_t pi_slowest_floor(const struct pi_thread_site *here) {
-  if (pi_measuring.timeless)
-    return UINT64_MAX;
-  if (here->was_copied)
-    return 0;
+static uint64_t find_floor(const struct pi_thread_site *here) {
   struct kind kind = kind_in(&here->slowest, false);
   uint64_t least = short_time(here->entry.owner);
   if (kind.count >= PI_SLOWEST_CALLS && kind.fastest->elapsed[0] >= least)
@@ -110,4 +106,5 @@ void pi_keep_slow_call(struct pi_thread_site *here, struct pi_arena *arena,
   struct pi_slow_call *call = pi_slowest_place(&here->slowest, arena, elapsed);
   if (call)
     pi_describe_slow_call(call, frame, elapsed);
+  here->slowest_floor = find_floor(here);
 }

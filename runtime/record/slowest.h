@@ -27,7 +27,10 @@ struct pi_slow_call *pi_slowest_add(struct pi_slowest *slowest, struct pi_arena 
 bool pi_may_be_outdone(const struct pi_slow_call *call);
 
 /* The shortest duration that would be kept now, of a call that is not preempted. */
-uint64_t pi_slowest_floor(const struct pi_thread_site *here);
+PI_INLINE uint64_t pi_slowest_floor(const struct pi_thread_site *here) {
+  return pi_measuring.timeless ? UINT64_MAX : here->was_copied ? 0 : here->slowest_floor;
+}
+
 void pi_describe_slow_call(struct pi_slow_call *call, const struct pi_frame *frame,
                            const uint64_t *elapsed);
 void pi_keep_slow_call(struct pi_thread_site *here, struct pi_arena *arena,
