@@ -47,7 +47,10 @@ def show(cell: Cell) -> str:
 
 def targets(cells: Sequence[Cell]) -> str:
     texts = [cell.target for cell in cells if isinstance(cell, Judged)]
-    return ", ".join(texts if len(set(texts)) > 1 else texts[:1])
+    if len(set(texts)) <= 1:
+        return "".join(texts[:1])
+    kind = texts[0].rpartition(" ")[0] + " "
+    return ", ".join([texts[0], *(text.removeprefix(kind) for text in texts[1:])])
 
 
 def table(title: str, columns: Sequence[str], rows: Rows) -> None:
