@@ -37,9 +37,11 @@ static void add_call(struct pi_thread *thread, const struct pi_frame *frame,
                      const uint64_t *elapsed) {
   struct pi_thread_site *here = pi_thread_site_of(frame->callpath);
   struct pi_durations *durations = &here->durations;
-  uint64_t duration = pi_duration(elapsed[0]), floor = pi_slowest_floor(here);
-  if (duration >= floor || elapsed[pi_wait_measure(PI_PREEMPTED)] ||
-      duration > pi_measuring.trace_above) {
+  /* A trial is to show what an ordinary call costs. */
+  uint64_t duration = pi_duration(elapsed[0]);
+  uint64_t floor = thread->calibrates ? UINT64_MAX : pi_slowest_floor(here);
+  if (!thread->calibrates && (duration >= floor || elapsed[pi_wait_measure(PI_PREEMPTED)] ||
+                              duration > pi_measuring.trace_above)) {
     struct pi_overhead overhead;
     pi_overhead_begin(thread, &overhead);
     pi_durations_add(durations, &thread->arena, duration, frame->weight);
@@ -51,7 +53,7 @@ static void add_call(struct pi_thread *thread, const struct pi_frame *frame,
   } else {
     pi_add_any_duration(thread, durations, duration, frame->weight);
   }
-  if (floor > pi_measuring.trace_above)
+  if (floor > pi_measuring.trace_above && !thread->calibrates)
     floor = pi_measuring.trace_above;
   if (floor <= durations->longest)
     durations->span = floor > durations->shortest ? floor - durations->shortest : 0;

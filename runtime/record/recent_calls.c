@@ -60,8 +60,6 @@ static struct pi_traced_call *call_in(const struct half *half, size_t index) {
 
 void pi_keep_calls_since(struct pi_trace *trace, uint64_t began, const struct pi_site *site) {
   struct pi_recent_calls *recent = trace->recent;
-  if (!recent) /* this is calibration */
-    return;
   uint64_t middle = recent->first + recent->older.count, end = middle + newer_count(recent);
   uint64_t number = end;
   while (number > recent->first) {

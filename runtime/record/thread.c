@@ -24,7 +24,6 @@ enum {
   /* Thread-local destructors may be instrumented, so ours waits a round. It does not wait for the
    * last round, in which the sanitizers take their own state down. */
   DESTRUCTOR_ROUNDS = 2,
-  KEYS_IN_PLACE = 32, /* glibc allocates memory for a thread that uses a later one */
 };
 
 static struct pi_thread unborn = {.busy = PI_BUSY_FOR_CERTAIN};
@@ -66,14 +65,10 @@ void pi_thread_empty(struct pi_thread *thread) {
   thread->callpath_pool = thread->count_pool = (struct pi_pool){0};
 }
 
-/* The first keys are left to the program, which may use key 0 without having made it. */
+/* Destructors run in the order of their keys. Ours must close the calls that pthread_exit or a
+ * cancellation left open before the program's run. */
 void pi_threads_start(void (*at_end)(void *state)) {
-  pthread_key_t passed[KEYS_IN_PLACE];
-  unsigned count = 0;
-  while ((has_end_key = pthread_key_create(&end_key, at_end) == 0) && end_key < KEYS_IN_PLACE - 1)
-    passed[count++] = end_key;
-  while (count)
-    pthread_key_delete(passed[--count]);
+  has_end_key = pthread_key_create(&end_key, at_end) == 0;
 }
 
 bool pi_thread_is_ending(struct pi_thread *thread) {

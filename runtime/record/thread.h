@@ -68,7 +68,7 @@ struct pi_thread {
   struct pi_pool callpath_pool, count_pool;
   uint32_t lost_terms; /* bit i: term i failed to count on an earlier thread with this state */
   bool sources_open;
-  bool calibrates;   /* its calls are trials, which a pause does not stop */
+  bool calibrates;   /* its calls are trials: no pause stops them, and none is slow */
   bool has_borrowed; /* some call paths have functions that were never open here; see starters.h */
   /* While it waits for the writer, or does the runtime's own work: its readings from before, and
    * after them the waits that no open call has been given yet. */
