@@ -5,7 +5,6 @@
 #include "runtime/base/message.h"
 #include "runtime/record/frames.h"
 #include "runtime/record/gate.h"
-#include "runtime/record/gate.h"
 #include "runtime/record/graph_call.h"
 #include "runtime/record/probe.h"
 #include "runtime/record/unwind.h"
