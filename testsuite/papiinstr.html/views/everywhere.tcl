@@ -100,6 +100,9 @@ page_test "every view fits a phone and a low window" {
 page_test "every view works by touch on a phone" {
     browser::resize 390 780
     browser::visit [fuller_page]
+    browser::tap #caveats
+    check_match [browser::text {.facts .warning}] {80.0% of the run}
+    browser::tap {nav a} Functions
     browser::tap .name main
     browser::tap {.detail li a} parse
     browser::tap {.detail a} {In the flame}
@@ -121,6 +124,7 @@ page_test "every view works by touch on a phone" {
     check_equal [browser::attributes {.source .lit} data-index] {2 3 5 8 9 10}
     browser::tap {.node[data-index='2']}
     check_equal [browser::attributes {.source [aria-selected=true]} data-index] 3
+    # These come last: a tap soon after a swipe only stops the glide, and makes no click.
     set y [expr {round([browser::box .viewport top]) + 120}]
     set top [browser::box .node top]
     browser::touch [list 30 $y 30 [expr {$y - 30}] 30 [expr {$y - 60}]]
@@ -128,8 +132,6 @@ page_test "every view works by touch on a phone" {
     set width [browser::box .node width]
     browser::touch [list 150 $y 125 $y 100 $y] [list 250 $y 275 $y 300 $y]
     check {abs([browser::box .node width] / $width - 2) < 0.1} "two fingers zoom"
-    browser::tap #caveats
-    check_match [browser::text {.facts .warning}] {80.0% of the run}
 }
 
 page_test "what follows from an estimate is marked as one in every view" {
