@@ -23,7 +23,8 @@ static void describe(size_t count) {
                                        .declaration = "",
                                        .aliases = "",
                                        .file = "/f.c",
-                                       .call_file = ""};
+                                       .call_file = "",
+                                       .value_type = ""};
     unit.description_size += pi_site_encode(&site, NULL, description + unit.description_size);
   }
   unit.description = description;
