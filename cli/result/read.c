@@ -11,7 +11,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define SAME_CALL_NS 1000000000
+/* Snapshots agree on a call's ticks. Its time of day they have from the timer's rate as measured so
+ * far, which the system may slew by one part in 2,000. */
+#define SAME_CALL_NS 20000
+#define MOST_SLEW 2000
 
 struct reader {
   struct sum *sum;
@@ -25,7 +28,8 @@ struct reader {
   GArray *callpaths; /* of struct unlinked */
   /* For read_slow_calls. */
   GHashTable *ended_before;
-  int64_t from_ns;
+  GHashTable *of_this_file; /* the timestamps of rows that it added */
+  int64_t start_ns, from_ns;
   bool is_before;
 };
 
@@ -210,14 +214,15 @@ void read_directory(struct sum *sum, const char *directory, unsigned files) {
   result_free(reader.facts);
 }
 
-/* Snapshots agree on a call's ticks, but not to the nanosecond on its time of day. */
-static bool has_slow_call(const struct function *function, const struct pi_slow_call_cells *call,
-                          int ticks) {
+static bool is_from_earlier_file(const struct reader *reader, const struct function *function,
+                                 const struct pi_slow_call_cells *call, int ticks) {
+  int64_t slack = SAME_CALL_NS + (call->timestamp_ns - reader->start_ns) / MOST_SLEW;
   for (const struct slow_call *known = function->slowest;
        known != function->slowest + function->slowest_count; known++)
     if (cost_value(&known->cost, ticks, INCLUSIVE) == cost_value(&call->cost, ticks, INCLUSIVE) &&
         strcmp(known->thread, call->thread) == 0 &&
-        llabs(known->timestamp_ns - call->timestamp_ns) <= SAME_CALL_NS)
+        llabs(known->timestamp_ns - call->timestamp_ns) <= slack &&
+        !g_hash_table_contains(reader->of_this_file, &known->timestamp_ns))
       return true;
   return false;
 }
@@ -236,23 +241,33 @@ static void read_slow_call(const struct sheet *sheet, void *context) {
     return;
   g_autofree char *key = g_strdup_printf("%u %" G_GINT64_FORMAT " %s", function->index,
                                          cost_value(&call->cost, ticks, INCLUSIVE), call->thread);
-  if (reader->is_before)
+  if (reader->is_before) {
     g_hash_table_add(reader->ended_before, g_steal_pointer(&key));
-  else if ((call->timestamp_ns > reader->from_ns ||
-            !g_hash_table_contains(reader->ended_before, key)) &&
-           !has_slow_call(function, call, ticks))
+  } else if ((call->timestamp_ns > reader->from_ns ||
+              !g_hash_table_contains(reader->ended_before, key)) &&
+             !is_from_earlier_file(reader, function, call, ticks)) {
     sum_add(reader->sum, &(struct row){PI_FILE_SLOWEST, function, NULL, call});
+    g_hash_table_add(reader->of_this_file, g_memdup2(&call->timestamp_ns, sizeof(int64_t)));
+  }
 }
 
 void read_slow_calls(struct result *result, const struct span *span) {
   g_autoptr(GHashTable) ended_before = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  struct reader reader = {&(struct sum){.result = result}, .facts = result, .file = PI_FILE_SLOWEST,
-                          .ended_before = ended_before, .from_ns = span->from->wall_ns};
+  g_autoptr(GHashTable) of_this_file =
+      g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+  const struct moment *start = span->from;
+  while (start->directory)
+    start--;
+  struct reader reader = {&(struct sum){.result = result}, .facts = result,
+                          .file = PI_FILE_SLOWEST,         .ended_before = ended_before,
+                          .of_this_file = of_this_file,    .start_ns = start->wall_ns,
+                          .from_ns = span->from->wall_ns};
   for (const struct moment *moment = span->from; moment <= span->to; moment++) {
     g_autofree char *path =
         g_build_filename(moment->directory, pi_schemas[PI_FILE_SLOWEST].name, NULL);
     FILE *file = fopen(path, "re");
     reader.is_before = moment == span->from;
+    g_hash_table_remove_all(of_this_file);
     if (file)
       sheet_read(path, &(struct sheet_handler){.header = read_header,
                                                .row = read_slow_call,

@@ -144,7 +144,7 @@ def report_calls() -> None:
     table("What is added to a timed call", ["ns", "with page faults"], {
         label: [at_most(added[name] - added["time"], 5),
                 at_most(added[f"{name} faults"] - added["faults"], 5)]
-        for label, name in (("`by=`", "by"), ("`PAPIINSTR_TRACE_ABOVE`, no slow call", "above"))
+        for label, name in (("`by=` with `items=`", "by"), ("`PAPIINSTR_TRACE_ABOVE`, no slow call", "above"))
     })
     table("The same as comparisons", ["x"], {
         "a timed call / uftrace": [added["time"] / added["uftrace"]],
