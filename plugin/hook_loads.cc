@@ -9,11 +9,19 @@ void set_volatile(tree field, bool is_volatile) {
   TREE_THIS_VOLATILE(field) = TREE_SIDE_EFFECTS(field) = is_volatile;
 }
 
+bool is_in_unit(tree reference) {
+  tree base = get_base_address(reference);
+  return base && VAR_P(base) && DECL_NAME(base) && id_equal(DECL_NAME(base), unit_variable_name);
+}
+
 bool loads_hook(const gimple *statement) {
-  if (!gimple_assign_load_p(statement))
-    return false;
-  tree base = get_base_address(gimple_assign_rhs1(statement));
-  return VAR_P(base) && DECL_NAME(base) && id_equal(DECL_NAME(base), unit_variable_name);
+  return gimple_assign_load_p(statement) && is_in_unit(gimple_assign_rhs1(statement));
+}
+
+bool is_detour(gimple *statement) {
+  const auto *code = dyn_cast<gasm *>(statement);
+  const unsigned inputs = code ? gimple_asm_ninputs(code) : 0;
+  return inputs && is_in_unit(TREE_VALUE(gimple_asm_input_op(code, inputs - 1)));
 }
 
 /* Each call of a hook adds blocks and expressions. -fgcse costs their product, and the other passes
@@ -42,6 +50,7 @@ public:
   unsigned execute(function * /*body*/) override {
     unsigned hooks = 0;
     for_each_statement([&](gimple *statement) {
+      hooks += is_detour(statement);
       if (!gimple_has_volatile_ops(statement) || !loads_hook(statement))
         return;
       set_volatile(gimple_assign_rhs1(statement), false);
