@@ -10,19 +10,33 @@
 #include <unistd.h>
 
 static uid_t owner = PI_SAME_USER;
-_Thread_local bool pi_program_goes_on;
+static _Thread_local struct {
+  bool is_on;
+  int next_fd;
+} beside_program;
+
+void pi_write_beside_program(bool is_on) {
+  beside_program.is_on = is_on;
+  beside_program.next_fd = is_on ? pi_first_high_fd() : 0;
+}
+
+bool pi_was_closed_by_program(int error_number) {
+  return beside_program.is_on && error_number == EBADF;
+}
 
 static int moved_high(int fd) {
-  int high = pi_high_copy(fd);
-  if (high < 0)
-    return fd;
+  int high = beside_program.is_on ? fcntl(fd, F_DUPFD_CLOEXEC, beside_program.next_fd) : -1;
+  if (high >= 0)
+    beside_program.next_fd = high + 1;
+  else if ((high = pi_high_copy(fd)) < 0)
+    return errno == EBADF ? -1 : fd;
   close(fd);
   return high;
 }
 
 static int open_at(int directory, const char *name, int flags) {
   int fd = pi_open_file_at(directory, name, flags);
-  return fd >= 0 && pi_program_goes_on ? moved_high(fd) : fd;
+  return fd >= 0 && beside_program.is_on ? moved_high(fd) : fd;
 }
 
 void pi_keep(struct pi_kept *kept, int fd) {
@@ -58,6 +72,10 @@ int pi_given(int fd) {
   if (fd >= 0 && owner != PI_SAME_USER && fchownat(fd, "", owner, (gid_t)-1, AT_EMPTY_PATH) != 0)
     errno = 0;
   return fd;
+}
+
+int pi_open_directory(const char *path) {
+  return open_at(AT_FDCWD, path, O_PATH | O_DIRECTORY);
 }
 
 int pi_open_subdirectory(int directory, const char *name) {

@@ -3,8 +3,6 @@
 #ifndef PAPIINSTR_RUNTIME_OUTPUT_FILES_H
 #define PAPIINSTR_RUNTIME_OUTPUT_FILES_H
 
-#include "runtime/base/machine.h"
-
 #include <stdbool.h>
 #include <sys/types.h>
 
@@ -14,9 +12,11 @@ enum {
 
 #define PI_SAME_USER ((uid_t)-1)
 
-/* Set while a snapshot is written beside the running program, which may close every descriptor and
- * reuse the low ones. Ours are then high, and one that was closed only costs that snapshot. */
-PI_SHARED _Thread_local bool pi_program_goes_on;
+/* On while a snapshot is written beside the running program, which may close every descriptor and
+ * reuse the low ones. Ours are then high and rising, so that a number that was closed names no
+ * other file of ours. It only fails, and costs that snapshot. */
+void pi_write_beside_program(bool is_on);
+bool pi_was_closed_by_program(int error_number);
 
 /* A descriptor that stays open. The program may close it and reuse its number, so it is known by
  * its file as well. All zeros is none. */
@@ -40,6 +40,8 @@ void pi_files_give_to(uid_t user);
 /* Gives that user a file that was made before, and returns `fd`, which may be -1. */
 int pi_given(int fd);
 
+/* The user names this one, so links are followed. */
+int pi_open_directory(const char *path);
 int pi_open_subdirectory(int directory, const char *name);
 /* Makes it and opens it. It fails if the name is taken. */
 int pi_make_subdirectory(int directory, const char *name);

@@ -56,7 +56,7 @@ static bool make_directories(const char *path) {
 }
 
 static void report_folder(const char *path, int error_number) {
-  if (error_number != EBADF || !pi_program_goes_on)
+  if (!pi_was_closed_by_program(error_number))
     pi_warn("cannot write results to %s: %s; set PAPIINSTR_DIR to a writable folder", path,
             pi_error_text(error_number));
 }
@@ -66,10 +66,10 @@ struct pi_directory pi_open_folder(struct pi_folder *folder) {
   int fd = pi_kept_fd(&folder->kept);
   if (fd >= 0)
     return (struct pi_directory){fd, folder->path, true};
-  fd = pi_open_file(folder->path, O_PATH | O_DIRECTORY);
+  fd = pi_open_directory(folder->path);
   if (fd < 0 && errno == ENOENT &&
       ((folder->is_our_own = make_directories(folder->path)) || errno == EEXIST))
-    fd = pi_open_file(folder->path, O_PATH | O_DIRECTORY);
+    fd = pi_open_directory(folder->path);
   if (fd < 0)
     report_folder(folder->path, errno);
   else if (folder->kept.is_open && !pi_is_kept_file(&folder->kept, fd))
@@ -85,7 +85,7 @@ void pi_close_directory(struct pi_directory directory) {
 }
 
 void pi_report_file(struct pi_directory directory, const char *name, int error_number) {
-  if (error_number != EBADF || !pi_program_goes_on)
+  if (!pi_was_closed_by_program(error_number))
     pi_warn("cannot write %s/%s: %s", directory.path, name, pi_error_text(error_number));
 }
 

@@ -64,10 +64,6 @@ static bool make_stage(void) {
   char name[STAGE_NAME_SIZE];
   remove_unused_stages();
   work.stage = pi_make_subdirectory(work.directory, stage_name(name, ++stages.newest));
-  if (work.stage == work.directory) { /* the program has just closed that one */
-    work.stage = -1;
-    errno = EBADF;
-  }
   return work.stage >= 0;
 }
 
@@ -206,7 +202,7 @@ bool pi_publish(struct pi_directory directory, const struct pi_edition *edition,
   if (earlier && earlier != S_IFLNK)
     adopt_plain_files();
   bool is_staged = (earlier || !is_last) && make_stage();
-  if (!is_staged && !is_last && errno == EBADF)
+  if (!is_staged && pi_was_closed_by_program(errno))
     return false;
   if (!is_staged)
     work.stage = directory.fd;

@@ -220,7 +220,7 @@ static void write_with_care(void *argument) {
   if (__atomic_load_n(&takes_requests, __ATOMIC_RELAXED) && !ending)
     results.facts.control = pi_measuring.paused ? "paused" : "measuring";
   results.facts.paused_time = pi_paused_time();
-  pi_program_goes_on = !ending;
+  pi_write_beside_program(!ending);
   if (setjmp(out_of_memory) == 0) {
     order->is_done = write_all(order->occasion);
   } else {
@@ -229,7 +229,7 @@ static void write_with_care(void *argument) {
     pi_warn("out of memory while writing results");
   }
   pi_close_directory(results.directory);
-  pi_program_goes_on = false;
+  pi_write_beside_program(false);
   pi_arena_release(&results.snapshot.arena);
   pi_arena_release(&results.snapshot.scratch);
   pi_snapshot_end();

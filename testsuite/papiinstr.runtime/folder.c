@@ -10,7 +10,8 @@
 
 enum {
   NOBODY = 65534,
-  CALLS = 10000 /* enough to open the trace */
+  SWEEPS = 1500, /* at ever longer intervals, so that some fall into each step of a snapshot */
+  CALLS = 10000  /* enough to open the trace */
 };
 
 __attribute__((noinline)) void work(void) {
@@ -53,6 +54,10 @@ static int take(const char *step) {
   }
   for (int fd = 3; strcmp(step, "close") == 0 && fd < 8192; fd++)
     close(fd);
+  for (int i = 0; strcmp(step, "sweep") == 0 && i < SWEEPS; i++) {
+    usleep((useconds_t)i);
+    closefrom(3);
+  }
   while (strcmp(step, "serve") == 0 && poll(&(struct pollfd){0, POLLIN, 0}, 1, 1) == 0)
     work();
   if (strcmp(step, "link-directory") == 0)
