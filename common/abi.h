@@ -14,7 +14,7 @@ struct pi_slot {
   uint64_t hash;             /* the runtime's; 0 while the site is off */
   void *record;              /* the runtime's */
   uint64_t unmeasured_calls; /* counted, but not measured; added to atomically */
-  uint64_t skip_mask;        /* the runtime's */
+  uint64_t why_off;          /* the runtime's */
 };
 
 /* A site with PI_MEASURE_AUTO has a gate: two of the thread's counters, its calls_counter and the
@@ -125,7 +125,7 @@ struct pi_unit {
   struct pi_simulation
       *simulation; /* as in simulation_abi.h; null if no late pass has defined it */
 
-  /* Set by the runtime. Once table_offset is non-zero, this thread's counters are
+  /* Set by the runtime. While table_offset is non-zero, this thread's counters are
    *   (*(uint64_t ***)(thread pointer + table_offset))[index]
    * or, where that is null, thread_counters(unit). A shared object thus needs no TLS of its own,
    * which would cost a call or could make dlopen fail. */

@@ -324,15 +324,17 @@ tree define_enter_stub() {
   return stub.finish();
 }
 
-/* A program with no C library may have its own use for the thread pointer. Only the driver knows
- * the flags for linking. */
+/* A program with no C library may have its own use for the thread pointer, and so may a child of
+ * `clone`. Only the driver knows the flags for linking. */
 bool may_use_thread_locals() {
   const char *flags = getenv("COLLECT_GCC_OPTIONS");
   for (const char *flag : {"'-ffreestanding'", "'-nostdlib'", "'-nostartfiles'", "'-nolibc'"})
     if (flags && strstr(flags, flag))
       return false;
   const symtab_node *start = symtab_node::get_for_asmname(get_identifier("_start"));
-  return !flag_shlib && !(start && start->definition) && thread_locals_follow_fibers();
+  const symtab_node *clone = symtab_node::get_for_asmname(get_identifier("clone"));
+  return !flag_shlib && !(start && start->definition) && !(clone && !clone->definition) &&
+         thread_locals_follow_fibers();
 }
 
 tree define_counters_stub() {

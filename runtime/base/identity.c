@@ -1,5 +1,6 @@
 #include "runtime/base/identity.h"
 
+#include "runtime/base/foreign_threads.h"
 #include "runtime/base/fork_page.h"
 #include "runtime/base/open.h"
 #include "runtime/base/options.h"
@@ -30,7 +31,7 @@ void pi_process_identify(void) {
 }
 
 bool pi_process_is_ours(void) {
-  return getpid() == pi_process.id && !pi_is_unmeasured_child();
+  return getpid() == pi_process.id && !pi_is_unmeasured_child() && !pi_thread_is_foreign();
 }
 
 /* As YYYYMMDD. gmtime_r takes a lock and reads the time zone, so a signal handler cannot use it. */

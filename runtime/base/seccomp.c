@@ -1,5 +1,7 @@
 #include "runtime/base/seccomp.h"
 
+#include "runtime/base/foreign_threads.h"
+
 #include <linux/audit.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -15,8 +17,10 @@ struct pi_seccomp_filter *pi_seccomp_newest;
 /* The number of the first filter that came after this thread's first system call of ours. */
 static _Thread_local unsigned first_later_filter;
 
-static const struct pi_seccomp_filter *newest(void) {
-  const struct pi_seccomp_filter *filter = __atomic_load_n(&pi_seccomp_newest, __ATOMIC_ACQUIRE);
+static struct pi_seccomp_filter *newest(void) {
+  if (pi_thread_is_foreign()) /* it makes no call of ours but those to die of a signal */
+    return NULL;
+  struct pi_seccomp_filter *filter = __atomic_load_n(&pi_seccomp_newest, __ATOMIC_ACQUIRE);
   if (!first_later_filter)
     first_later_filter = (filter ? filter->number : 0) + 1;
   return filter;
@@ -98,8 +102,7 @@ void pi_seccomp_withdraw(struct pi_seccomp_filter *filter) {
 }
 
 void pi_seccomp_withdraw_borrowed(bool withdrawn) {
-  struct pi_seccomp_filter *filter = __atomic_load_n(&pi_seccomp_newest, __ATOMIC_ACQUIRE);
-  for (; filter; filter = filter->older)
+  for (struct pi_seccomp_filter *filter = newest(); filter; filter = filter->older)
     if (filter->is_borrowed && filter->installer == &first_later_filter)
       __atomic_store_n(&filter->is_withdrawn, withdrawn, __ATOMIC_RELAXED);
 }

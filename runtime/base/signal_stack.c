@@ -1,5 +1,6 @@
 #include "runtime/base/signal_stack.h"
 
+#include "runtime/base/foreign_threads.h"
 #include "runtime/base/valgrind.h"
 
 #include <stddef.h>
@@ -31,7 +32,8 @@ void pi_signal_stack_install(void) {
 
 void pi_signal_stack_reinstall(void) {
   stack_t stack;
-  if (!is_wanted || sigaltstack(NULL, &stack) != 0 || !(stack.ss_flags & SS_DISABLE))
+  if (pi_thread_is_foreign() || !is_wanted || sigaltstack(NULL, &stack) != 0 ||
+      !(stack.ss_flags & SS_DISABLE))
     return;
   void *start = memory ? memory
                        : mmap(NULL, SIGNAL_STACK_SIZE, PROT_READ | PROT_WRITE,
@@ -54,7 +56,7 @@ void pi_signal_stack_remove(void) {
 }
 
 bool pi_signal_stack_is_ours(const stack_t *stack) {
-  return memory && stack->ss_sp == memory;
+  return !pi_thread_is_foreign() && memory && stack->ss_sp == memory;
 }
 
 bool pi_is_near_thread_stack(uintptr_t address) {

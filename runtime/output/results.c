@@ -218,7 +218,7 @@ static void write_with_care(void *argument) {
                              .namer.arena = &results.snapshot.arena,
                              .directory.fd = -1};
   if (__atomic_load_n(&takes_requests, __ATOMIC_RELAXED) && !ending)
-    results.facts.control = pi_measuring.paused ? "paused" : "measuring";
+    results.facts.control = pi_process.paused ? "paused" : "measuring";
   results.facts.paused_time = pi_paused_time();
   pi_write_beside_program(!ending);
   if (setjmp(out_of_memory) == 0) {

@@ -1,5 +1,6 @@
 #include "runtime/process/endings.h"
 
+#include "runtime/base/foreign_threads.h"
 #include "runtime/base/identity.h"
 #include "runtime/base/seccomp.h"
 #include "runtime/process/actions.h"
@@ -16,8 +17,10 @@ int call_at_exit(void (*handler)(void *unused, int status), void *argument,
                  void *module) __asm__("__cxa_atexit");
 
 bool pi_can_write_results(void) {
+  if (!pi_process_is_ours())
+    return false;
   int error_number = errno;
-  bool can = pi_process_is_ours() && pi_needs_are_met(PI_TO_WRITE_RESULTS, NULL);
+  bool can = pi_needs_are_met(PI_TO_WRITE_RESULTS, NULL);
   errno = error_number;
   return can;
 }
@@ -27,7 +30,7 @@ void pi_end(enum pi_occasion occasion, const char *ended) {
     return; /* the runtime is only linked in, or its regions were not reached */
   if (pi_can_write_results())
     pi_write_results(occasion, ended);
-  else if (pi_process.expects_results && pi_is_unmeasured_child())
+  else if (pi_process.expects_results && pi_is_unmeasured_child() && !pi_thread_is_foreign())
     pi_thread_get(); /* which says so, if no probe has: inline counters never ask */
 }
 
@@ -62,8 +65,10 @@ void pi_end_now(const char *ended) {
 
 PI_REPLACEMENT void pi_program__exit(int status) {
   char ended[sizeof "_exit 255"];
-  snprintf(ended, sizeof ended, "_exit %d", status & 0xff);
-  pi_end_now(ended);
+  if (!pi_thread_is_foreign()) {
+    snprintf(ended, sizeof ended, "_exit %d", status & 0xff);
+    pi_end_now(ended);
+  }
   for (;;) {
     pi_kernel(PI_SYSTEM_CALL(SYS_exit_group, status));
     pi_kernel(PI_SYSTEM_CALL(SYS_exit, status));

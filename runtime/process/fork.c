@@ -1,5 +1,6 @@
 #include "runtime/process/fork.h"
 
+#include "runtime/base/foreign_threads.h"
 #include "runtime/base/identity.h"
 #include "runtime/base/kernel.h"
 #include "runtime/base/lock.h"
@@ -13,6 +14,7 @@
 #include "runtime/record/claim.h"
 #include "runtime/record/fibers.h"
 #include "runtime/record/hold.h"
+#include "runtime/record/hooks.h"
 #include "runtime/record/inline_counters.h"
 #include "runtime/record/pause.h"
 
@@ -97,13 +99,32 @@ void pi_forks_start(void) {
 int libc_clone(int (*start)(void *), void *stack, int flags, void *argument,
                ...) __asm__("__clone");
 
+static void expect_foreign_thread(uintptr_t thread_pointer) {
+  struct pi_own_work work;
+  pi_own_work_begin(&work);
+  bool is_first = !pi_foreign_threads_are_expected();
+  if (!pi_expect_foreign_thread(thread_pointer))
+    pi_warn_out_of_memory();
+  if (is_first)
+    pi_hooks_renew();
+  if (is_first && pi_process.expects_results)
+    pi_warn("the program gives clone a thread pointer of its own; the calls of such children are "
+            "not measured, their counts may be low, and they write no results");
+  pi_own_work_end(&work);
+}
+
 /* A child that shares the memory and the thread pointer has this thread's state for its own, and no
  * probe can tell the two apart. */
 PI_REPLACEMENT int pi_program_clone(int (*start)(void *), void *stack, int flags, void *argument,
                                     ...) {
   PI_TAKE_WORDS(argument, words, 3);
-  if (!words[1]) /* a child that is to have no thread pointer cannot use one, but probes do */
+  if (pi_thread_is_foreign())
+    return libc_clone(start, stack, flags, argument, words[0], words[1], words[2]);
+  /* A child that is to have no thread pointer cannot use one, but probes do. */
+  if (!words[1] || words[1] == (long)__builtin_thread_pointer())
     flags &= ~CLONE_SETTLS;
+  if (flags & CLONE_SETTLS)
+    expect_foreign_thread((uintptr_t)words[1]);
   bool shares_state = (flags & (CLONE_VM | CLONE_SETTLS)) == CLONE_VM && pi_process.expects_results;
   if (shares_state && !(flags & CLONE_VFORK))
     pi_warn("a thread runs beside a child that it made with clone and CLONE_VM; from then on the "

@@ -16,6 +16,7 @@
 #include "runtime/process/signals.h"
 #include "runtime/record/claim.h"
 #include "runtime/record/hold.h"
+#include "runtime/record/hooks.h"
 #include "runtime/record/inline_counters.h"
 #include "runtime/record/pause.h"
 #include "runtime/record/simulation.h"
@@ -45,6 +46,16 @@ static void before_rights_go(void) {
   pi_unlock(&guard);
 }
 
+static void unload(struct pi_unit *unit) {
+  struct pi_own_work work;
+  pi_own_work_begin(&work);
+  pi_inline_unload(unit->record);
+  if (pi_extension)
+    pi_extension->disconnect(unit);
+  pi_sites_unload(unit);
+  pi_own_work_end(&work);
+}
+
 static void start(void) {
   if (pi_process.id)
     return;
@@ -56,6 +67,7 @@ static void start(void) {
   pi_options_read();
   pi_launch_join();
   pi_sites_start();
+  pi_hooks_start(pi_notice, unload);
   if (pi_options.paused)
     pi_pause();
   if (pi_options.trace)
@@ -97,16 +109,6 @@ bool pi_process_expect_results(void) {
   return true;
 }
 
-static void unload(struct pi_unit *unit) {
-  struct pi_own_work work;
-  pi_own_work_begin(&work);
-  pi_inline_unload(unit->record);
-  if (pi_extension)
-    pi_extension->disconnect(unit);
-  pi_sites_unload(unit);
-  pi_own_work_end(&work);
-}
-
 /* Start-up may reach the unit's own code, such as its malloc. Until the hooks are set, the stubs
  * count those calls. */
 static void connect_unit(struct pi_unit *unit, struct pi_unit_record *record) {
@@ -120,10 +122,7 @@ static void connect_unit(struct pi_unit *unit, struct pi_unit_record *record) {
   if (pi_extension)
     pi_extension->connect(unit);
   pi_sites_connect(record);
-  pi_choose_probes(record);
-  pi_inline_connect(unit);
-  unit->hooks.notice = pi_notice;
-  unit->hooks.unload = unload;
+  pi_hooks_connect(record);
 }
 
 PI_EXPORT void papiinstr_register(struct pi_unit *unit) {

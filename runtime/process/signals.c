@@ -1,5 +1,6 @@
 #include "runtime/process/signals.h"
 
+#include "runtime/base/foreign_threads.h"
 #include "runtime/base/signal_stack.h"
 #include "runtime/process/actions.h"
 #include "runtime/process/additions.h"
@@ -84,7 +85,7 @@ static struct pi_onward choose_way(const struct pi_delivery *delivery) {
     take_default_action(delivery);
     return (struct pi_onward){0};
   }
-  if (pi_signal_frame_is_the_kernels(delivery))
+  if (pi_signal_frame_is_the_kernels(delivery) && !pi_thread_is_foreign())
     pi_restart_addition(delivery->context);
   if (action->flags & SA_RESETHAND)
     pi_action_was_reset(number, action);
@@ -94,6 +95,8 @@ static struct pi_onward choose_way(const struct pi_delivery *delivery) {
 }
 
 static struct pi_onward receive(const struct pi_delivery *delivery) {
+  if (pi_thread_is_foreign())
+    return choose_way(delivery);
   int error_number = errno;
   struct pi_onward onward = choose_way(delivery);
   errno = error_number;

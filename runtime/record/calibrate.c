@@ -3,11 +3,9 @@
  * so an interrupt does not spoil it. */
 #include "runtime/record/calibrate.h"
 
-#include "runtime/record/calls.h"
-#include "runtime/record/graph_probes.h"
+#include "runtime/record/hooks.h"
 #include "runtime/record/probe.h"
 #include "runtime/record/regions.h"
-#include "runtime/record/valued_probes.h"
 
 #include <string.h>
 
@@ -25,7 +23,6 @@ enum {
 
 static const char region_name[] = "calibration";
 static unsigned calls = MOST_CALLS, fewest_rounds = FEWEST_ROUNDS, most_rounds = MOST_ROUNDS;
-static struct pi_hooks hooks;
 static pi_region_function *begin_region, *end_region;
 static struct pi_function function;
 static struct pi_site site;
@@ -36,13 +33,13 @@ TRIAL empty(void) {
 }
 
 TRIAL call(void) {
-  hooks.leave(hooks.enter(&slot, PI_STACK_HERE() + PI_OWNS_FRAME));
+  pi_hooks.leave(pi_hooks.enter(&slot, PI_STACK_HERE() + PI_OWNS_FRAME));
 }
 
 TRIAL valued_call(void) {
-  struct pi_token *token = hooks.enter_valued(&slot, PI_STACK_HERE() + PI_OWNS_FRAME);
+  struct pi_token *token = pi_hooks.enter_valued(&slot, PI_STACK_HERE() + PI_OWNS_FRAME);
   token->items = token->value = 1;
-  hooks.leave_valued(token);
+  pi_hooks.leave_valued(token);
 }
 
 TRIAL region(void) {
@@ -60,11 +57,11 @@ TRIAL nothing_as_overhead(void) {
 
 /* The first step has the number 1 and the others 2, so the time up to the first can be told. */
 PI_INLINE void graph_call(enum pi_piece_kind kind, unsigned steps) {
-  struct pi_token *token = hooks.enter_graph(&slot, PI_STACK_HERE() + PI_OWNS_FRAME, 3);
+  struct pi_token *token = pi_hooks.enter_graph(&slot, PI_STACK_HERE() + PI_OWNS_FRAME, 3);
 #pragma GCC unroll 4
   for (unsigned i = 0; i < steps; i++)
-    (kind == PI_NODE ? hooks.start_node : hooks.end_path)(token, i ? 2 : 1);
-  hooks.leave_graph(token, site.timed_pieces & PI_PROFILE_PATH ? 2 : PI_NO_PATH);
+    (kind == PI_NODE ? pi_hooks.start_node : pi_hooks.end_path)(token, i ? 2 : 1);
+  pi_hooks.leave_graph(token, site.timed_pieces & PI_PROFILE_PATH ? 2 : PI_NO_PATH);
 }
 
 TRIAL no_steps(void) {
@@ -198,9 +195,6 @@ static void make_site(enum pi_site_kind kind, unsigned timed_pieces) {
                           .function = &function,
                           .description = {.kind = kind, .name = region_name}};
   function.description = &site.description;
-  pi_choose_call_probes(&hooks);
-  pi_choose_valued_probes(&hooks);
-  pi_choose_graph_probes(&hooks);
 }
 
 /* Where a reading traps or makes a system call, a long round is seldom undisturbed. */

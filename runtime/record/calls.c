@@ -41,13 +41,13 @@ static __attribute__((noinline)) struct pi_token *pass_closed_gate(struct pi_slo
 }
 
 PI_INLINE struct pi_token *enter_while_off(struct pi_slot *slot, uintptr_t stack) {
-  uint64_t mask = __atomic_load_n(&slot->skip_mask, __ATOMIC_RELAXED);
+  uint64_t why = __atomic_load_n(&slot->why_off, __ATOMIC_RELAXED);
   struct pi_thread *thread = pi_self;
-  if (PI_UNLIKELY(mask < PI_OFF_MASK))
+  if (PI_UNLIKELY(why == PI_GATE_IS_CLOSED))
     return pass_closed_gate(slot, stack);
   if (PI_UNLIKELY(thread->busy))
     return pi_enter_while_off(slot);
-  pi_count_switched_off(thread, mask - PI_OFF_MASK);
+  pi_count_switched_off(thread, why - PI_CALLEE_COUNTS);
   return &thread->inert_token;
 }
 

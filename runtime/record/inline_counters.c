@@ -101,13 +101,13 @@ static void path_miss(struct pi_slot *slot, uint64_t *row, uint64_t key) {
     pi_release(thread);
 }
 
-void pi_inline_connect(struct pi_unit *unit) {
-  const struct pi_unit_record *record = unit->record;
-  unit->hooks.path_miss = path_miss;
-  unit->hooks.thread_counters = thread_counters;
-  unit->index = record->counters_index;
-  __atomic_store_n(&unit->table_offset,
-                   (char *)&counters_table - (char *)__builtin_thread_pointer(), __ATOMIC_RELEASE);
+void pi_choose_inline_hooks(struct pi_hooks *hooks) {
+  hooks->path_miss = path_miss;
+  hooks->thread_counters = thread_counters;
+}
+
+int64_t pi_counters_table_offset(void) {
+  return (char *)&counters_table - (char *)__builtin_thread_pointer();
 }
 
 /* The owner of `counters` may be adding to them, with plain stores of whole words. */

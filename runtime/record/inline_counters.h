@@ -22,8 +22,11 @@ struct pi_inline_sums {
  * while the thread's table was in use. */
 PI_SHARED struct pi_inline_sums pi_stray_sums;
 
-/* All need the lock. */
-void pi_inline_connect(struct pi_unit *unit);
+void pi_choose_inline_hooks(struct pi_hooks *hooks);
+/* For pi_unit.table_offset. */
+int64_t pi_counters_table_offset(void);
+
+/* The rest need the lock. */
 void pi_inline_unload(const struct pi_unit_record *record);
 void pi_inline_add(struct pi_inline_sums *sums, struct pi_arena *arena,
                    const struct pi_unit_record *record, const uint64_t *counters);

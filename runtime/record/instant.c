@@ -1,13 +1,11 @@
 #include "runtime/record/instant.h"
 
-#include "runtime/record/calls.h"
+#include "runtime/record/hooks.h"
 #include "runtime/record/probe.h"
 
 /* The probes know all that is out of the ordinary: a first call, sampling, a trace. */
 static __attribute__((noinline)) void measure(struct pi_slot *slot, uintptr_t stack) {
-  struct pi_hooks hooks;
-  pi_choose_call_probes(&hooks);
-  hooks.leave(hooks.enter(slot, stack));
+  pi_hooks.leave(pi_hooks.enter(slot, stack));
 }
 
 static PI_COLD void add_first(struct pi_thread *thread, struct pi_durations *durations) {

@@ -3,6 +3,7 @@
 #ifndef PAPIINSTR_RUNTIME_RECORD_MEASURING_H
 #define PAPIINSTR_RUNTIME_RECORD_MEASURING_H
 
+#include "runtime/base/identity.h"
 #include "runtime/sources/counters.h"
 #include "runtime/record/figures.h"
 
@@ -30,7 +31,6 @@ struct pi_costs {
 struct pi_measuring {
   unsigned width; /* 0 until measuring starts */
   enum pi_reader reader;
-  bool paused; /* see pause.h */
   bool traces;
   uint64_t trace_above; /* PAPIINSTR_TRACE_ABOVE in the unit of pi_time(), or UINT64_MAX */
   bool timeless;        /* simulated, and with no trace: nothing that is written needs the clock */
@@ -45,10 +45,6 @@ PI_SHARED const pi_cost pi_no_cost;
 
 PI_INLINE struct pi_graph_cost *pi_graph_cost(unsigned timed_pieces) {
   return &pi_measuring.costs.graphs[timed_pieces / PI_PROFILE_NODE];
-}
-
-PI_INLINE bool pi_is_paused(void) {
-  return __atomic_load_n(&pi_measuring.paused, __ATOMIC_RELAXED);
 }
 
 PI_INLINE bool pi_traces_slow_calls(void) {

@@ -4,7 +4,7 @@
 #ifndef PAPIINSTR_RUNTIME_RECORD_PAUSE_H
 #define PAPIINSTR_RUNTIME_RECORD_PAUSE_H
 
-#include "runtime/record/sites.h"
+#include <stdint.h>
 
 /* Pauses do not nest: a second call of either does nothing. */
 void pi_pause(void);
@@ -13,8 +13,5 @@ void pi_resume(void);
 uint64_t pi_paused_time(void);
 /* In a forked child, which stays paused if its parent was. */
 void pi_pauses_restart(void);
-
-/* Gives the unit the probes that suit the run now. */
-void pi_choose_probes(const struct pi_unit_record *unit);
 
 #endif

@@ -10,12 +10,12 @@
 _Thread_local struct pi_token pi_inert_token = PI_INERT_TOKEN;
 
 struct pi_token *pi_count_unmeasured(const struct pi_site *site) {
-  __atomic_fetch_add(&((struct pi_site *)site)->unmeasured_calls, 1, __ATOMIC_RELAXED);
+  pi_add_unmeasured_call(site);
   return &pi_inert_token;
 }
 
 PI_COLD struct pi_token *pi_enter_while_off(const struct pi_slot *slot) {
-  struct pi_thread *thread = slot->skip_mask == PI_FILTERED_MASK ? pi_thread_get() : NULL;
+  struct pi_thread *thread = slot->why_off == PI_FILTERED ? pi_thread_get() : NULL;
   if (thread)
     pi_count_switched_off(thread, 1);
   return &pi_inert_token;
@@ -37,11 +37,14 @@ static void add_call(struct pi_thread *thread, const struct pi_frame *frame,
                      const uint64_t *elapsed) {
   struct pi_thread_site *here = pi_thread_site_of(frame->callpath);
   struct pi_durations *durations = &here->durations;
-  /* A trial is to show what an ordinary call costs. */
   uint64_t duration = pi_duration(elapsed[0]);
-  uint64_t floor = thread->calibrates ? UINT64_MAX : pi_slowest_floor(here);
-  if (!thread->calibrates && (duration >= floor || elapsed[pi_wait_measure(PI_PREEMPTED)] ||
-                              duration > pi_measuring.trace_above)) {
+  if (thread->calibrates) { /* it is to show what an ordinary call costs */
+    pi_add_any_duration(thread, durations, duration, frame->weight);
+    return;
+  }
+  uint64_t floor = pi_slowest_floor(here);
+  if (duration >= floor || elapsed[pi_wait_measure(PI_PREEMPTED)] ||
+      duration > pi_measuring.trace_above) {
     struct pi_overhead overhead;
     pi_overhead_begin(thread, &overhead);
     pi_durations_add(durations, &thread->arena, duration, frame->weight);
@@ -53,7 +56,7 @@ static void add_call(struct pi_thread *thread, const struct pi_frame *frame,
   } else {
     pi_add_any_duration(thread, durations, duration, frame->weight);
   }
-  if (floor > pi_measuring.trace_above && !thread->calibrates)
+  if (floor > pi_measuring.trace_above)
     floor = pi_measuring.trace_above;
   if (floor <= durations->longest)
     durations->span = floor > durations->shortest ? floor - durations->shortest : 0;

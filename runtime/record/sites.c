@@ -95,7 +95,7 @@ static bool is_namesake(const char *symbol, const struct pi_site *caller,
 
 static void switch_off(const struct pi_site *site) {
   if (!pi_is_gated(site))
-    __atomic_store_n(&site->slot->skip_mask, site->filtered ? PI_FILTERED_MASK : PI_OFF_MASK,
+    __atomic_store_n(&site->slot->why_off, site->filtered ? PI_FILTERED : PI_CALLEE_COUNTS,
                      __ATOMIC_RELAXED);
   __atomic_store_n(&site->slot->hash, 0, __ATOMIC_RELAXED);
 }

@@ -88,9 +88,12 @@ void pi_report_pointer_calls(void);
 void pi_report_unopened_region(const struct pi_site *region);
 void pi_report_open_region(const struct pi_site *region);
 
-/* The skip_mask of a site that is off and has no gate. */
-#define PI_OFF_MASK (UINT64_MAX - 1)
-#define PI_FILTERED_MASK (PI_OFF_MASK + 1)
+/* In the slot of a site whose hash is 0. */
+enum pi_why_off {
+  PI_GATE_IS_CLOSED, /* for whatever reason; or the unit is not connected yet */
+  PI_CALLEE_COUNTS,
+  PI_FILTERED,
+};
 
 /* Whether its calls pass the gate of measure=auto. */
 PI_INLINE bool pi_is_gated(const struct pi_site *site) {
@@ -110,6 +113,10 @@ PI_INLINE bool pi_measures_every_call(const struct pi_site *site) {
 /* Null if the site is off. */
 PI_INLINE const struct pi_site *pi_slot_site(const struct pi_slot *slot) {
   return __atomic_load_n(&slot->hash, __ATOMIC_ACQUIRE) ? slot->record : NULL;
+}
+
+PI_INLINE void pi_add_unmeasured_call(const struct pi_site *site) {
+  __atomic_fetch_add(&((struct pi_site *)site)->unmeasured_calls, 1, __ATOMIC_RELAXED);
 }
 
 uint64_t pi_site_unmeasured_calls(const struct pi_site *site);

@@ -3,6 +3,7 @@
 #include "runtime/base/lock.h"
 #include "runtime/base/message.h"
 #include "runtime/record/claim.h"
+#include "runtime/record/hooks.h"
 #include "runtime/record/trace.h"
 
 /* Calibration runs the real probes, so it needs a thread state, but not one whose calls count. */
@@ -66,7 +67,9 @@ static void start_calls(void) {
     return;
   choose_measures();
   struct scratch scratch;
-  if (begin_scratch(&scratch, true))
+  bool can_calibrate = begin_scratch(&scratch, true);
+  pi_choose_probes();
+  if (can_calibrate)
     pi_calibrate_calls();
   end_scratch(&scratch);
 }

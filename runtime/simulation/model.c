@@ -8,7 +8,6 @@ enum {
 };
 
 struct pi_model_needs pi_model_needs;
-bool pi_lines_are_paused;
 _Thread_local struct pi_model *pi_model;
 
 PI_INLINE uint64_t bit_in_page(const struct pi_page_entries *page, uintptr_t granule) {

@@ -7,6 +7,7 @@
 #define PAPIINSTR_RUNTIME_SIMULATION_MODEL_H
 
 #include "common/events/plan.h"
+#include "runtime/base/identity.h"
 #include "runtime/simulation/cache.h"
 #include "runtime/simulation/causes.h"
 #include "runtime/simulation/geometry.h"
@@ -57,8 +58,6 @@ struct pi_model_needs {
 };
 
 PI_SHARED struct pi_model_needs pi_model_needs;
-/* In a pause the model goes on, so that it is as warm afterwards as the program is. */
-PI_SHARED bool pi_lines_are_paused;
 
 enum {
   PI_PREDICTOR_BITS = 16,
@@ -123,12 +122,12 @@ PI_INLINE void pi_model_leave(struct pi_model *model) {
   model->inside = 0;
 }
 
+/* In a pause the model goes on, so that it is as warm afterwards as the program is. */
 PI_INLINE void pi_model_count(struct pi_model *model, struct pi_code_place *place,
                               enum pi_simulated counter) {
   model->counts[counter]++;
   model->results->lines[(uint64_t)pi_place_number(place) * pi_model_needs.columns +
-                        pi_model_needs.column_of[counter]] +=
-      !__atomic_load_n(&pi_lines_are_paused, __ATOMIC_RELAXED);
+                        pi_model_needs.column_of[counter]] += !pi_is_paused();
 }
 
 PI_INLINE struct pi_filter_entry *pi_entry_of(struct pi_model *model, uintptr_t address) {
