@@ -55,7 +55,7 @@ eh_region enclose_all_regions() {
 }
 
 const pass_data personality_pass_data = {
-    GIMPLE_PASS, "*papiinstr-personality", OPTGROUP_NONE, TV_NONE, PROP_cfg, 0, 0, 0, 0};
+    GIMPLE_PASS, "papiinstr-personality", OPTGROUP_NONE, TV_NONE, PROP_cfg, 0, 0, 0, 0};
 
 class personality_pass : public gimple_opt_pass {
 public:

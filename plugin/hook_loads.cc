@@ -41,7 +41,7 @@ void limit_effort(unsigned hooks) {
 }
 
 const pass_data hook_load_pass_data = {
-    GIMPLE_PASS, "*papiinstr-hooks", OPTGROUP_NONE, TV_NONE, PROP_cfg | PROP_ssa, 0, 0, 0, 0};
+    GIMPLE_PASS, "papiinstr-hooks", OPTGROUP_NONE, TV_NONE, PROP_cfg | PROP_ssa, 0, 0, 0, 0};
 
 class hook_load_pass : public gimple_opt_pass {
 public:

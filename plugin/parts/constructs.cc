@@ -118,7 +118,7 @@ void mark_construct(basic_block start) {
 }
 
 const pass_data construct_pass_data = {
-    GIMPLE_PASS, "*papiinstr-constructs", OPTGROUP_NONE, TV_NONE, PROP_cfg, 0, 0, 0, 0};
+    GIMPLE_PASS, "papiinstr-constructs", OPTGROUP_NONE, TV_NONE, PROP_cfg, 0, 0, 0, 0};
 
 class construct_pass : public gimple_opt_pass {
 public:

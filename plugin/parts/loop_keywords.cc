@@ -16,7 +16,7 @@ std::vector<tree> targets_of(const gimple *statement) {
 }
 
 const pass_data keyword_pass_data = {
-    GIMPLE_PASS, "*papiinstr-keywords", OPTGROUP_NONE, TV_NONE, PROP_gimple_leh, 0, 0, 0, 0};
+    GIMPLE_PASS, "papiinstr-keywords", OPTGROUP_NONE, TV_NONE, PROP_gimple_leh, 0, 0, 0, 0};
 
 class keyword_pass : public gimple_opt_pass {
 public:

@@ -44,7 +44,7 @@ tree add_variable(gimple_stmt_iterator *at, bool *skips_body, walk_stmt_info * /
 }
 
 const pass_data starter_pass_data = {
-    GIMPLE_PASS, "*papiinstr-starters", OPTGROUP_NONE, TV_NONE, PROP_gimple_any, 0, 0, 0, 0};
+    GIMPLE_PASS, "papiinstr-starters", OPTGROUP_NONE, TV_NONE, PROP_gimple_any, 0, 0, 0, 0};
 
 class starter_pass : public gimple_opt_pass {
 public:
