@@ -2,6 +2,7 @@
 
 #include "cli/base/text.h"
 #include "cli/report/inside.h"
+#include "cli/result/facts.h"
 #include "cli/view/cause.h"
 #include "cli/view/measure.h"
 
@@ -240,9 +241,19 @@ bool view_slowest(const struct result *result, const struct report_options *opti
   return listing_clear(&listing);
 }
 
+/* Format 1 has none, and a sum of such results has a file with no rows. */
+static bool any_has_slow_calls(const GPtrArray *directories) {
+  bool found = false;
+  for (unsigned i = 0; i < directories->len && !found; i++) {
+    struct result *facts = facts_read(directories->pdata[i]);
+    found = facts_number(facts, PI_FACT_FORMAT) > 1 &&
+            facts_extent(facts, pi_schemas[PI_FILE_SLOWEST].name).rows != 0;
+    result_free(facts);
+  }
+  return found;
+}
+
 void point_to_slowest(const struct result *result, const struct report_options *options) {
-  if (g_ascii_strtoll(result_fact(result, "format"), NULL, 10) < 2)
-    return;
   const struct function *worst = NULL;
   double most = NOTABLE_NS;
   for (unsigned i = 0; i < result->functions->len; i++) {
@@ -254,7 +265,7 @@ void point_to_slowest(const struct result *result, const struct report_options *
       most = excess;
     }
   }
-  if (!worst)
+  if (!worst || !any_has_slow_calls(options->directories))
     return;
   g_autofree char *longest = text_duration(value_as_real(worst->max_ns));
   g_autofree char *median = text_duration(value_as_real(worst->p50_ns));

@@ -106,6 +106,8 @@ static void merge_cells(struct sum *sum, const struct row *row, void *into, bool
       sum->result->has |= column->when;
     if (is_new || (total_idle && *total == MISSING) || (rule == PI_MERGE_FIRST && !*total))
       *total = part;
+    else if (column->type == PI_TYPE_FLAG && !sum->joining)
+      *total = MAX(*total, part);
     else if (rule != PI_MERGE_FIRST && !sum->joining && !(part_idle && part == MISSING))
       *total = rule == PI_MERGE_PERCENTILE ? MISSING : value_merge(rule, *total, part);
   }

@@ -39,7 +39,7 @@ enum pi_type {
   PI_TYPE_NUMBER,   /* never empty */
   PI_TYPE_FIGURE,   /* a number, or MISSING */
   PI_TYPE_LINE,     /* a number whose 0 is written as an empty cell */
-  PI_TYPE_FLAG,     /* yes or no */
+  PI_TYPE_FLAG,     /* yes or no; MISSING counts as no */
   PI_TYPE_DECIMAL,  /* facts only */
   PI_TYPE_BALANCES, /* the column's name is the prefix of all its cells */
   PI_TYPE_BUCKETS,  /* low_ns and count of each, as in "120x5 128x3" */

@@ -104,7 +104,7 @@ static void write_cell(struct pi_writer *writer, const struct pi_column *column,
   } else {
     int64_t number = PI_CELL(int64_t, row, column);
     if (column->type == PI_TYPE_FLAG)
-      pi_csv_text(writer->csv, number ? "yes" : "no");
+      pi_csv_text(writer->csv, number > 0 ? "yes" : "no");
     else
       pi_csv_number(writer->csv, column->type == PI_TYPE_LINE && !number ? MISSING : number);
   }
