@@ -110,10 +110,8 @@ static void print_process(struct writer *writer, const char *directory) {
 static int64_t earliest_start(const GPtrArray *directories) {
   int64_t earliest = INT64_MAX;
   for (unsigned i = 0; i < directories->len; i++) {
-    struct result *facts = facts_read(directories->pdata[i]);
-    int64_t start = g_ascii_strtoll(result_fact(facts, "start_ns"), NULL, 10);
-    earliest = CLAMP(start, 0, earliest);
-    result_free(facts);
+    g_autofree char *start = facts_read_one(directories->pdata[i], "start_ns");
+    earliest = MIN(earliest, MAX(g_ascii_strtoll(start, NULL, 10), 0));
   }
   return earliest;
 }

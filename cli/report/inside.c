@@ -150,9 +150,8 @@ static void visit(const struct trace_call *traced, void *context) {
 }
 
 static bool is_wanted(struct search *search, const char *directory) {
-  struct result *facts = facts_read(directory);
-  search->pid = g_ascii_strtoll(result_fact(facts, "pid"), NULL, 10);
-  result_free(facts);
+  g_autofree char *pid = facts_read_one(directory, "pid");
+  search->pid = g_ascii_strtoll(pid, NULL, 10);
   for (unsigned i = 0; i < search->count; i++)
     if (search->calls[i].call->pid == search->pid || search->calls[i].call->pid == MISSING)
       return true;

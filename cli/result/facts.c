@@ -4,9 +4,7 @@
 #include "cli/result/columns.h"
 
 #include <math.h>
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum pi_fact_id facts_identify(const char *key) {
   enum pi_fact_id fact = 0;
@@ -98,12 +96,20 @@ struct result *facts_read_file(const char *path, FILE *file) {
 
 struct result *facts_read(const char *directory) {
   g_autofree char *path = g_build_filename(directory, pi_schemas[PI_FILE_RUN].name, NULL);
-  FILE *file;
-  struct stat name;
-  for (int tries = 0; !(file = fopen(path, "re")) && errno == ENOENT && tries < MOST_TRIES; tries++)
-    if (lstat(path, &name) != 0)
-      break;
-  return facts_read_file(path, file);
+  return facts_read_file(path, NULL);
+}
+
+char *facts_read_one(const char *directory, const char *key) {
+  struct result *facts = facts_read(directory);
+  char *value = g_strdup(result_fact(facts, key));
+  result_free(facts);
+  return value;
+}
+
+bool facts_may_mention(const char *directory, const char *text) {
+  g_autofree char *path = g_build_filename(directory, pi_schemas[PI_FILE_RUN].name, NULL);
+  g_autofree char *contents = NULL;
+  return !g_file_get_contents(path, &contents, NULL, NULL) || strstr(contents, text);
 }
 
 static char *list_union(const char *first, const char *second) {

@@ -7,10 +7,10 @@
 
 /* A result that has only the facts, notes and number of processes of `directory`. */
 struct result *facts_read(const char *directory);
-
-/* A running process's files are links, whose target may be removed just as one is followed. So
- * opening is tried this often. */
-#define MOST_TRIES 1000
+/* One fact of `directory`, or "". The caller frees it. */
+char *facts_read_one(const char *directory, const char *key);
+/* False if its run.csv lacks the text. It parses nothing, so damage to an old run stops nothing. */
+bool facts_may_mention(const char *directory, const char *text);
 /* `file` is as in struct sheet_handler. */
 struct result *facts_read_file(const char *path, FILE *file);
 /* What the facts of one directory say of its file `name`. Sums do not keep these facts. */

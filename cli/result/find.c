@@ -14,10 +14,14 @@
 /* When `directory` got its run.csv, in nanoseconds; MISSING if it has none. */
 static int64_t written_at(const char *directory) {
   g_autofree char *path = g_build_filename(directory, "run.csv", NULL);
+  FILE *file = sheet_open(path);
   struct stat status;
-  for (int tries = 0; stat(path, &status) != 0; tries++)
-    if (tries == MOST_TRIES || lstat(path, &status) != 0)
-      return MISSING;
+  /* One that cannot be opened still counts, so that the user is told why. */
+  int failure = file ? fstat(fileno(file), &status) : stat(path, &status);
+  if (file)
+    fclose(file);
+  if (failure)
+    return MISSING;
   return MAX(status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec, 0);
 }
 
@@ -30,15 +34,8 @@ static bool is_result(const char *directory, bool is_quiet) {
   return false;
 }
 
-static char *fact_of(const char *directory, const char *key) {
-  struct result *facts = facts_read(directory);
-  char *value = g_strdup(result_fact(facts, key));
-  result_free(facts);
-  return value;
-}
-
 static bool is_merged(const char *directory) {
-  g_autofree char *processes = fact_of(directory, "processes");
+  g_autofree char *processes = facts_read_one(directory, "processes");
   return *processes != '\0';
 }
 
@@ -98,7 +95,7 @@ static void drop_merged_among_processes(GPtrArray *found) {
 static void say_if_several_jobs(const char *folder, const GPtrArray *found) {
   g_autoptr(GHashTable) jobs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   for (unsigned i = 0; i < found->len && found->len > 1; i++)
-    g_hash_table_add(jobs, fact_of(found->pdata[i], "job"));
+    g_hash_table_add(jobs, facts_read_one(found->pdata[i], "job"));
   if (g_hash_table_size(jobs) > 1)
     say("%s holds %u jobs, whose %u results are taken together", folder, g_hash_table_size(jobs),
         found->len);
@@ -133,12 +130,10 @@ static const char *written_last(const GPtrArray *found) {
   return newest;
 }
 
-/* Only a file that mentions the job is parsed, so that damage to an older run stops nothing. */
 static bool is_process_of(const char *directory, const char *job) {
-  g_autofree char *path = g_build_filename(directory, "run.csv", NULL), *text = NULL;
-  if (g_file_get_contents(path, &text, NULL, NULL) && !strstr(text, job))
+  if (!facts_may_mention(directory, job))
     return false;
-  g_autofree char *own = fact_of(directory, "job");
+  g_autofree char *own = facts_read_one(directory, "job");
   return strcmp(own, job) == 0 && !is_merged(directory);
 }
 
@@ -147,7 +142,7 @@ static GPtrArray *last_job(void) {
   const char *parent = variables()->directory;
   g_autoptr(GPtrArray) found = results_under(parent);
   const char *newest = written_last(found);
-  g_autofree char *job = is_merged(newest) ? g_strdup("") : fact_of(newest, "job");
+  g_autofree char *job = is_merged(newest) ? g_strdup("") : facts_read_one(newest, "job");
   GPtrArray *members = g_ptr_array_new_with_free_func(g_free);
   for (unsigned i = 0; i < found->len; i++)
     if (found->pdata[i] == newest || (*job && is_process_of(found->pdata[i], job)))

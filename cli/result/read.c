@@ -6,10 +6,11 @@
 #include "cli/result/facts.h"
 #include "cli/result/store.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+#define MOST_SNAPSHOTS_TRIED 1000
 
 /* Snapshots agree on a call's ticks. Its time of day they have from the timer's rate as measured so
  * far, which the system may slew by one part in 2,000. */
@@ -175,21 +176,17 @@ static void read_file(struct reader *reader, enum pi_file_id file) {
 }
 
 /* A process replaces all its files in one step. So those that were opened while run.csv stayed the
- * same are of one snapshot, unless a name was followed just as its target was removed. */
+ * same are of one snapshot. */
 static bool open_snapshot(struct reader *reader) {
-  struct stat opened, now;
-  bool whole = true;
   for (int file = PI_FILE_RUN; file >= 0; file--) {
     if (reader->files[file])
       fclose(reader->files[file]);
-    reader->files[file] = reader->paths[file] ? fopen(reader->paths[file], "re") : NULL;
-    if (reader->paths[file] && !reader->files[file] && errno == ENOENT)
-      whole &= lstat(reader->paths[file], &now) != 0;
+    reader->files[file] = reader->paths[file] ? sheet_open(reader->paths[file]) : NULL;
   }
   FILE *run = reader->files[PI_FILE_RUN];
-  return whole &&
-         (!run || (fstat(fileno(run), &opened) == 0 &&
-                   stat(reader->paths[PI_FILE_RUN], &now) == 0 && opened.st_ino == now.st_ino));
+  struct stat opened, now;
+  return !run || (fstat(fileno(run), &opened) == 0 && stat(reader->paths[PI_FILE_RUN], &now) == 0 &&
+                  opened.st_ino == now.st_ino);
 }
 
 void read_directory(struct sum *sum, const char *directory, unsigned files) {
@@ -199,7 +196,7 @@ void read_directory(struct sum *sum, const char *directory, unsigned files) {
   for (enum pi_file_id file = 0; file <= PI_FILE_RUN; file++)
     if (files >> file & 1)
       reader.paths[file] = g_build_filename(directory, pi_schemas[file].name, NULL);
-  for (int tries = 0; tries < MOST_TRIES && !open_snapshot(&reader);)
+  for (int tries = 0; tries < MOST_SNAPSHOTS_TRIED && !open_snapshot(&reader);)
     tries++;
   reader.facts = facts_read_file(reader.paths[PI_FILE_RUN], reader.files[PI_FILE_RUN]);
   reader.origin = origin_of(reader.facts);

@@ -64,11 +64,8 @@ static struct running *describe(const char *directory, const struct result *fact
   return process;
 }
 
-/* Only a file that mentions it is parsed, so that damage to an older run stops nothing. */
 static bool may_be_running(const char *directory) {
-  g_autofree char *path = g_build_filename(directory, pi_schemas[PI_FILE_RUN].name, NULL);
-  g_autofree char *text = NULL;
-  return !g_file_get_contents(path, &text, NULL, NULL) || strstr(text, "\nended,running");
+  return facts_may_mention(directory, "\nended,running");
 }
 
 bool running_has_ended(const struct running *process) {

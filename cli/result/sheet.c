@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define MOST_OPENINGS 1000
 #define GROUP_DIGITS 8 /* are read at once, so the text has room for that past its end */
 #define MOST_DIGITS 19 /* of 2^63 - 1; as many nines still fit an unsigned word */
 
@@ -236,8 +237,17 @@ static void parse_file(struct sheet *sheet, FILE *file, struct csv_parser *parse
   check_row_count(sheet);
 }
 
+FILE *sheet_open(const char *path) {
+  for (int tries = 1;; tries++) {
+    FILE *file = fopen(path, "re");
+    struct stat name;
+    if (file || errno != ENOENT || tries == MOST_OPENINGS || lstat(path, &name) != 0)
+      return file;
+  }
+}
+
 void sheet_read(const char *path, const struct sheet_handler *handler) {
-  FILE *file = handler->file ? handler->file : fopen(path, "re");
+  FILE *file = handler->file ? handler->file : sheet_open(path);
   if (!file)
     die("cannot read %s: %s", path, strerror(errno));
   g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);

@@ -26,6 +26,10 @@ struct sheet_handler {
   const struct sheet_extent *written;
 };
 
+/* As fopen, for reading. A running process's files are links, whose target may be removed just as
+ * one is followed, so a link that leads nowhere is tried again. */
+FILE *sheet_open(const char *path);
+
 /* Cells are separated by commas, semicolons or tabs, as in the header. Skips a byte order mark and
  * empty rows. A file that is cut off or malformed ends the command. */
 void sheet_read(const char *path, const struct sheet_handler *handler);

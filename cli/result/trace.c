@@ -71,13 +71,6 @@ static void read_row(const struct sheet *sheet, void *context) {
   reader->visit(&call, reader->context);
 }
 
-static bool was_running(const char *directory) {
-  struct result *facts = facts_read(directory);
-  bool is_running = strcmp(result_fact(facts, "ended"), "running") == 0;
-  result_free(facts);
-  return is_running;
-}
-
 /* A process that runs rewrites the end of its trace, and one that was killed may have stopped in
  * mid-row. So such a file is read at once, up to its last whole row. */
 static void read_growing(const char *path, struct sheet_handler handler) {
@@ -105,14 +98,14 @@ void trace_read(const char *directory, const struct result *result,
                           .from_ns = span && span->from->directory ? span->from->wall_ns : 0,
                           .to_ns = span && span->to->number ? span->to->wall_ns : INT64_MAX,
                           .values = values};
-  bool is_growing = was_running(directory);
+  g_autofree char *ended = facts_read_one(directory, "ended");
   for (unsigned i = 0; i < threads->len; i++) {
     reader.thread = threads->pdata[i];
     g_autofree char *name = g_strconcat(PREFIX, reader.thread, SUFFIX, NULL);
     g_autofree char *path = g_build_filename(directory, name, NULL);
     struct sheet_handler handler = {
         .header = read_header, .row = read_row, .context = &reader, .activity = name};
-    if (is_growing)
+    if (strcmp(ended, "running") == 0)
       read_growing(path, handler);
     else
       sheet_read(path, &handler);
