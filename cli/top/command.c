@@ -59,7 +59,7 @@ static const struct argp_option options[] = {
     {"reverse", 'r', NULL, 0, "Sort the other way", 0},
     {"filter", 'f', "RULE", 0, FILTER_HELP, 0},
     {"by", OPTION_BY, "thread", 0, "A row for each thread and function", 0},
-    {"count", OPTION_COUNT, "N", 0, "End after N intervals", 0},
+    {"count", OPTION_COUNT, "N", 0, "End after N intervals. Default: 0, which is no limit", 0},
     {0}};
 
 static const struct argp parser = {
