@@ -7,6 +7,9 @@
 /* Bad values are ignored in silence: the program that they are meant for names them. */
 const struct pi_options *variables(void);
 
+/* Our environment, less all that configures the runtime. Free it with g_strfreev. */
+char **environment_without_variables(void);
+
 /* For --help: a heading, and two lines for each variable. The caller frees it. */
 char *variables_help(void);
 

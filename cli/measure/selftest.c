@@ -4,10 +4,10 @@
 
 #include "cli/base/directory.h"
 #include "cli/base/message.h"
+#include "cli/base/variables.h"
 #include "cli/measure/harvest.h"
 #include "cli/result/result.h"
 #include "cli/result/store.h"
-#include "common/options.h"
 
 #include <argp.h>
 #include <math.h>
@@ -49,10 +49,7 @@ static char *find_loops(void) {
 
 static char **environment_for(const struct check *check, const char *method,
                               const char *directory) {
-  char **environment = g_get_environ();
-  for (const struct pi_option *option = pi_option_table; option->name; option++)
-    environment = g_environ_unsetenv(environment, option->name);
-  environment = g_environ_unsetenv(environment, "ODP_INSTRUM_STORE_DIR");
+  char **environment = environment_without_variables();
   const char *events = g_str_equal(check->measure, TIME) ? "none" : check->measure;
   environment = g_environ_setenv(environment, "PAPIINSTR_EVENTS", events, TRUE);
   environment = g_environ_setenv(environment, "PAPIINSTR_READ", method, TRUE);
