@@ -71,3 +71,7 @@ void die_of_usage(const char *format, ...) {
   va_end(arguments);
   exit(EXIT_USAGE);
 }
+
+void die_of_no_memory(void) {
+  die("out of memory");
+}

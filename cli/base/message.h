@@ -12,6 +12,8 @@ __attribute__((format(printf, 1, 2))) void say(const char *format, ...);
 __attribute__((format(printf, 1, 2), noreturn)) void die(const char *format, ...);
 /* Exits with EXIT_USAGE. */
 __attribute__((format(printf, 1, 2), noreturn)) void die_of_usage(const char *format, ...);
+/* For an arena's `exhausted`. */
+void die_of_no_memory(void);
 
 /* `hook`, which may be null, is called before each of those. */
 void message_prepare_with(void (*hook)(void));

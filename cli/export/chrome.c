@@ -40,11 +40,7 @@ static void start_thread(struct writer *writer, const char *thread) {
   g_free(writer->thread_label);
   writer->thread_label = g_strdup(thread);
   writer->thread++;
-  const char *given = "";
-  for (unsigned i = 0; i < writer->result->sites->len && !*given; i++) {
-    const struct site *site = writer->result->sites->pdata[i];
-    given = strcmp(site->thread, thread) == 0 ? site->thread_name : "";
-  }
+  const char *given = result_thread_name(writer->result, thread);
   g_autofree char *name = g_strdup_printf("thread %s %s", thread, given);
   fputs(",\n", stdout);
   print_name(writer, "thread_name", g_strchomp(name));

@@ -4,6 +4,7 @@
 #include "cli/html/columns.h"
 #include "cli/html/layout.h"
 #include "cli/result/parallel.h"
+#include "cli/view/drawing.h"
 #include "cli/view/places.h"
 
 #define FINE_SECONDS 3
@@ -117,13 +118,10 @@ static double steps_of(const struct graph *graph) {
 }
 
 static json_object *new_summary(const struct job *job) {
-  const struct function *function = job->graph->function;
-  g_autofree char *name = function->graphs->next
-                              ? g_strdup_printf("%s, graph %s", function->label, job->graph->hash)
-                              : g_strdup(function->label);
+  g_autofree char *name = graph_title(job->graph);
   json_object *summary = json_object_new_object();
   put_text(summary, "name", name);
-  put(summary, "function", new_figure(function->index));
+  put(summary, "function", new_figure(job->graph->function->index));
   put(summary, "steps", new_real(steps_of(job->graph)));
   return summary;
 }

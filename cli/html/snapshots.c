@@ -15,8 +15,7 @@ struct series {
 
 static void add_step(const struct step *step, void *context) {
   const struct series *series = context;
-  derive_measure(step->result, CPU_TIME, TIME, OFF_CPU_TIME);
-  derive_measure(step->result, BLOCKED_TIME, OFF_CPU_TIME, PREEMPTED_TIME);
+  derive_times(step->result);
   g_autoptr(GPtrArray) rows = g_ptr_array_new();
   for (unsigned i = 0; i < series->functions->len; i++) {
     const struct function *function = series->functions->pdata[i];

@@ -120,18 +120,9 @@ static void add_call(const struct binning *binning, struct lane *lane,
   }
 }
 
-static const char *thread_name(const struct result *process, const char *thread) {
-  for (unsigned i = 0; i < process->sites->len; i++) {
-    const struct site *site = process->sites->pdata[i];
-    if (strcmp(site->thread, thread) == 0)
-      return site->thread_name;
-  }
-  return "";
-}
-
 static void start_thread(struct binning *binning, const char *thread) {
   const struct result *process = binning->process;
-  g_autofree char *name = thread_label(binning->result, thread, thread_name(process, thread),
+  g_autofree char *name = thread_label(binning->result, thread, result_thread_name(process, thread),
                                        result_fact(process, "rank"),
                                        g_ascii_strtoll(result_fact(process, "pid"), NULL, 10));
   binning->thread_name = name_index(binning, name);

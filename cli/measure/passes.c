@@ -3,7 +3,7 @@
 #include "cli/base/message.h"
 #include "common/events/names.h"
 
-void say_line(const char *line) {
+static void say_line(const char *line) {
   say("%s", line);
 }
 

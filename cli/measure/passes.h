@@ -16,7 +16,4 @@ void plan_pass(struct pi_event_plan *plan, GPtrArray *names);
 /* The plan's events, comma-separated. */
 char *plan_names(const struct pi_event_plan *plan);
 
-/* `say`, as the callback that common/events/ wants. */
-void say_line(const char *line);
-
 #endif

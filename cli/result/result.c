@@ -45,6 +45,15 @@ int result_measure(const struct result *result, const char *name) {
   return -1;
 }
 
+const char *result_thread_name(const struct result *result, const char *thread) {
+  for (unsigned i = 0; i < result->sites->len; i++) {
+    const struct site *site = result->sites->pdata[i];
+    if (*site->thread_name && strcmp(site->thread, thread) == 0)
+      return site->thread_name;
+  }
+  return "";
+}
+
 double result_probe_cost(const struct result *result, const char *side, const char *measure) {
   g_autofree char *key = g_strdup_printf("probe_%s:%s", side, measure);
   const char *value = result_fact(result, key);

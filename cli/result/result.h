@@ -135,6 +135,9 @@ const char *result_fact(const struct result *result, const char *key);
 struct fact *result_find_fact(const struct result *result, const char *key);
 void result_set_fact(struct result *result, const char *key, const char *value);
 void result_add_note(struct result *result, const char *note);
+/* The name that a thread of one process has in its sites, or "". */
+const char *result_thread_name(const struct result *result, const char *thread);
+
 /* What one call's probes add to a measure; `side` is "inner" or "outer". NaN if unknown. */
 double result_probe_cost(const struct result *result, const char *side, const char *measure);
 /* All the time that one call's probes take. NaN if unknown. */

@@ -43,10 +43,6 @@ static gboolean same_function(gconstpointer first, gconstpointer second) {
   return function_is(first, other->symbol, other->file);
 }
 
-static void out_of_memory(void) {
-  die("out of memory");
-}
-
 static void free_graph(gpointer pointer) {
   struct graph *graph = pointer;
   g_ptr_array_unref(graph->nodes);
@@ -64,7 +60,7 @@ static void free_fact(gpointer pointer) {
 
 struct result *result_new(void) {
   struct store *store = g_new0(struct store, 1);
-  store->arena.exhausted = out_of_memory;
+  store->arena.exhausted = die_of_no_memory;
   store->texts = g_hash_table_new(g_str_hash, g_str_equal);
   store->functions = g_hash_table_new(hash_function, same_function);
   store->rows = g_hash_table_new(hash_key, same_key);
@@ -192,6 +188,14 @@ struct pi_bucket_cells *store_bucket(struct result *result, struct pi_bucket_lis
   memmove(bucket + 1, bucket, (list->count++ - at) * sizeof *bucket);
   *bucket = (struct pi_bucket_cells){.low_ns = wanted->low_ns, .high_ns = wanted->high_ns};
   return bucket;
+}
+
+void store_buckets(struct result *result, struct pi_bucket_list *list,
+                   const struct pi_bucket_list *part) {
+  for (unsigned i = 0; i < part->count; i++) {
+    struct pi_bucket_cells *bucket = store_bucket(result, list, &part->buckets[i]);
+    bucket->count = value_sum(bucket->count, part->buckets[i].count);
+  }
 }
 
 struct slow_call *store_slow_call(struct result *result, struct function *function,

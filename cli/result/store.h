@@ -17,6 +17,9 @@ struct function *store_find_function(const struct result *result, const char *sy
 struct function *store_function(struct result *result, const struct pi_subject *subject);
 struct pi_bucket_cells *store_bucket(struct result *result, struct pi_bucket_list *list,
                                      const struct pi_bucket_cells *wanted);
+/* Adds the counts of `part`. */
+void store_buckets(struct result *result, struct pi_bucket_list *list,
+                   const struct pi_bucket_list *part);
 /* An empty row among the function's slowest calls, by its time; null if the call is too fast. */
 struct slow_call *store_slow_call(struct result *result, struct function *function,
                                   const struct pi_slow_call_cells *call);

@@ -51,10 +51,7 @@ static void merge_buckets(struct sum *sum, const struct pi_column *column,
     *total = (struct pi_bucket_list){
         PI_NEW(store_arena(sum->result), struct pi_bucket_cells, part->count),
         .capacity = part->count};
-  for (unsigned i = 0; i < part->count; i++) {
-    struct pi_bucket_cells *bucket = store_bucket(sum->result, total, &part->buckets[i]);
-    bucket->count = value_sum(bucket->count, part->buckets[i].count);
-  }
+  store_buckets(sum->result, total, part);
 }
 
 static bool has_no_ended_call(const struct sum *sum, const struct row *row,

@@ -27,12 +27,11 @@ static const struct column {
   const char *name; /* for --sort */
   const char *heading;
   enum need need;
-  int measure; /* of an event */
 } fixed_columns[] = {
-    {NAME, "name", "function", NEED_ALWAYS, 0}, {CALLS, "calls", "calls/s", NEED_ALWAYS, 0},
-    {ITEMS, "items", "items/s", NEED_SOME, 0},  {SELF_CORE, "self_cpu", "self core", NEED_MOST, 0},
-    {CORE, "cpu", "core", NEED_SOME, 0},        {P50, "p50", "p50", NEED_MUCH, 0},
-    {P99, "p99", "p99", NEED_MUCH, 0},          {LONGEST, "max", "max", NEED_LITTLE, 0},
+    {NAME, "name", "function", NEED_ALWAYS}, {CALLS, "calls", "calls/s", NEED_ALWAYS},
+    {ITEMS, "items", "items/s", NEED_SOME},  {SELF_CORE, "self_cpu", "self core", NEED_MOST},
+    {CORE, "cpu", "core", NEED_SOME},        {P50, "p50", "p50", NEED_MUCH},
+    {P99, "p99", "p99", NEED_MUCH},          {LONGEST, "max", "max", NEED_LITTLE},
 };
 
 /* A function, in all threads or in one. */
@@ -55,7 +54,7 @@ static GArray *columns_of(const struct result *result) {
   for (int measure = is_timed ? PI_TIME_MEASURES : 0; measure < (int)result->measures->len;
        measure++) {
     const char *name = result->measures->pdata[measure];
-    g_array_append_vals(columns, &(struct column){EVENT, name, name, NEED_SOME, measure}, 1);
+    g_array_append_vals(columns, &(struct column){EVENT, name, name, NEED_SOME}, 1);
   }
   return columns;
 }
@@ -133,9 +132,7 @@ static struct line thread_line(const struct result *result, const struct site *f
     cells->items = site->items == MISSING ? cells->items : MAX(cells->items, 0) + site->items;
     cells->max_ns = MAX(cells->max_ns, site->max_ns);
     shortest = site->min_ns == MISSING ? shortest : MIN(shortest, site->min_ns);
-    for (unsigned i = 0; i < site->histogram.count; i++)
-      store_bucket(scratch, &list, &site->histogram.buckets[i])->count +=
-          site->histogram.buckets[i].count;
+    store_buckets(scratch, &list, &site->histogram);
   }
   pi_fill_percentiles(PI_FILE_FUNCTIONS, cells,
                       &(struct pi_histogram){list.buckets, list.count, shortest, cells->max_ns});

@@ -7,15 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-static void add_buckets(const struct result *result, struct pi_bucket_list *sum,
-                        const struct pi_bucket_list *part) {
-  sum->lost |= part->count == 0;
-  for (unsigned i = 0; i < part->count && !sum->lost; i++) {
-    struct pi_bucket_cells *bucket = store_bucket((struct result *)result, sum, &part->buckets[i]);
-    bucket->count = value_sum(bucket->count, part->buckets[i].count);
-  }
-}
-
 void calls_add(const struct result *result, struct calls_sum *sum, const struct calls_row *row,
                const struct pi_bucket_list *histogram) {
   struct calls_row *total = &sum->row;
@@ -31,8 +22,9 @@ void calls_add(const struct result *result, struct calls_sum *sum, const struct 
   }
   cost_add(store_arena(result), &cost, &row->cost);
   total->cost = cost;
-  if (row->cost.count > 0)
-    add_buckets(result, &sum->histogram, histogram);
+  sum->histogram.lost |= row->cost.count > 0 && histogram->count == 0;
+  if (row->cost.count > 0 && !sum->histogram.lost)
+    store_buckets((struct result *)result, &sum->histogram, histogram);
 }
 
 void calls_finish(struct calls_sum *sum) {

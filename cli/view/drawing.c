@@ -153,12 +153,15 @@ static void draw_path_edges(Agraph_t *drawing, const struct path *path) {
   }
 }
 
+char *graph_title(const struct graph *graph) {
+  const struct function *function = graph->function;
+  return function->graphs->next ? g_strdup_printf("%s, graph %s", function->label, graph->hash)
+                                : g_strdup(function->label);
+}
+
 static void draw_function(Agraph_t *drawing, const struct result *result, const struct graph *graph,
                           int measure) {
-  const struct function *function = graph->function;
-  g_autofree char *title = function->graphs->next
-                               ? g_strdup_printf("%s, graph %s", function->label, graph->hash)
-                               : g_strdup(function->label);
+  g_autofree char *title = graph_title(graph);
   set_title(drawing, title);
   draw_nodes(drawing, result, graph, measure);
   draw_edges(drawing, graph);

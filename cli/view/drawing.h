@@ -6,6 +6,9 @@
 
 #include <cgraph.h>
 
+/* Its function's label, with its hash if the function has several. The caller frees it. */
+char *graph_title(const struct graph *graph);
+
 /* A function's control-flow graph, with nodes shaded by the self figure of `measure`, or by count
  * if that is -1 or the nodes lack it. Node N is named "nN", and has that as its `id` too; an edge's
  * `id` is "eFROM-TO". Without edge rows, the edges are those of the paths that ran. */

@@ -27,10 +27,14 @@ int derive_measure(struct result *result, const char *name, const char *whole, c
   return covers_timed_functions(result, measure) ? measure : -1;
 }
 
-struct result *load_for_viewing(const GPtrArray *directories, unsigned parts) {
-  struct result *result = result_load(directories, parts);
+void derive_times(struct result *result) {
   derive_measure(result, CPU_TIME, TIME, OFF_CPU_TIME);
   derive_measure(result, BLOCKED_TIME, OFF_CPU_TIME, PREEMPTED_TIME);
+}
+
+struct result *load_for_viewing(const GPtrArray *directories, unsigned parts) {
+  struct result *result = result_load(directories, parts);
+  derive_times(result);
   return result;
 }
 

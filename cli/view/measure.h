@@ -9,11 +9,13 @@
 #define TIME "time_ns"
 #define OFF_CPU_TIME "off_cpu_ns"
 #define PREEMPTED_TIME "preempted_ns"
-/* No file has these two: load_for_viewing derives them. */
+/* No file has these two. */
 #define CPU_TIME "cpu_ns"
 #define BLOCKED_TIME "blocked_ns"
 
-/* As result_load, with the derived measures where the result has what they need. */
+/* Adds those two, where the result has what they need. */
+void derive_times(struct result *result);
+/* As result_load, followed by derive_times. */
 struct result *load_for_viewing(const GPtrArray *directories, unsigned parts);
 
 /* The measure that `name` stands for, or MEASURE_COUNT for calls; wrong usage if the result has no

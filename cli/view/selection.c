@@ -3,14 +3,10 @@
 #include "cli/base/message.h"
 #include "cli/base/symbol.h"
 
-static void out_of_memory(void) {
-  die("out of memory");
-}
-
 bool selection_try_add(struct selection *selection, const char *rule,
                        struct pi_filter_error *error) {
   if (!selection->rules) {
-    selection->arena.exhausted = out_of_memory;
+    selection->arena.exhausted = die_of_no_memory;
     selection->rules = pi_filter_new(&selection->arena, 0);
   }
   return pi_filter_add_rule(selection->rules, rule, error);

@@ -380,7 +380,6 @@ extern const char *const pi_time_measures[PI_TIME_MEASURES];
 /* After its count, a cost has groups of one cell for each measure. Group g is of scope
  * g % SCOPE_COUNT, and its names have prefix g. */
 enum {
-  PI_VALUE_GROUPS = 0,
   PI_ERROR_GROUPS = SCOPE_COUNT,
   PI_BIAS_GROUPS = 2 * SCOPE_COUNT,
   PI_GROUP_COUNT = 3 * SCOPE_COUNT,
