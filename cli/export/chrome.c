@@ -16,7 +16,6 @@ struct writer {
   GPtrArray *keys; /* for each measure */
   int64_t origin_ns;
   unsigned process, thread;
-  char *thread_label;
 };
 
 static const char *encode(struct writer *writer, const char *text) {
@@ -37,8 +36,6 @@ static void print_name(struct writer *writer, const char *kind, const char *name
 }
 
 static void start_thread(struct writer *writer, const char *thread) {
-  g_free(writer->thread_label);
-  writer->thread_label = g_strdup(thread);
   writer->thread++;
   const char *given = result_thread_name(writer->result, thread);
   g_autofree char *name = g_strdup_printf("thread %s %s", thread, given);
@@ -62,7 +59,7 @@ static void put_microseconds(const char *before, uint64_t ns) {
  * cost, is among its arguments. */
 static void print_call(const struct trace_call *call, void *context) {
   struct writer *writer = context;
-  if (g_strcmp0(writer->thread_label, call->thread) != 0)
+  if (call->starts_thread)
     start_thread(writer, call->thread);
   int64_t start = call->timestamp_ns - writer->origin_ns;
   int64_t duration = MAX(call->return_ns - call->timestamp_ns, MAX(call->time_ns, 0));
@@ -98,7 +95,6 @@ static void print_process(struct writer *writer, const char *directory) {
   fputs(writer->process++ ? ",\n" : "\n", stdout);
   print_name(writer, "process_name", name);
   trace_read(directory, result, print_call, writer);
-  g_clear_pointer(&writer->thread_label, g_free);
   result_free(result);
 }
 

@@ -38,7 +38,6 @@ struct binning {
   GHashTable *name_indexes;
   const struct result *process; /* the one whose traces are being read, with its sites */
   struct lane *thread;
-  char *thread_key;
   unsigned thread_name;
 };
 
@@ -129,13 +128,11 @@ static void start_thread(struct binning *binning, const char *thread) {
   binning->thread = binning->threads->len > MOST_THREAD_LANES
                         ? binning->threads->pdata[0]
                         : add_lane(binning, binning->threads, name);
-  g_free(binning->thread_key);
-  binning->thread_key = g_strdup(thread);
 }
 
 static void visit_call(const struct trace_call *call, void *context) {
   struct binning *binning = context;
-  if (g_strcmp0(binning->thread_key, call->thread) != 0)
+  if (call->starts_thread)
     start_thread(binning, call->thread);
   make_room(binning, call->timestamp_ns);
   struct lane *function = g_hash_table_lookup(binning->by_function, call->function);
@@ -237,7 +234,6 @@ static void add_process(struct binning *binning, const char *directory) {
   struct result *process = result_load_one(directory, LOAD_SITES);
   binning->process = process;
   trace_read(directory, binning->result, visit_call, binning);
-  g_free(g_steal_pointer(&binning->thread_key));
   result_free(process);
 }
 

@@ -44,7 +44,6 @@ struct search {
   unsigned count;
   int64_t pid;
   int measures[INNER_FIGURES];
-  char *thread;
   GArray *levels; /* of struct level, the deepest last */
 };
 
@@ -129,11 +128,8 @@ static void offer(struct opened_call *wanted, const struct search *search,
 
 static void visit(const struct trace_call *traced, void *context) {
   struct search *search = context;
-  if (g_strcmp0(search->thread, traced->thread) != 0) {
+  if (traced->starts_thread)
     free_calls(take_callees(search, -1, 0));
-    g_free(search->thread);
-    search->thread = g_strdup(traced->thread);
-  }
   struct inner_calls call = {.function = g_intern_string(traced->function),
                              .count = 1,
                              .longest_ns = value_as_real(traced->time_ns),
@@ -167,12 +163,10 @@ bool inside_find(const struct result *result, const GPtrArray *directories,
                           .measures = {result_measure(result, TIME),
                                        result_measure(result, OFF_CPU_TIME),
                                        page_fault_measure(result)}};
-  for (unsigned i = 0; i < directories->len; i++) {
+  for (unsigned i = 0; i < directories->len; i++)
     if (trace_exists(directories->pdata[i]) && is_wanted(&search, directories->pdata[i]))
       trace_read(directories->pdata[i], result, visit, &search);
-    free_calls(take_callees(&search, -1, 0));
-    g_clear_pointer(&search.thread, g_free);
-  }
+  free_calls(take_callees(&search, -1, 0));
   for (unsigned i = 0; i < count; i++)
     if (calls[i].inside)
       return true;

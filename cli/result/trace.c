@@ -18,6 +18,7 @@ struct reader {
   void (*visit)(const struct trace_call *call, void *context);
   void *context;
   const char *thread;
+  bool starts_thread;
   int time; /* the index of that measure */
   int64_t from_ns, to_ns;
   struct columns columns;
@@ -67,7 +68,9 @@ static void read_row(const struct sheet *sheet, void *context) {
                             .depth = cells->depth,
                             .time_ns = reader->time < 0 ? MISSING : reader->values[reader->time],
                             .return_ns = cells->return_ns,
-                            .values = reader->values};
+                            .values = reader->values,
+                            .starts_thread = reader->starts_thread};
+  reader->starts_thread = false;
   reader->visit(&call, reader->context);
 }
 
@@ -101,6 +104,7 @@ void trace_read(const char *directory, const struct result *result,
   g_autofree char *ended = facts_read_one(directory, "ended");
   for (unsigned i = 0; i < threads->len; i++) {
     reader.thread = threads->pdata[i];
+    reader.starts_thread = true;
     g_autofree char *name = g_strconcat(PREFIX, reader.thread, SUFFIX, NULL);
     g_autofree char *path = g_build_filename(directory, name, NULL);
     struct sheet_handler handler = {

@@ -12,6 +12,7 @@ struct trace_call {
   int64_t return_ns;     /* or MISSING */
   int64_t time_ns;       /* or MISSING */
   const int64_t *values; /* inclusive, indexed like the result's measures; each may be MISSING */
+  bool starts_thread;    /* it is the first of its file to be visited */
 };
 
 bool trace_exists(const char *directory);
