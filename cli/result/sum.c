@@ -51,10 +51,7 @@ static void merge_buckets(struct sum *sum, const struct pi_column *column,
     *total = (struct pi_bucket_list){
         PI_NEW(store_arena(sum->result), struct pi_bucket_cells, part->count),
         .capacity = part->count};
-  for (unsigned i = 0; i < part->count; i++) {
-    struct pi_bucket_cells *bucket = store_bucket(sum->result, total, &part->buckets[i]);
-    bucket->count = value_sum(bucket->count, part->buckets[i].count);
-  }
+  store_buckets(sum->result, total, part);
 }
 
 static bool has_no_ended_call(const struct sum *sum, const struct row *row,
@@ -106,6 +103,8 @@ static void merge_cells(struct sum *sum, const struct row *row, void *into, bool
       sum->result->has |= column->when;
     if (is_new || (total_idle && *total == MISSING) || (rule == PI_MERGE_FIRST && !*total))
       *total = part;
+    else if (column->type == PI_TYPE_FLAG && !sum->joining)
+      *total = MAX(*total, part);
     else if (rule != PI_MERGE_FIRST && !sum->joining && !(part_idle && part == MISSING))
       *total = rule == PI_MERGE_PERCENTILE ? MISSING : value_merge(rule, *total, part);
   }

@@ -18,6 +18,7 @@ struct reader {
   void (*visit)(const struct trace_call *call, void *context);
   void *context;
   const char *thread;
+  bool starts_thread;
   int time; /* the index of that measure */
   int64_t from_ns, to_ns;
   struct columns columns;
@@ -67,15 +68,10 @@ static void read_row(const struct sheet *sheet, void *context) {
                             .depth = cells->depth,
                             .time_ns = reader->time < 0 ? MISSING : reader->values[reader->time],
                             .return_ns = cells->return_ns,
-                            .values = reader->values};
+                            .values = reader->values,
+                            .starts_thread = reader->starts_thread};
+  reader->starts_thread = false;
   reader->visit(&call, reader->context);
-}
-
-static bool was_running(const char *directory) {
-  struct result *facts = facts_read(directory);
-  bool is_running = strcmp(result_fact(facts, "ended"), "running") == 0;
-  result_free(facts);
-  return is_running;
 }
 
 /* A process that runs rewrites the end of its trace, and one that was killed may have stopped in
@@ -105,14 +101,15 @@ void trace_read(const char *directory, const struct result *result,
                           .from_ns = span && span->from->directory ? span->from->wall_ns : 0,
                           .to_ns = span && span->to->number ? span->to->wall_ns : INT64_MAX,
                           .values = values};
-  bool is_growing = was_running(directory);
+  g_autofree char *ended = facts_read_one(directory, "ended");
   for (unsigned i = 0; i < threads->len; i++) {
     reader.thread = threads->pdata[i];
+    reader.starts_thread = true;
     g_autofree char *name = g_strconcat(PREFIX, reader.thread, SUFFIX, NULL);
     g_autofree char *path = g_build_filename(directory, name, NULL);
     struct sheet_handler handler = {
         .header = read_header, .row = read_row, .context = &reader, .activity = name};
-    if (is_growing)
+    if (strcmp(ended, "running") == 0)
       read_growing(path, handler);
     else
       sheet_read(path, &handler);

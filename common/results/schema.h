@@ -39,7 +39,7 @@ enum pi_type {
   PI_TYPE_NUMBER,   /* never empty */
   PI_TYPE_FIGURE,   /* a number, or MISSING */
   PI_TYPE_LINE,     /* a number whose 0 is written as an empty cell */
-  PI_TYPE_FLAG,     /* yes or no */
+  PI_TYPE_FLAG,     /* yes or no; MISSING counts as no */
   PI_TYPE_DECIMAL,  /* facts only */
   PI_TYPE_BALANCES, /* the column's name is the prefix of all its cells */
   PI_TYPE_BUCKETS,  /* low_ns and count of each, as in "120x5 128x3" */
@@ -380,7 +380,6 @@ extern const char *const pi_time_measures[PI_TIME_MEASURES];
 /* After its count, a cost has groups of one cell for each measure. Group g is of scope
  * g % SCOPE_COUNT, and its names have prefix g. */
 enum {
-  PI_VALUE_GROUPS = 0,
   PI_ERROR_GROUPS = SCOPE_COUNT,
   PI_BIAS_GROUPS = 2 * SCOPE_COUNT,
   PI_GROUP_COUNT = 3 * SCOPE_COUNT,
