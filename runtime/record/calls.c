@@ -146,24 +146,19 @@ PI_INLINE struct pi_token *enter(struct pi_slot *slot, uintptr_t stack, enum pi_
                             : open_call(thread, callpath, stack, reader, mode);
 }
 
-/* A slow clock is read before the thread is claimed, which is a store. If a signal handler has made
- * calls meanwhile, the overhead or the token shows it. */
 PI_INLINE void leave_measured(struct pi_frame *frame, enum pi_reader reader, enum pi_mode mode) {
   uint64_t values[PI_MAX_MEASURES];
   if (pi_reads_clock(reader))
     pi_wait_for_earlier_work();
   struct pi_thread *thread = pi_self;
-  uint64_t overhead = thread->overhead[0];
-  if (PI_CLOCK_IS_SLOW && pi_reads_clock(reader))
-    values[0] = pi_time();
+  struct pi_early_reading early = pi_read_early(thread, reader);
+  values[0] = early.time;
   if (PI_UNLIKELY(frame != thread->top || !pi_try_claim(thread, frame->stack)))
     leave_slowly(&frame->token);
-  else if (!PI_CLOCK_IS_SLOW)
-    close_call(thread, frame, reader, mode, PI_CLOSING_AFTER_FENCE, values);
-  else if (PI_UNLIKELY((thread->overhead[0] ^ overhead) | frame->token.inert))
+  else if (PI_UNLIKELY(pi_is_stale(thread, early, frame->token.inert)))
     close_slowly(frame, thread);
   else
-    close_call(thread, frame, reader, mode, PI_CLOSING_AFTER_CLOCK, values);
+    close_call(thread, frame, reader, mode, PI_CLOSING_EARLY, values);
 }
 
 PI_INLINE void leave_sampled_or_not(struct pi_frame *frame) {

@@ -62,11 +62,13 @@ enum step {
 /* One reading ends a piece and starts the next, so the bookkeeping lies in the next, which is held
  * back until it is done. */
 PI_INLINE void start_piece(struct pi_thread *thread, struct pi_frame *frame,
-                           enum pi_piece_kind kind, uint64_t argument, enum pi_reader reader) {
+                           enum pi_piece_kind kind, uint64_t argument, enum pi_reader reader,
+                           uint64_t time) {
   struct pi_graph_call *graph = frame->graph;
   const struct pi_graph_cost *cost = pi_graph_cost(graph->site->timed_pieces);
   uint64_t now[PI_MAX_WIDTH];
-  pi_read(thread, reader, PI_ANY_MODE, PI_CLOSING_AFTER_FENCE, cost->before[kind], now);
+  now[0] = time;
+  pi_read(thread, reader, PI_ANY_MODE, PI_CLOSING_EARLY, cost->before[kind], now);
   if (kind == PI_NODE) {
     pi_end_piece(graph, PI_NODE, pi_figures_of(graph->node), reader, now);
     graph->node = pi_count_piece(thread, graph->site, PI_NODE_KEY + argument);
@@ -78,14 +80,15 @@ PI_INLINE void start_piece(struct pi_thread *thread, struct pi_frame *frame,
 }
 
 PI_INLINE void take_step(struct pi_thread *thread, struct pi_frame *frame, enum step step,
-                         uint64_t argument, enum pi_reader reader) {
+                         uint64_t argument, enum pi_reader reader, uint64_t time) {
   if (step != LEAVE) {
-    start_piece(thread, frame, (enum pi_piece_kind)step, argument, reader);
+    start_piece(thread, frame, (enum pi_piece_kind)step, argument, reader, time);
     return;
   }
   uint64_t now[PI_MAX_MEASURES];
   const uint64_t *cost = pi_graph_cost(frame->graph->site->timed_pieces)->pair.inner;
-  uint64_t ended = pi_read(thread, reader, PI_ANY_MODE, PI_CLOSING_AFTER_FENCE, cost, now);
+  now[0] = time;
+  uint64_t ended = pi_read(thread, reader, PI_ANY_MODE, PI_CLOSING_EARLY, cost, now);
   pi_detach_graph(thread, frame, PI_ANY_PIECES, argument, reader, now);
   pi_add_items(frame);
   pi_close_after_reading(thread, frame, reader, PI_ANY_MODE, ended, now);
@@ -103,7 +106,8 @@ static PI_COLD void step_slowly(struct pi_frame *frame, enum step step, uint64_t
     pi_close_above(thread, frame, pi_no_cost);
   else
     pi_close_callees(thread, frame);
-  take_step(thread, frame, step, argument, PI_READER_ANY);
+  take_step(thread, frame, step, argument, PI_READER_ANY,
+            pi_read_early(thread, PI_READER_ANY).time);
 }
 
 PI_INLINE void inside(struct pi_token *token, enum step step, uint64_t argument,
@@ -113,11 +117,13 @@ PI_INLINE void inside(struct pi_token *token, enum step step, uint64_t argument,
     return;
   pi_wait_for_earlier_work();
   struct pi_thread *thread = pi_self;
+  struct pi_early_reading early = pi_read_early(thread, reader);
   if (PI_UNLIKELY(frame != thread->top || !pi_times_pieces(frame) ||
                   !pi_try_claim(thread, frame->stack)))
     step_slowly(frame, step, argument);
   else
-    take_step(thread, frame, step, argument, reader);
+    take_step(thread, frame, step, argument, reader,
+              PI_UNLIKELY(pi_is_stale(thread, early, 0)) ? pi_time() : early.time);
 }
 
 #define PROBES(name, reader)                                                                       \

@@ -70,6 +70,28 @@ enum pi_moment {
   PI_CLOSING_AFTER_CLOCK, /* and it has read the clock too */
 };
 
+/* A closing probe reads a slow clock right after its fence, before it claims the thread, which is a
+ * store. It then goes on at PI_CLOSING_EARLY, with `time` as the first of its readings. */
+struct pi_early_reading {
+  uint64_t overhead, time;
+};
+
+#define PI_CLOSING_EARLY (PI_CLOCK_IS_SLOW ? PI_CLOSING_AFTER_CLOCK : PI_CLOSING_AFTER_FENCE)
+
+PI_INLINE struct pi_early_reading pi_read_early(const struct pi_thread *thread,
+                                                enum pi_reader reader) {
+  uint64_t overhead = thread->overhead[0];
+  return (struct pi_early_reading){overhead,
+                                   PI_CLOCK_IS_SLOW && pi_reads_clock(reader) ? pi_time() : 0};
+}
+
+/* Once the thread is claimed: not zero if a signal handler has made calls since that reading, which
+ * their overhead or the frame's token shows. */
+PI_INLINE uint64_t pi_is_stale(const struct pi_thread *thread, struct pi_early_reading early,
+                               uint64_t unexpected_token_bits) {
+  return PI_CLOCK_IS_SLOW ? (thread->overhead[0] ^ early.overhead) | unexpected_token_bits : 0;
+}
+
 /* The clock is read nearest to the measured code: last when opening, first when closing. False if
  * the reading needs a call; pi_read then does the job. */
 PI_INLINE bool pi_try_reading(struct pi_thread *thread, enum pi_reader reader,

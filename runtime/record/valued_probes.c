@@ -121,10 +121,11 @@ PI_INLINE bool try_adding_to_value(struct pi_thread *thread, struct pi_frame *fr
 }
 
 PI_INLINE void close_call(struct pi_thread *thread, struct pi_frame *frame, bool has_value,
-                          enum pi_reader reader, enum pi_mode mode) {
+                          enum pi_reader reader, enum pi_mode mode, uint64_t time) {
   uint64_t now[PI_MAX_MEASURES];
+  now[0] = time;
   now[1] = 0;
-  if (!pi_try_reading(thread, reader, PI_CLOSING_AFTER_FENCE, now)) {
+  if (!pi_try_reading(thread, reader, PI_CLOSING_EARLY, now)) {
     close_by_any_reader(thread, frame);
     return;
   }
@@ -143,14 +144,18 @@ PI_INLINE void leave(struct pi_token *token, enum pi_reader reader, enum pi_mode
     return;
   pi_wait_for_earlier_work();
   struct pi_thread *thread = pi_self;
+  struct pi_early_reading early = {0};
+  if (reader != PI_READER_ANY)
+    early = pi_read_early(thread, reader);
   if (PI_UNLIKELY(frame != thread->top || !pi_try_claim(thread, frame->stack)))
     pi_leave_slowly(frame, cost_of(pi_times_pieces(frame))->inner);
-  else if (reader == PI_READER_ANY || PI_UNLIKELY(token->inert & PI_TOKEN_SPECIAL))
+  else if (reader == PI_READER_ANY ||
+           PI_UNLIKELY((token->inert & PI_TOKEN_SPECIAL) | pi_is_stale(thread, early, 0)))
     close_by_any_reader(thread, frame);
   else if (token->inert)
-    close_call(thread, frame, true, reader, mode);
+    close_call(thread, frame, true, reader, mode, early.time);
   else
-    close_call(thread, frame, false, reader, mode);
+    close_call(thread, frame, false, reader, mode, early.time);
 }
 
 #define PROBES(name, reader)                                                                       \
