@@ -1,6 +1,7 @@
 #include "runtime/output/files.h"
 
 #include "common/events/fds.h"
+#include "runtime/base/lock.h"
 #include "runtime/base/open.h"
 
 #include <errno.h>
@@ -24,11 +25,20 @@ bool pi_was_closed_by_program(int error_number) {
   return beside_program.is_on && error_number == EBADF;
 }
 
+static int any_high_copy(int fd) {
+  struct pi_guard guard;
+  pi_lock(&guard); /* the writer may have lent it */
+  int high = pi_high_copy(fd);
+  guard.error_number = errno;
+  pi_unlock(&guard);
+  return high;
+}
+
 static int moved_high(int fd) {
   int high = beside_program.is_on ? fcntl(fd, F_DUPFD_CLOEXEC, beside_program.next_fd) : -1;
   if (high >= 0)
     beside_program.next_fd = high + 1;
-  else if ((high = pi_high_copy(fd)) < 0)
+  else if ((high = any_high_copy(fd)) < 0)
     return errno == EBADF ? -1 : fd;
   close(fd);
   return high;

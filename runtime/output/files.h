@@ -27,7 +27,7 @@ struct pi_kept {
   ino_t inode;
 };
 
-/* Takes over `fd`, and moves it out of the program's way. Needs the lock. */
+/* Takes over `fd`, and moves it out of the program's way. */
 void pi_keep(struct pi_kept *kept, int fd);
 bool pi_is_kept_file(const struct pi_kept *kept, int fd);
 /* -1 unless it is still ours. One system call. */

@@ -87,7 +87,7 @@ static void *serve(void *number) {
 /* With a second thread, the kernel takes milliseconds to make room for a high descriptor, and the
  * first snapshot would have the lock meanwhile. */
 static void grow_descriptor_table(void) {
-  int fd = pi_open_file("/", O_PATH), high = fd < 0 ? -1 : pi_high_copy(fd);
+  int fd = pi_open_file("/", O_PATH), high = fcntl(fd, F_DUPFD_CLOEXEC, pi_first_high_fd());
   if (high >= 0)
     close(high);
   if (fd >= 0)
