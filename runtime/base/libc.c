@@ -8,6 +8,7 @@
 PI_SHARED const Elf64_Ehdr own_header __asm__("__ehdr_start");
 
 static struct pi_module libc;
+static bool is_a_copy;
 
 struct pi_module pi_own_module(void) {
   return pi_module_at(&own_header);
@@ -19,8 +20,10 @@ static bool find_libc(void) {
   uintptr_t inside = (uintptr_t)gnu_get_libc_version, base = 0;
   for (const struct r_debug *space = NULL; (space = pi_next_namespace(space));)
     for (const struct link_map *map = space->r_map; map; map = map->l_next)
-      if (map->l_addr > base && map->l_addr <= inside && inside < (uintptr_t)map->l_ld)
+      if (map->l_addr > base && map->l_addr <= inside && inside < (uintptr_t)map->l_ld) {
         base = map->l_addr;
+        is_a_copy = space != &_r_debug;
+      }
   if (base)
     libc = pi_module_at((const Elf64_Ehdr *)base);
   return base && pi_module_symbol(&libc, "__libc_start_main");
@@ -48,6 +51,10 @@ static void bind_import(void **word, const Elf64_Sym *import, void *context) {
   if (type == STT_GNU_IFUNC)
     address = ((uintptr_t(*)(unsigned long))address)(pi_auxiliary_value(AT_HWCAP));
   pi_module_store(own, word, address);
+}
+
+bool pi_libc_is_a_copy(void) {
+  return is_a_copy;
 }
 
 const struct pi_module *pi_libc_bind(void) {

@@ -11,6 +11,9 @@
 /* The shared runtime's first act. Returns the C library, or null if it is not a module. */
 const struct pi_module *pi_libc_bind(void);
 
+/* Once it is bound: whether it is one that dlmopen has loaded beside the program's. */
+bool pi_libc_is_a_copy(void);
+
 /* The module that holds the runtime. */
 struct pi_module pi_own_module(void);
 

@@ -2,6 +2,7 @@
 
 #include "runtime/base/check.h"
 #include "runtime/base/lock.h"
+#include "runtime/base/own_stack.h"
 #include "runtime/base/table.h"
 
 #include <stdarg.h>
@@ -80,22 +81,32 @@ static bool add_note(const char *format, char *text) {
   return true;
 }
 
-__attribute__((format(printf, 3, 0))) static void report(bool print, bool keep, const char *format,
-                                                         va_list arguments) {
+struct message {
+  bool print, keep;
+  const char *format;
+  va_list arguments;
+};
+
+static void deliver(void *argument) {
+  struct message *message = argument;
+  char text[LINE_SIZE];
+  vsnprintf(text, sizeof text, message->format, message->arguments);
+  if ((!message->keep || add_note(message->format, text)) && message->print)
+    print_line(text);
+}
+
+static void report(struct message *message) {
   struct pi_guard guard;
   pi_lock(&guard);
-  char text[LINE_SIZE];
-  vsnprintf(text, sizeof text, format, arguments);
-  if ((!keep || add_note(format, text)) && print)
-    print_line(text);
+  pi_on_own_stack(deliver, message);
   pi_unlock(&guard);
 }
 
-#define REPORT(print, keep, format)                                                                \
-  va_list arguments;                                                                               \
-  va_start(arguments, format);                                                                     \
-  report(print, keep, format, arguments);                                                          \
-  va_end(arguments)
+#define REPORT(prints, keeps, text)                                                                \
+  struct message message = {.print = (prints), .keep = (keeps), .format = (text)};                 \
+  va_start(message.arguments, text);                                                               \
+  report(&message);                                                                                \
+  va_end(message.arguments)
 
 void pi_say(const char *format, ...) {
   REPORT(true, false, format);

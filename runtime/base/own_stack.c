@@ -2,6 +2,8 @@
 
 #include "common/arena.h"
 
+#include <stdbool.h>
+
 enum {
   STACK_SIZE = 256 << 10 /* only what is used is ever mapped in */
 };
@@ -29,11 +31,15 @@ __asm__(".pushsection .text\n"
         ".popsection");
 
 void pi_on_own_stack(void (*work)(void *), void *argument) {
+  static _Thread_local bool is_on_it;
   struct pi_arena arena = {0};
-  char *stack = pi_arena_alloc(&arena, STACK_SIZE);
-  if (stack)
-    pi_call_on_stack(argument, work, stack + STACK_SIZE);
-  else
+  char *stack = is_on_it ? NULL : pi_arena_alloc(&arena, STACK_SIZE);
+  if (!stack) {
     work(argument);
+    return;
+  }
+  is_on_it = true;
+  pi_call_on_stack(argument, work, stack + STACK_SIZE);
+  is_on_it = false;
   pi_arena_release(&arena);
 }

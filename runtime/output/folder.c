@@ -57,8 +57,9 @@ static bool make_directories(const char *path) {
 
 static void report_folder(const char *path, int error_number) {
   if (!pi_was_closed_by_program(error_number))
-    pi_warn("cannot write results to %s: %s; set PAPIINSTR_DIR to a writable folder", path,
-            pi_error_text(error_number));
+    pi_warn("cannot write results to %s: %s; %s", path, pi_error_text(error_number),
+            error_number == EMFILE ? "keep the soft limit on open files below the hard one"
+                                   : "set PAPIINSTR_DIR to a writable folder");
 }
 
 struct pi_directory pi_open_folder(struct pi_folder *folder) {

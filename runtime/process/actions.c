@@ -213,7 +213,10 @@ void pi_action_step_aside(int number) {
   exchange_for_runtime(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
 }
 
-bool pi_action_is_ignored(int number) {
+sighandler_t pi_action_handler(int number) {
   struct sigaction action;
-  return exchange_for_runtime(number, NULL, &action) && action.sa_handler == SIG_IGN;
+  if (!exchange_for_runtime(number, NULL, &action))
+    return SIG_ERR;
+  reveal(&action);
+  return action.sa_handler;
 }

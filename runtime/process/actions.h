@@ -41,7 +41,8 @@ enum pi_watch pi_actions_watched(void);
 /* sigaction as the program knows it. */
 int pi_action_exchange(int number, const struct sigaction *action, struct sigaction *old);
 
-bool pi_action_is_ignored(int number);
+/* The program's, or SIG_ERR. */
+sighandler_t pi_action_handler(int number);
 const struct pi_action *pi_action_of_entry(unsigned entry);
 /* The kernel has put the default in the place of an action with SA_RESETHAND. */
 void pi_action_was_reset(int number, const struct pi_action *action);

@@ -7,7 +7,14 @@
 
 #include <stdbool.h>
 
+enum {
+  PI_ENDING_SIZE = 40
+};
+
 void pi_endings_start(void);
+
+/* Returns `ended`. snprintf would take much of a signal handler's stack. */
+const char *pi_name_ending(char *ended, const char *start, unsigned number);
 
 /* Whether this thread can write results: the runtime has started in this very process, and no
  * seccomp filter forbids it. */

@@ -2,8 +2,10 @@
 
 #include "runtime/base/identity.h"
 #include "runtime/base/lock.h"
+#include "runtime/base/own_stack.h"
 #include "runtime/base/seccomp.h"
 #include "runtime/process/endings.h"
+#include "runtime/process/inherited_filter.h"
 #include "runtime/process/launch.h"
 
 #include <alloca.h>
@@ -14,24 +16,31 @@
 
 struct handover {
   bool wrote_results, is_borrowing;
+  char *const *variables;
   struct pi_arena arena;
 };
+
+static void write_and_pass_on(void *argument) {
+  struct handover *handover = argument;
+  pi_end(PI_HANDING_OVER, "exec");
+  __atomic_fetch_add(&pi_process.handing_over, 1, __ATOMIC_RELEASE);
+  handover->variables = pi_launch_pass_on(handover->variables, &handover->arena);
+}
 
 /* Returns the variables for the new program. */
 static char *const *begin_handover(struct handover *handover, char *const *variables) {
   *handover = (struct handover){.wrote_results = pi_can_write_results()};
+  handover->variables = pi_pass_on_filter(variables, &handover->arena);
   if (!handover->wrote_results) {
     handover->is_borrowing = pi_confined() && !pi_process_is_ours();
     pi_seccomp_withdraw_borrowed(true);
-    return variables;
+    return handover->variables;
   }
   struct pi_guard guard;
   pi_lock(&guard);
-  pi_end(PI_HANDING_OVER, "exec");
-  __atomic_fetch_add(&pi_process.handing_over, 1, __ATOMIC_RELEASE);
-  variables = pi_launch_pass_on(variables, &handover->arena);
+  pi_on_own_stack(write_and_pass_on, handover);
   pi_unlock(&guard);
-  return variables;
+  return handover->variables;
 }
 
 static int after_failure(struct handover *handover) {
@@ -41,9 +50,9 @@ static int after_failure(struct handover *handover) {
     struct pi_guard guard;
     pi_lock(&guard);
     __atomic_fetch_sub(&pi_process.handing_over, 1, __ATOMIC_RELEASE);
-    pi_arena_release(&handover->arena);
     pi_unlock(&guard);
   }
+  pi_arena_release(&handover->arena);
   return -1;
 }
 

@@ -3,8 +3,11 @@
 #include "runtime/base/open.h"
 #include "runtime/base/seccomp.h"
 #include "runtime/base/signal_block.h"
+#include "runtime/process/launch.h"
+#include "runtime/process/needs.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -12,15 +15,34 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define VARIABLE "PAPIINSTR_CONFINED"
+
 /* Ours that the loader has not made already. None does anything when its arguments are all -1. */
 static const unsigned doubtful[] = {
-    SYS_perf_event_open, SYS_membarrier,      SYS_memfd_create, SYS_mincore,
-    SYS_madvise,         SYS_sigaltstack,     SYS_getrusage,    SYS_getsid,
-    SYS_uname,           SYS_getcwd,          SYS_readlinkat,   SYS_rt_tgsigqueueinfo,
-    SYS_tgkill,          SYS_rt_sigtimedwait, SYS_mkdirat,      SYS_renameat,
-    SYS_renameat2,       SYS_unlinkat,        SYS_linkat,       SYS_symlinkat,
-    SYS_faccessat,       PI_SYS_FACCESSAT2,   SYS_fchown,       SYS_fchownat,
-    SYS_fchmod,
+    SYS_perf_event_open, SYS_membarrier,
+    SYS_memfd_create,    SYS_mincore,
+    SYS_madvise,         SYS_sigaltstack,
+    SYS_getrusage,       SYS_getsid,
+    SYS_uname,           SYS_getcwd,
+    SYS_readlinkat,      SYS_rt_tgsigqueueinfo,
+    SYS_tgkill,          SYS_rt_sigtimedwait,
+    SYS_mkdirat,         SYS_renameat,
+    SYS_renameat2,       SYS_unlinkat,
+    SYS_linkat,          SYS_symlinkat,
+    SYS_faccessat,       PI_SYS_FACCESSAT2,
+    SYS_fchown,          SYS_fchownat,
+    SYS_fchmod,          SYS_getpid,
+    SYS_getppid,         SYS_gettid,
+    SYS_getuid,          SYS_geteuid,
+    SYS_getegid,         SYS_rt_sigaction,
+    SYS_rt_sigpending,   SYS_prctl,
+    SYS_fcntl,           SYS_ioctl,
+    SYS_write,           SYS_lseek,
+    SYS_fstat,           SYS_ftruncate,
+    SYS_getdents64,      SYS_futex,
+    SYS_clock_gettime,   SYS_clock_nanosleep,
+    SYS_sched_yield,     SYS_sched_setscheduler,
+    SYS_get_robust_list,
 };
 
 enum {
@@ -65,7 +87,19 @@ static unsigned short write_filter(struct sock_filter *code, volatile unsigned *
   return length;
 }
 
+static void obey(struct sock_fprog program) {
+  struct pi_seccomp_filter *filter = pi_seccomp_copy(&program);
+  if (!filter)
+    return;
+  filter->for_all_threads = true;
+  pi_seccomp_obey(filter);
+}
+
 void pi_learn_inherited_filter(void) {
+  if (secure_getenv(VARIABLE)) {
+    obey((struct sock_fprog){1, &(struct sock_filter)BPF_STMT(BPF_RET, SECCOMP_RET_KILL)});
+    return;
+  }
   unsigned *next =
       has_filter() && may_make_child()
           ? mmap(NULL, sizeof *next, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0)
@@ -76,11 +110,14 @@ void pi_learn_inherited_filter(void) {
   pi_signals_block(&block);
   struct sock_filter code[2 * DOUBTFUL_COUNT + 2];
   struct sock_fprog program = {write_filter(code, next), code};
-  struct pi_seccomp_filter *filter = program.len > 2 ? pi_seccomp_copy(&program) : NULL;
-  if (filter) {
-    filter->for_all_threads = true;
-    pi_seccomp_obey(filter);
-  }
+  if (program.len > 2)
+    obey(program);
   pi_signals_unblock(&block);
   munmap(next, sizeof *next);
+}
+
+char *const *pi_pass_on_filter(char *const *variables, struct pi_arena *arena) {
+  if (!pi_confined() || pi_needs_are_met(PI_TO_LEARN_FILTER, NULL))
+    return variables;
+  return pi_with_variable(variables, VARIABLE "=1", arena);
 }

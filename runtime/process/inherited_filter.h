@@ -4,6 +4,12 @@
 #ifndef PAPIINSTR_RUNTIME_PROCESS_INHERITED_FILTER_H
 #define PAPIINSTR_RUNTIME_PROCESS_INHERITED_FILTER_H
 
+#include "common/arena.h"
+
 void pi_learn_inherited_filter(void);
+
+/* The variables for exec. If a filter would kill the next program's runtime for trying, they get
+ * one more, under which that makes no system call at all. */
+char *const *pi_pass_on_filter(char *const *variables, struct pi_arena *arena);
 
 #endif

@@ -129,18 +129,20 @@ static bool needs_variable(void) {
   return syscall(SYS_getsid, 0) != session || !find_in_ancestors(scratch);
 }
 
-char *const *pi_launch_pass_on(char *const *variables, struct pi_arena *arena) {
-  if (!*text || !needs_variable())
-    return variables;
-  size_t count = 0;
+char *const *pi_with_variable(char *const *variables, const char *added, struct pi_arena *arena) {
+  size_t count = 0, name_length = strcspn(added, "=") + 1;
   for (; variables && variables[count]; count++)
-    if (strncmp(variables[count], VARIABLE, strlen(VARIABLE)) == 0)
+    if (strncmp(variables[count], added, name_length) == 0)
       return variables;
   char **copy = PI_NEW(arena, char *, count + 2);
   if (!copy)
     return variables;
   for (size_t i = 0; i < count; i++)
     copy[i] = variables[i];
-  copy[count] = variable;
+  copy[count] = (char *)added;
   return copy;
+}
+
+char *const *pi_launch_pass_on(char *const *variables, struct pi_arena *arena) {
+  return *text && needs_variable() ? pi_with_variable(variables, variable, arena) : variables;
 }

@@ -15,5 +15,7 @@ void pi_launch_join(void);
 
 /* The variables for exec: the same, or a copy in `arena` with one more. */
 char *const *pi_launch_pass_on(char *const *variables, struct pi_arena *arena);
+/* Likewise with any NAME=VALUE, unless they have that name. */
+char *const *pi_with_variable(char *const *variables, const char *added, struct pi_arena *arena);
 
 #endif

@@ -1,6 +1,7 @@
 #include "runtime/process/notices.h"
 
 #include "common/abi.h"
+#include "runtime/record/claim.h"
 #include "runtime/record/fibers.h"
 #include "runtime/record/instant.h"
 #include "runtime/record/starters.h"
@@ -9,11 +10,13 @@
 uintptr_t pi_notice(uint64_t notice, uintptr_t argument) {
   switch ((enum pi_notice)notice) {
   case PI_BEFORE_SETJMP:
+    pi_abandon_interrupted_probe(PI_STACK_HERE());
     return pi_mark_jump_target();
   case PI_AFTER_SETJMP:
     pi_return_to(argument);
     break;
   case PI_BEFORE_SWITCH:
+    pi_abandon_interrupted_probe(PI_STACK_HERE());
     return pi_suspend_fiber(argument);
   case PI_AFTER_SWITCH:
     pi_resume_fiber(argument);

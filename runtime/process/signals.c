@@ -10,17 +10,16 @@
 #include "runtime/record/claim.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 static void write_results(int number) {
-  char ended[sizeof "signal SIGRTMIN+" + 12];
+  char ended[PI_ENDING_SIZE];
   if (number >= SIGRTMIN)
-    snprintf(ended, sizeof ended, "signal SIGRTMIN+%d", number - SIGRTMIN);
+    pi_name_ending(ended, "signal SIGRTMIN+", (unsigned)(number - SIGRTMIN));
   else
-    snprintf(ended, sizeof ended, "signal SIG%s", sigabbrev_np(number));
+    stpcpy(stpcpy(ended, "signal SIG"), sigabbrev_np(number));
   pi_end(PI_KILLED, ended);
 }
 

@@ -132,13 +132,33 @@ static void take_page_faults(struct pi_thread *thread) {
   pi_overhead_end(thread, &overhead);
 }
 
+/* For a busy thread. A handler runs below the probe that it interrupted. If we are above, it has
+ * jumped out. */
+static bool is_inside_probe(const struct pi_thread *thread, uintptr_t stack) {
+  return stack < thread->busy || pi_on_signal_stack();
+}
+
+void pi_abandon_interrupted_probe(uintptr_t stack) {
+  struct pi_thread *thread = pi_self;
+  if (!thread->busy || thread->busy == PI_BUSY_FOR_CERTAIN || pi_is_guarded() ||
+      !is_inside_probe(thread, stack))
+    return;
+  struct pi_guard guard;
+  pi_lock(&guard);
+  thread->is_abandoned = true;
+  pi_thread_set_aside();
+  if (pi_measuring.width)
+    pi_warn("a signal handler interrupted a probe and saved its context, as preemptive fibers do; "
+            "all calls on that thread are counted but not measured");
+  pi_unlock(&guard);
+}
+
 PI_COLD struct pi_thread *pi_claim_slowly(uintptr_t stack) {
   struct pi_thread *thread = pi_thread_get();
   if (!thread)
     return NULL;
   if (thread->busy) {
-    /* A handler runs below the probe that it interrupted. If we are above, it has jumped out. */
-    if (stack < thread->busy || pi_on_signal_stack())
+    if (is_inside_probe(thread, stack))
       return NULL;
     forget_interrupted_probe(thread);
   }

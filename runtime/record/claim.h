@@ -47,6 +47,12 @@ PI_INLINE struct pi_thread *pi_claim(uintptr_t stack) {
 /* The calling thread, claimed, if `frame` is open on it. Otherwise null. */
 struct pi_thread *pi_claim_to_close(const struct pi_frame *frame);
 
+/* For code that is about to save a context. If that is a signal handler which has interrupted a
+ * probe, other fibers may run before the probe goes on, and nothing can share its state with them.
+ * So the state is left to it: only its counts hold, and the thread's further calls are only
+ * counted. */
+void pi_abandon_interrupted_probe(uintptr_t stack);
+
 /* Both need the lock. The thread's sources are open for the first. False if memory ran out. */
 bool pi_start_measuring(struct pi_thread *thread, bool keeps_trace);
 void pi_stop_measuring(struct pi_thread *thread);

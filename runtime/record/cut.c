@@ -23,6 +23,7 @@ static void read_thread(struct pi_cut *cut, struct pi_thread *thread) {
   cut->top = thread->top; /* before its call path can be newer than the tables' ends */
   cut->is_idle_worker =
       thread->has_borrowed && cut->top && !cut->top->depth && !cut->top->callee_hash;
+  cut->is_abandoned = thread->is_abandoned;
   cut->lost_terms = pi_thread_lost_terms(thread);
   const uint64_t *stopped_at = __atomic_load_n(&thread->stopped_at, __ATOMIC_ACQUIRE);
   if (stopped_at) {

@@ -117,9 +117,11 @@ PI_INLINE void inside(struct pi_token *token, enum step step, uint64_t argument,
     return;
   pi_wait_for_earlier_work();
   struct pi_thread *thread = pi_self;
-  struct pi_early_reading early = pi_read_early(thread, reader);
-  if (PI_UNLIKELY(frame != thread->top || !pi_times_pieces(frame) ||
-                  !pi_try_claim(thread, frame->stack)))
+  bool is_top = frame == thread->top; /* never on a thread that has banned the timer */
+  struct pi_early_reading early = {0};
+  if (!PI_UNLIKELY(!is_top))
+    early = pi_read_early(thread, reader);
+  if (PI_UNLIKELY(!is_top || !pi_times_pieces(frame) || !pi_try_claim(thread, frame->stack)))
     step_slowly(frame, step, argument);
   else
     take_step(thread, frame, step, argument, reader,

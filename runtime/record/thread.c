@@ -85,7 +85,7 @@ void pi_thread_retire(struct pi_thread *thread) {
   pi_show_lock_waits(NULL);
   pi_signal_stack_remove();
   thread->ended = true;
-  if (thread->summed) {
+  if (thread->summed && !thread->is_abandoned) {
     thread->next_reusable = reusable;
     reusable = thread;
   } else {

@@ -81,6 +81,7 @@ struct pi_thread {
   uint64_t index;
   bool summed; /* past the limit: it holds the sums of many threads, one after another */
   bool ended;
+  bool is_abandoned; /* see pi_abandon_interrupted_probe */
   unsigned destructor_rounds;
   pid_t id;
   uintptr_t stack_limit; /* no frame on its own stack is above this */

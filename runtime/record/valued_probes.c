@@ -144,10 +144,11 @@ PI_INLINE void leave(struct pi_token *token, enum pi_reader reader, enum pi_mode
     return;
   pi_wait_for_earlier_work();
   struct pi_thread *thread = pi_self;
+  bool is_top = frame == thread->top; /* never on a thread that has banned the timer */
   struct pi_early_reading early = {0};
-  if (reader != PI_READER_ANY)
+  if (reader != PI_READER_ANY && !PI_UNLIKELY(!is_top))
     early = pi_read_early(thread, reader);
-  if (PI_UNLIKELY(frame != thread->top || !pi_try_claim(thread, frame->stack)))
+  if (PI_UNLIKELY(!is_top || !pi_try_claim(thread, frame->stack)))
     pi_leave_slowly(frame, cost_of(pi_times_pieces(frame))->inner);
   else if (reader == PI_READER_ANY ||
            PI_UNLIKELY((token->inert & PI_TOKEN_SPECIAL) | pi_is_stale(thread, early, 0)))

@@ -40,6 +40,14 @@ void pi_copy_pieces(struct pi_table *rows, struct pi_arena *arena, const struct 
   }
 }
 
+void pi_count_unmeasured_calls(struct pi_table *rows, struct pi_arena *arena,
+                               const struct pi_site *site, uint64_t calls) {
+  if (!calls || site->off)
+    return;
+  struct pi_unmeasured *row = pi_table_get(rows, arena, site, 0, sizeof *row);
+  row->calls += calls;
+}
+
 static void copy_callpath(struct copier *copier, const struct pi_callpath *original,
                           const struct pi_callpath *callpath) {
   struct pi_callpath_copy *to = &copier->copy->callpaths[callpath->index];
@@ -74,6 +82,19 @@ static void copy_tables(struct copier *copier) {
         pi_copy_value(&copy->by_site, copier->arena, then, cut->lost_terms);
     }
   }
+}
+
+/* Timed pieces go with the times, as those of any unmeasured call. */
+static void copy_counts_alone(struct copier *copier) {
+  struct pi_cut *cut = copier->cut;
+  for (struct pi_entry *entry = cut->newest[PI_CALLPATH_ENTRY]; entry; entry = entry->older) {
+    const struct pi_callpath *callpath = pi_as_cut(cut, PI_CALLPATH_ENTRY, entry);
+    pi_count_unmeasured_calls(&copier->copy->unmeasured, copier->arena, pi_callpath_site(callpath),
+                              callpath->calls);
+  }
+  for (struct pi_entry *entry = cut->newest[PI_PIECE_ENTRY]; entry; entry = entry->older)
+    if (!((const struct pi_site *)entry->owner)->timed_pieces)
+      copy_piece(&copier->copy->pieces, copier->arena, pi_as_cut(cut, PI_PIECE_ENTRY, entry), 0);
 }
 
 static void add_to(struct copier *copier, const struct pi_callpath *callpath, enum pi_side side,
@@ -178,15 +199,20 @@ struct pi_thread_copy *pi_copy_thread(struct pi_cut *cut, struct pi_arena *arena
   struct pi_thread_copy *copy = PI_NEW(arena, struct pi_thread_copy, 1);
   *copy = (struct pi_thread_copy){.thread = cut->saving.thread,
                                   .pieces = PI_EMPTY_TABLE,
+                                  .unmeasured = PI_EMPTY_TABLE,
                                   .by_site = PI_NO_SITE_COPIES,
                                   .lost_terms = cut->lost_terms | cut->unread_terms,
                                   .overhead_wait_ns = cut->overhead_wait_ns,
                                   .switched_off_calls = cut->switched_off_calls};
   struct copier copier = {copy, cut, arena, ending, .real_time = cut->now[0] + cut->overhead};
   memcpy(copier.waits, cut->waits, sizeof copier.waits);
-  copy_tables(&copier);
-  if (cut->top && cut->top->depth)
-    close_open_calls(&copier, cut->top);
+  if (cut->is_abandoned) {
+    copy_counts_alone(&copier);
+  } else {
+    copy_tables(&copier);
+    if (cut->top && cut->top->depth)
+      close_open_calls(&copier, cut->top);
+  }
   copy->probe_time = probe_time(copy, cut->overhead);
   return copy;
 }

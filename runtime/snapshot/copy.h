@@ -23,12 +23,18 @@ struct pi_piece_row {
   struct pi_sums sums;
 };
 
+/* Calls that have no figures. Owner: the site. */
+struct pi_unmeasured {
+  struct pi_entry entry;
+  uint64_t calls;
+};
+
 struct pi_thread_copy {
   struct pi_thread *thread;
   struct pi_thread_copy *next;
   struct pi_callpath_copy *callpaths; /* by index; one that was never finished has no `callpath` */
   size_t callpath_count;
-  struct pi_table pieces;
+  struct pi_table pieces, unmeasured;
   struct pi_site_copies by_site;
   char *open_calls; /* innermost first */
   size_t open_call_count;
@@ -39,6 +45,9 @@ struct pi_thread_copy {
 /* The arena has an `exhausted` handler. It reads nothing out of bounds even if the thread was in
  * the middle of a probe. Open calls have durations and values only with `ending`. */
 struct pi_thread_copy *pi_copy_thread(struct pi_cut *cut, struct pi_arena *arena, bool ending);
+/* To a table of pi_unmeasured, unless the site is off. */
+void pi_count_unmeasured_calls(struct pi_table *rows, struct pi_arena *arena,
+                               const struct pi_site *site, uint64_t calls);
 /* Adds a table of pi_piece to one of pi_piece_row. */
 void pi_copy_pieces(struct pi_table *rows, struct pi_arena *arena, const struct pi_table *pieces);
 

@@ -143,22 +143,12 @@ static void read_counts_of_no_thread(struct taker *taker) {
   pi_copy_pieces(&snapshot->pieces, &snapshot->arena, &pi_stray_sums.pieces);
 }
 
-/* Owner: the site. */
-struct unmeasured {
-  struct pi_entry entry;
-  uint64_t calls;
-};
-
 /* They are in the sites' slots, which go when a unit is unloaded. */
 static void read_unmeasured_calls(struct taker *taker) {
   size_t count = 0;
   for (const struct pi_site *site = pi_sites.newest; site; site = site->older) {
-    uint64_t calls = site->off ? 0 : pi_site_unmeasured_calls(site);
-    if (calls) {
-      struct unmeasured *row =
-          pi_table_get(&taker->unmeasured, &taker->snapshot->arena, site, 0, sizeof *row);
-      row->calls = calls;
-    }
+    pi_count_unmeasured_calls(&taker->unmeasured, &taker->snapshot->arena, site,
+                              pi_site_unmeasured_calls(site));
     if (++count % SITES_AT_ONCE == 0) {
       lend_lock(taker);
       pi_lock_take_back();
@@ -166,9 +156,9 @@ static void read_unmeasured_calls(struct taker *taker) {
   }
 }
 
-static void add_unmeasured_calls(const struct taker *taker, const struct pi_untimed *untimed) {
-  struct pi_snapshot *snapshot = taker->snapshot;
-  PI_FOR_EACH(const struct unmeasured, row, &taker->unmeasured) {
+static void add_unmeasured_calls(struct pi_snapshot *snapshot, const struct pi_untimed *untimed,
+                                 const struct pi_table *unmeasured) {
+  PI_FOR_EACH(const struct pi_unmeasured, row, unmeasured) {
     const struct pi_site *site = row->entry.owner;
     uint64_t calls = row->calls;
     if (pi_has_counted_calls(untimed, site))
@@ -215,10 +205,11 @@ uint64_t pi_snapshot_take(struct pi_snapshot *snapshot, enum pi_snapshot_kind ki
   pi_untimed_decide(&untimed, snapshot);
   for (struct pi_thread_copy *copy = snapshot->threads; copy; copy = copy->next) {
     pi_add_thread_rows(snapshot, &untimed, copy);
+    add_unmeasured_calls(snapshot, &untimed, &copy->unmeasured);
     add_probe_time(snapshot, copy);
   }
   snapshot->probes_cure = pi_cure_for_probes(snapshot->threads);
-  add_unmeasured_calls(&taker, &untimed);
+  add_unmeasured_calls(snapshot, &untimed, &taker.unmeasured);
   pi_finish_rows(snapshot);
   return taker.time;
 }

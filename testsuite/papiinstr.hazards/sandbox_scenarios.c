@@ -185,6 +185,51 @@ static void inherited_filter(void) {
   execl("/proc/self/exe", "program", "keep_working", NULL);
 }
 
+static void just_say_so(void) {
+  work();
+  puts("again");
+}
+
+/* What the loader needs, and up to three more. */
+static void exec_under_allow_list(int extra, int more, int last) {
+  allow_only((const int[]){SCMP_SYS(execve),
+                           SCMP_SYS(brk),
+                           SCMP_SYS(mmap),
+                           SCMP_SYS(munmap),
+                           SCMP_SYS(mprotect),
+                           SCMP_SYS(access),
+                           SCMP_SYS(faccessat),
+                           SCMP_SYS(openat),
+                           SCMP_SYS(read),
+                           SCMP_SYS(pread64),
+                           SCMP_SYS(close),
+                           SCMP_SYS(fstat),
+                           SCMP_SYS(newfstatat),
+                           SCMP_SYS(readlink),
+                           SCMP_SYS(readlinkat),
+                           SCMP_SYS(uname),
+                           SCMP_SYS(arch_prctl),
+                           SCMP_SYS(set_tid_address),
+                           SCMP_SYS(set_robust_list),
+                           SCMP_SYS(rseq),
+                           SCMP_SYS(prlimit64),
+                           SCMP_SYS(getrandom),
+                           extra,
+                           more,
+                           last,
+                           -1},
+             0);
+  execl("/proc/self/exe", "program", "just_say_so", NULL);
+}
+
+static void exec_confined(void) {
+  exec_under_allow_list(-1, -1, -1);
+}
+
+static void exec_confined_with_children(void) {
+  exec_under_allow_list(SCMP_SYS(clone), SCMP_SYS(wait4), SCMP_SYS(rt_sigprocmask));
+}
+
 static void strict_mode(void) {
   NEEDS(prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT) == 0);
   work();
@@ -286,7 +331,8 @@ SCENARIOS(SCENARIO(allow_list), SCENARIO(confined_crash), SCENARIO(confined_fork
           SCENARIO(all_threads), SCENARIO(one_thread), SCENARIO(deny_list),
           SCENARIO(handwritten_filter), SCENARIO(show_default), SCENARIO(nothing_made_writable),
           SCENARIO(landlock), SCENARIO(hide_folder), SCENARIO(strict_mode), SCENARIO(keep_working),
-          SCENARIO(inherited_filter), SCENARIO(vfork_child_confined), SCENARIO(lock_memory),
-          SCENARIO(lock_too_much), SCENARIO(drop_root), SCENARIO(drop_capabilities_and_root),
-          SCENARIO(drop_root_with_tight_umask), SCENARIO(enter_jail), SCENARIO(workers_drop_root),
-          SCENARIO(server_drops_root));
+          SCENARIO(inherited_filter), SCENARIO(just_say_so), SCENARIO(exec_confined),
+          SCENARIO(exec_confined_with_children), SCENARIO(vfork_child_confined),
+          SCENARIO(lock_memory), SCENARIO(lock_too_much), SCENARIO(drop_root),
+          SCENARIO(drop_capabilities_and_root), SCENARIO(drop_root_with_tight_umask),
+          SCENARIO(enter_jail), SCENARIO(workers_drop_root), SCENARIO(server_drops_root));

@@ -267,6 +267,56 @@ static void mending_faults(void) {
   descend(-1);
 }
 
+enum {
+  HANDLER_ROOM = 2560
+};
+
+static size_t frame_size;
+
+static void measure_frame(int number) {
+  frame_size = (uintptr_t)own_stack + sizeof own_stack - (uintptr_t)&number;
+}
+
+/* A crash handler whose stack has room for the kernel's frame, and HANDLER_ROOM bytes more. */
+static void crash_with(void (*on_crash)(int)) {
+  MUST(sigaltstack(&(stack_t){.ss_sp = own_stack, .ss_size = sizeof own_stack}, NULL) == 0);
+  set(SIGUSR1, measure_frame, SA_ONSTACK);
+  raise(SIGUSR1);
+  size_t page_size = (size_t)getpagesize(), size = frame_size + HANDLER_ROOM;
+  char *guard =
+      mmap(NULL, page_size + size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  MUST(mprotect(guard, page_size, PROT_NONE) == 0);
+  NEEDS(sigaltstack(&(stack_t){.ss_sp = guard + page_size, .ss_size = size}, NULL) == 0);
+  set(SIGSEGV, on_crash, SA_ONSTACK);
+  *(volatile int *)8 = 0;
+}
+
+static void reset_and_raise(int number) {
+  signal(number, SIG_DFL);
+  raise(number);
+}
+
+static void small_stack_raises(void) {
+  crash_with(reset_and_raise);
+}
+
+static void small_stack_aborts(void) {
+  crash_with((void (*)(int))abort);
+}
+
+static void small_stack_exits(void) {
+  crash_with(_exit);
+}
+
+static void run_true(int number) {
+  execl("/bin/true", "true", NULL);
+  _exit(number);
+}
+
+static void small_stack_execs(void) {
+  crash_with(run_true);
+}
+
 /* system sets two actions again, inside the C library. */
 static void asking_after_system(void) {
   MUST(system("true") == 0); // NOLINT(cert-env33-c)
@@ -276,4 +326,5 @@ static void asking_after_system(void) {
 SCENARIOS(SCENARIO(asking), SCENARIO(asking_after_system), SCENARIO(asking_by_dlsym),
           SCENARIO(setting), SCENARIO(many_actions), SCENARIO(chaining), SCENARIO(racing),
           SCENARIO(vfork_child_sets), SCENARIO(on_stack), SCENARIO(adopting_stack),
-          SCENARIO(mending_faults));
+          SCENARIO(mending_faults), SCENARIO(small_stack_raises), SCENARIO(small_stack_aborts),
+          SCENARIO(small_stack_exits), SCENARIO(small_stack_execs));
