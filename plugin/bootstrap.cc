@@ -5,6 +5,7 @@
 #include "plugin/machine.h"
 #include "plugin/runtime_path.h"
 #include "plugin/trees.h"
+#include "plugin/warnings.h"
 
 #include <elf.h>
 #include <sys/mman.h>
@@ -22,7 +23,7 @@ class function_builder {
 public:
   function_builder(const char *name, tree type) : decl(build_fn_decl(name, type)) {
     SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
-    DECL_SOURCE_LOCATION(decl) = BUILTINS_LOCATION;
+    DECL_SOURCE_LOCATION(decl) = own_location();
     DECL_EXTERNAL(decl) = 0;
     TREE_PUBLIC(decl) = 0;
     TREE_STATIC(decl) = 1;
@@ -73,7 +74,7 @@ public:
   tree finish() {
     DECL_SAVED_TREE(decl) = build3(BIND_EXPR, void_type_node, locals, body, DECL_INITIAL(decl));
     push_struct_function(decl);
-    cfun->function_end_locus = BUILTINS_LOCATION;
+    cfun->function_end_locus = own_location();
     gimplify_function_tree(decl);
     pop_cfun();
     cgraph_node::add_new_function(decl, false);
@@ -86,7 +87,7 @@ public:
 
 private:
   tree member(tree_code code, tree type) {
-    tree added = build_decl(BUILTINS_LOCATION, code, NULL_TREE, type);
+    tree added = build_decl(own_location(), code, NULL_TREE, type);
     DECL_ARTIFICIAL(added) = 1;
     DECL_IGNORED_P(added) = 1;
     DECL_CONTEXT(added) = decl;
@@ -133,7 +134,7 @@ tree text(const std::string &value) {
 
 tree call(tree result, tree target, std::initializer_list<tree> arguments) {
   tree pointer = build_pointer_type(function_type(result, arguments));
-  tree made = build_call_array_loc(BUILTINS_LOCATION, result, build1(NOP_EXPR, pointer, target),
+  tree made = build_call_array_loc(own_location(), result, build1(NOP_EXPR, pointer, target),
                                    static_cast<int>(arguments.size()), arguments.begin());
   TREE_NOTHROW(made) = 1;
   return made;

@@ -102,6 +102,15 @@ inline void keep_from_being_error(size_t option) {
   diagnostic_classify_diagnostic(global_dc, static_cast<int>(option), kind, UNKNOWN_LOCATION);
 }
 
+/* As -w. */
+inline bool &all_warnings_are_off() {
+#if GCCPLUGIN_VERSION_MAJOR >= 14
+  return global_dc->m_inhibit_warnings;
+#else
+  return global_dc->dc_inhibit_warnings;
+#endif
+}
+
 inline void suppress_warnings_about(tree reference) {
 #if GCCPLUGIN_VERSION_MAJOR >= 12
   suppress_warning(reference);

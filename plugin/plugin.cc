@@ -76,6 +76,7 @@ EXPORTED int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *vers
                          "loop-depth=N loops=collapse measure=every items=return|argN "
                          "by=return|argN count-only simulate explain"};
   register_callback(name, PLUGIN_INFO, nullptr, &about);
+  silence_own_code(name);
   insert_pass(name, make_lowering_pass(), "optimized");
   insert_pass(name, make_frame_pass(), "optimized");
   insert_pass(name, make_hook_load_pass(), "optimized");
