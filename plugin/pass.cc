@@ -5,6 +5,7 @@
 
 #include "common/profile.h"
 #include "plugin/brevity.h"
+#include "plugin/constants.h"
 #include "plugin/convention.h"
 #include "plugin/graph/lowering.h"
 #include "plugin/graph/profile.h"
@@ -64,6 +65,7 @@ public:
       openmp_loops[function] = take_construct_markers();
       pop_cfun();
     }
+    constant_carriers carriers(functions);
     note_taken_addresses(chosen, output);
     tail_calls = find_tail_calls(functions);
     std::unordered_map<cgraph_node *, std::optional<site>> bodies, as_asked;
@@ -92,6 +94,7 @@ public:
     }
     if (output.has_sites()) {
       check_convention();
+      carriers.keep_inlined();
       soften_warnings();
     }
     counts.define();
