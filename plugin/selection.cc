@@ -27,10 +27,35 @@ const char *why_no_code(cgraph_node *function) {
   return nullptr;
 }
 
+bool runs_other_code(function *body) {
+  basic_block block = nullptr;
+  FOR_EACH_BB_FN(block, body) {
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      if (is_gimple_call(gsi_stmt(at)) || is_a<gasm *>(gsi_stmt(at)))
+        return true;
+  }
+  return false;
+}
+
+/* GCC goes by the name alone for vfork, getcontext and their like. A function that is defined here
+ * stands in for one only if it has that one's type, and can return twice only through other code.
+ */
+bool returns_twice(tree decl) {
+  if (!(flags_from_decl_or_type(decl) & ECF_RETURNS_TWICE))
+    return false;
+  function *body = DECL_STRUCT_FUNCTION(decl);
+  if (DECL_IS_RETURNS_TWICE(decl) || !body || !body->cfg)
+    return true;
+  tree first = DECL_ARGUMENTS(decl);
+  const bool has_its_parameters =
+      id_equal(DECL_NAME(decl), "vfork") ? !first : first && POINTER_TYPE_P(TREE_TYPE(first));
+  return has_its_parameters && INTEGRAL_TYPE_P(TREE_TYPE(TREE_TYPE(decl))) && runs_other_code(body);
+}
+
 const char *why_never_measured(tree function) {
   if (has_attribute(function, "no_instrument_function"))
     return "it has the attribute no_instrument_function";
-  if (flags_from_decl_or_type(function) & ECF_RETURNS_TWICE)
+  if (returns_twice(function))
     return "it returns twice";
   return nullptr;
 }
