@@ -4,9 +4,9 @@ UNWRAPPED := runtime/process/unwrapped.c
 EARLY_HEAP := runtime/base/early_heap.c
 RUNTIME_SOURCES := $(filter-out $(UNWRAPPED) $(EARLY_HEAP),$(wildcard runtime/*/*.c \
   runtime/*/*/*.c)) $(COMMON_SOURCES)
-# Those of PI_WRAPPED in runtime/process. papiinstr.pc has --wrap only for names that ISO C reserves.
-UNRESERVED_WRAPPED := setuid seteuid setreuid setresuid execvpe daemon
-RUNTIME_WRAPPED := $(UNRESERVED_WRAPPED) abort
+# Those of PI_WRAPPED in runtime/process. papiinstr.pc has them too, for static programs, but for
+# daemon: there it ends by our _exit, and --wrap would catch a variable of that name.
+RUNTIME_WRAPPED := setuid seteuid setreuid setresuid execvpe daemon abort
 RUNTIME_SONAME := libpapiinstr.so.1
 TARGET_TRIPLE = $(shell $(GCC) -dumpmachine)
 TARGET_OBJCOPY = $(shell $(GCC) -print-prog-name=objcopy)
@@ -73,7 +73,7 @@ $(BUILD)/libpapiinstr.a: $(UNWRAPPED:%.c=$(BUILD)/target/shared/%.o) $(STATIC_OB
 	$(TARGET_NM) -P $(BUILD)/target/papiinstr.o | \
 	  sed -n 's/^\(pi_program_\(\w*\)\) W .*/\1 \2/p' >$(BUILD)/target/replaced.txt
 	$(TARGET_OBJCOPY) --localize-hidden --redefine-syms=$(BUILD)/target/replaced.txt \
-	  $(UNRESERVED_WRAPPED:%=--localize-symbol=__wrap_%) $(BUILD)/target/papiinstr.o
+	  $(BUILD)/target/papiinstr.o
 	$(RM) $@
 	$(AR) rcs $@ $(BUILD)/target/papiinstr.o $<
 

@@ -7,8 +7,8 @@
 #define PI_REPLACEMENT __attribute__((weak, visibility("default")))
 #define PI_SAME_AS(name) __attribute__((weak, visibility("default"), alias(#name)))
 
-/* A replacement that has to call the original, which is pi_real_NAME. A static program is linked
- * with --wrap for it only if ISO C reserves the name; static_names.c has the others. */
+/* A replacement that has to call the original cannot take its name. For those, a static program
+ * is linked with --wrap, and pi_real_NAME is the original. */
 #define PI_WRAPPED(type, name, parameters)                                                         \
   __attribute__((visibility("default"))) type pi_wrap_##name parameters __asm__("__wrap_" #name);  \
   type pi_real_##name parameters __asm__("__real_" #name)
