@@ -34,8 +34,9 @@ struct pi_saving {
 /* One thread is copied at a time. */
 PI_SHARED struct pi_saving *pi_saving;
 
+/* The writer changes the entries that it saves, so seeing that it is done must show those too. */
 PI_INLINE bool pi_is_being_copied(const struct pi_thread *thread) {
-  return PI_UNLIKELY(__atomic_load_n(&thread->hold, __ATOMIC_RELAXED) & PI_IS_BEING_COPIED);
+  return PI_UNLIKELY(__atomic_load_n(&thread->hold, __ATOMIC_ACQUIRE) & PI_IS_BEING_COPIED);
 }
 
 /* Null unless the thread is being copied. It lasts while the thread stays claimed. */
