@@ -21,13 +21,20 @@ PI_COLD struct pi_token *pi_enter_while_off(const struct pi_slot *slot) {
   return &pi_inert_token;
 }
 
-PI_COLD void pi_make_trace_room(struct pi_thread *thread) {
+/* After a step that may have waited for the lock. A cut that was made meanwhile saved only the open
+ * calls, and this one is popped already. */
+static void save_site_of(struct pi_thread *thread, const struct pi_frame *frame) {
+  pi_save_before_change(thread, PI_SITE_ENTRY, pi_thread_site_of(frame->callpath));
+}
+
+PI_COLD void pi_make_trace_room(struct pi_thread *thread, const struct pi_frame *frame) {
   struct pi_overhead overhead;
   pi_overhead_begin(thread, &overhead);
   struct pi_guard guard; /* a handler that forks may abandon the trace */
   pi_guard_begin(&guard);
   pi_empty_inlet(thread, thread->trace);
   pi_guard_end(&guard);
+  save_site_of(thread, frame);
   pi_overhead_end(thread, &overhead);
 }
 
@@ -51,6 +58,7 @@ static void add_call(struct pi_thread *thread, const struct pi_frame *frame,
     pi_keep_slow_call(here, &thread->arena, frame, elapsed);
     if (duration > pi_measuring.trace_above)
       pi_keep_calls_since(thread->trace, frame->began, pi_callpath_site(frame->callpath));
+    save_site_of(thread, frame);
     floor = pi_slowest_floor(here);
     pi_overhead_end(thread, &overhead);
   } else {

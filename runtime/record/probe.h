@@ -142,7 +142,7 @@ PI_INLINE void pi_skip(struct pi_thread *thread, struct pi_frame *frame) {
 }
 
 /* The sinks' slow paths. */
-void pi_make_trace_room(struct pi_thread *thread);
+void pi_make_trace_room(struct pi_thread *thread, const struct pi_frame *frame);
 /* For a frame that was just popped, and has what elapsed in place of its start. */
 void pi_add_rare_call_and_release(struct pi_thread *thread, const struct pi_frame *frame);
 
@@ -161,7 +161,7 @@ PI_INLINE void pi_add_to_sample_and_trace(struct pi_thread *thread, const struct
     pi_sample_add(frame->callpath->sample, frame->weight, elapsed);
   if (pi_traces(mode) &&
       PI_UNLIKELY(pi_trace_add(thread->traced, frame, pi_width(reader) + PI_WAITS, ended, elapsed)))
-    pi_make_trace_room(thread);
+    pi_make_trace_room(thread, frame);
 }
 
 /* Closes the top frame, which is measured and not special, at the readings in `values`, and
