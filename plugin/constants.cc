@@ -8,6 +8,7 @@ namespace {
 /* Sizes as GCC's inliner counts them, before anything is folded. The first is for code that fails
  * without its constant, and the second for code that only might. */
 constexpr unsigned largest_if_needed = 2000, largest_if_suspected = 60;
+constexpr uint64_t largest_of_all_copies = 50000;
 
 void for_each_statement_of(cgraph_node *function, const std::function<void(gimple *)> &visit) {
   basic_block block = nullptr;
@@ -26,10 +27,15 @@ cgraph_node *defined(tree callee) {
                                                                                         : nullptr;
 }
 
-/* The letters for constants are those of all machines, and of x86-64 and arm64. */
+/* The letters are those of all machines, and of x86-64 and arm64. */
 bool takes_only_constants(tree operand) {
   const char *constraint = TREE_STRING_POINTER(TREE_VALUE(TREE_PURPOSE(operand)));
-  return strpbrk(constraint, "insEFIJKLMNOPSZe") && !strpbrk(constraint, "rgmoX");
+#ifdef I386_OPTS_H
+  const char *const other_places = "rgmoXabcdqxDS";
+#else
+  const char *const other_places = "rgmoXw";
+#endif
+  return strpbrk(constraint, "insEFIJKLMNOPSZe") && !strpbrk(constraint, other_places);
 }
 
 /* The arguments from this one on may have to be constants. A machine's built-ins do not tell. */
@@ -264,6 +270,25 @@ std::pair<unsigned, unsigned> weigh(cgraph_node *function) {
   return {size, statements};
 }
 
+/* Of the variables that no register can hold. */
+uint64_t frame_bytes(cgraph_node *function) {
+  uint64_t bytes = 0;
+  tree variable = NULL_TREE;
+  unsigned i = 0;
+  FOR_EACH_LOCAL_DECL(DECL_STRUCT_FUNCTION(function->decl), i, variable) {
+    if (VAR_P(variable) && !is_global_var(variable) && !is_gimple_reg(variable))
+      bytes += std::max<HOST_WIDE_INT>(int_size_in_bytes(TREE_TYPE(variable)), 0);
+  }
+  return bytes;
+}
+
+uint64_t count_callers(const cgraph_node *function) {
+  uint64_t count = 0;
+  for (const cgraph_edge *call = function->callers; call; call = call->next_caller)
+    count++;
+  return count;
+}
+
 bool may_be_inlined(tree function) {
   return opt_for_fn(function, optimize) && !opt_for_fn(function, flag_no_inline) &&
          !DECL_UNINLINABLE(function);
@@ -292,16 +317,23 @@ const constant_carriers::weight &constant_carriers::settle(cgraph_node *function
   const auto [size, statements] = weigh(function);
   own.has_grown = size > own.plain_size || (flag_generate_lto && statements > own.statements);
   own.inlined_size = own.plain_size;
+  uint64_t largest_inner_frame = 0;
   for (const cgraph_edge *call = function->callees; call; call = call->next_callee)
     if (cgraph_node *callee = defined(call->callee->decl)) {
       const weight &inner = settle(callee);
       own.has_grown |= inner.has_grown;
-      if (DECL_DISREGARD_INLINE_LIMITS(callee->decl))
-        own.inlined_size = std::min(own.inlined_size + inner.inlined_size, largest_if_needed + 1);
+      if (!DECL_DISREGARD_INLINE_LIMITS(callee->decl))
+        continue;
+      own.inlined_size = std::min(own.inlined_size + inner.inlined_size, largest_if_needed + 1);
+      largest_inner_frame = std::max(largest_inner_frame, inner.frame_bytes);
     }
+  own.frame_bytes = frame_bytes(function) + largest_inner_frame;
+  /* GCC's limits no longer apply, and a large frame in a recursive caller overflows the stack. */
+  const bool is_harmless = own.frame_bytes <= static_cast<uint64_t>(param_large_stack_frame) &&
+                           own.inlined_size * count_callers(function) <= largest_of_all_copies;
   const auto limit = limits.find(function);
   if (limit != limits.end() && own.inlined_size <= limit->second && own.has_grown &&
-      !own.is_recursive && may_be_inlined(function->decl))
+      !own.is_recursive && is_harmless && may_be_inlined(function->decl))
     DECL_DISREGARD_INLINE_LIMITS(function->decl) = 1;
   own.is_open = false;
   own.is_settled = true;

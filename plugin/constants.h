@@ -21,6 +21,7 @@ private:
     unsigned plain_size = 0, statements = 0;
     /* With the carriers that are inlined into it. */
     unsigned inlined_size = 0;
+    uint64_t frame_bytes = 0;
     bool has_grown = false, is_open = false, is_settled = false, is_recursive = false;
   };
 
