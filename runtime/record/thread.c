@@ -30,6 +30,7 @@ static struct pi_thread unborn = {.busy = PI_BUSY_FOR_CERTAIN};
 static struct pi_thread stateless = {.busy = PI_BUSY_FOR_CERTAIN};
 
 _Thread_local struct pi_thread *pi_self = &unborn;
+static _Thread_local struct pi_thread *own_state; /* also while it is set aside */
 struct pi_thread *pi_threads;
 uint64_t pi_thread_count;
 
@@ -82,6 +83,7 @@ void pi_thread_retire(struct pi_thread *thread) {
   PI_CHECK(pi_holds_lock());
   pi_thread_refresh_name(thread);
   pi_self = &stateless;
+  own_state = NULL;
   pi_show_lock_waits(NULL);
   pi_signal_stack_remove();
   thread->ended = true;
@@ -134,6 +136,7 @@ static void take_identity(struct pi_thread *thread) {
 }
 
 static void adopt(struct pi_thread *thread) {
+  own_state = thread;
   take_identity(thread);
   thread->ended = false;
   thread->destructor_rounds = 0;
@@ -179,15 +182,17 @@ static void map_blanks_for(const struct pi_thread *thread) {
   pi_off_cpu_abandon(&thread->off_cpu);
 }
 
-/* The fork came from a signal handler that may return into a probe. That probe keeps the state, in
- * whatever condition it is, and the rest of the child gets a new one with no open call. */
+/* A signal handler or another fiber may return into a probe. That probe keeps the state, in
+ * whatever condition it is, and the rest of the child gets a new one with no open call. That is
+ * set aside if the old one was, and then holds only the inline counts. */
 static void leave_state_to_probe(struct pi_thread *old) {
   old->hold &= ~(unsigned)PI_HELD_BY_WRITER;
   old->ended = true;
   if (old->trace)
     pi_trace_abandon(old->trace);
   struct pi_thread *thread = new_state();
-  pi_self = thread ? thread : &stateless;
+  pi_self = thread && pi_self == old ? thread : &stateless;
+  own_state = NULL;
   if (!thread) {
     pi_warn_out_of_memory();
     return;
@@ -200,8 +205,9 @@ static void leave_state_to_probe(struct pi_thread *old) {
 
 void pi_threads_restart(void) {
   PI_CHECK(pi_holds_lock());
-  if (pi_self->busy && pi_self->sources_open)
-    map_blanks_for(pi_self);
+  bool is_left = own_state && (own_state->busy || own_state != pi_self);
+  if (is_left && own_state->sources_open)
+    map_blanks_for(own_state);
   for (struct pi_thread *thread = pi_threads; thread; thread = thread->next) {
     if (thread->sources_open)
       pi_counters_abandon(&thread->counters);
@@ -210,13 +216,12 @@ void pi_threads_restart(void) {
   pi_threads = reusable = NULL;
   threads_end = &pi_threads;
   pi_thread_count = ended_bytes = 0;
-  struct pi_thread *thread = pi_thread_existing();
-  if (thread && thread->busy) {
-    leave_state_to_probe(thread);
-  } else if (thread) {
-    take_identity(thread);
-    thread->summed = false;
-    add_to_list(thread);
+  if (is_left) {
+    leave_state_to_probe(own_state);
+  } else if (own_state) {
+    take_identity(own_state);
+    own_state->summed = false;
+    add_to_list(own_state);
   }
 }
 

@@ -67,4 +67,5 @@ int main(int argc, char **argv) {
   setitimer(ITIMER_REAL, &(struct itimerval){{0, TICK_US}, {0, TICK_US}}, NULL);
   swapcontext(&caller, &contexts[0]);
   fprintf(stderr, "steps %ld\nticks %d\n", steps[0] + steps[1], switches);
+  return 0;
 }
