@@ -48,22 +48,42 @@ bool pi_seccomp_binds_thread(void) {
   return next_binding(newest(), &(bool){false});
 }
 
-bool pi_seccomp_filter_allows(const struct pi_seccomp_filter *filter,
-                              const struct pi_system_call *call) {
+static uint32_t action_of(const struct pi_seccomp_filter *filter,
+                          const struct pi_system_call *call) {
   struct seccomp_data data = {
       .nr = (int)call->number, .arch = ARCHITECTURE, .instruction_pointer = (uintptr_t)pi_kernel};
   memcpy(data.args, call->arguments, sizeof data.args);
-  uint32_t action = pi_bpf_run(filter->code, filter->length, &data) & SECCOMP_RET_ACTION_FULL;
+  return pi_bpf_run(filter->code, filter->length, &data) & SECCOMP_RET_ACTION_FULL;
+}
+
+bool pi_seccomp_filter_allows(const struct pi_seccomp_filter *filter,
+                              const struct pi_system_call *call) {
+  uint32_t action = action_of(filter, call);
   return action == SECCOMP_RET_ALLOW || action == SECCOMP_RET_LOG;
 }
 
-bool pi_seccomp_allows(const struct pi_system_call *call) {
+/* The lower an action, the more severe. */
+static bool spares(const struct pi_seccomp_filter *filter, const struct pi_system_call *call) {
+  return (int32_t)action_of(filter, call) > (int32_t)SECCOMP_RET_TRAP;
+}
+
+static bool all_filters(bool (*agrees)(const struct pi_seccomp_filter *,
+                                       const struct pi_system_call *),
+                        const struct pi_system_call *call) {
   bool shared = false;
   for (const struct pi_seccomp_filter *filter = newest(); (filter = next_binding(filter, &shared));
        filter = filter->older)
-    if (!pi_seccomp_filter_allows(filter, call))
+    if (!agrees(filter, call))
       return false;
   return true;
+}
+
+bool pi_seccomp_allows(const struct pi_system_call *call) {
+  return all_filters(pi_seccomp_filter_allows, call);
+}
+
+bool pi_seccomp_kills_for(const struct pi_system_call *call) {
+  return !all_filters(spares, call);
 }
 
 /* An earlier filter may forbid mmap, so the first copies come from static memory. */

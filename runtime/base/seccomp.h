@@ -35,6 +35,8 @@ PI_INLINE bool pi_confined(void) {
 void pi_seccomp_start_free(void);
 
 bool pi_seccomp_allows(const struct pi_system_call *call);
+/* Or traps, where it could also answer with an error. */
+bool pi_seccomp_kills_for(const struct pi_system_call *call);
 
 /* A copy of a filter that this thread is about to install; null if there is no memory. */
 struct pi_seccomp_filter *pi_seccomp_copy(const struct sock_fprog *program);

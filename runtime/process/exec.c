@@ -52,7 +52,9 @@ static int after_failure(struct handover *handover) {
     __atomic_fetch_sub(&pi_process.handing_over, 1, __ATOMIC_RELEASE);
     pi_unlock(&guard);
   }
+  int error_number = errno; /* a filter may refuse munmap */
   pi_arena_release(&handover->arena);
+  errno = error_number;
   return -1;
 }
 

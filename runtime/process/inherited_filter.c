@@ -4,7 +4,6 @@
 #include "runtime/base/seccomp.h"
 #include "runtime/base/signal_block.h"
 #include "runtime/process/launch.h"
-#include "runtime/process/needs.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -116,8 +115,26 @@ void pi_learn_inherited_filter(void) {
   munmap(next, sizeof *next);
 }
 
+/* A runtime that is refused these calls learns nothing, and makes all its others. */
+static bool would_kill_next_runtime(void) {
+  static const struct pi_system_call to_learn[] = {
+      {SYS_rt_sigprocmask, {SIG_SETMASK, -1, -1, PI_SIGNAL_SET_SIZE}},
+      {SYS_mmap, {0, sizeof(unsigned), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1}},
+      {SYS_clone, {0}},
+      {SYS_wait4, {1, 0, __WCLONE}},
+  };
+  bool can_learn = true, kills = false;
+  for (size_t i = 0; i < sizeof to_learn / sizeof *to_learn; i++) {
+    can_learn &= pi_seccomp_allows(&to_learn[i]);
+    kills |= pi_seccomp_kills_for(&to_learn[i]);
+  }
+  for (size_t i = 0; !can_learn && i < DOUBTFUL_COUNT; i++)
+    kills |= pi_seccomp_kills_for(PI_SYSTEM_CALL(doubtful[i], -1, -1, -1, -1, -1, -1));
+  return kills;
+}
+
 char *const *pi_pass_on_filter(char *const *variables, struct pi_arena *arena) {
-  if (!pi_confined() || pi_needs_are_met(PI_TO_LEARN_FILTER, NULL))
-    return variables;
-  return pi_with_variable(variables, VARIABLE "=1", arena);
+  return pi_confined() && would_kill_next_runtime()
+             ? pi_with_variable(variables, VARIABLE "=1", arena)
+             : variables;
 }

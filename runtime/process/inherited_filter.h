@@ -8,7 +8,7 @@
 
 void pi_learn_inherited_filter(void);
 
-/* The variables for exec. If a filter would kill the next program's runtime for trying, they get
+/* The variables for exec. If a filter would kill the next program's runtime, they get
  * one more, under which that makes no system call at all. */
 char *const *pi_pass_on_filter(char *const *variables, struct pi_arena *arena);
 

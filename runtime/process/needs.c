@@ -8,7 +8,6 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 
 enum {
   SOME_FD = 100,
@@ -44,12 +43,6 @@ static const struct {
     {PI_TO_RUN_THREAD, {SYS_newfstatat, {AT_FDCWD, SOME_ADDRESS, SOME_ADDRESS}}},
     {PI_TO_RUN_THREAD, {SYS_madvise, {SOME_ADDRESS, SOME_SIZE, MADV_DONTNEED}}},
     {PI_TO_RUN_THREAD, {SYS_exit, {0}}},
-    {PI_TO_LEARN_FILTER,
-     {SYS_rt_sigprocmask, {SIG_SETMASK, SOME_ADDRESS, SOME_ADDRESS, PI_SIGNAL_SET_SIZE}}},
-    {PI_TO_LEARN_FILTER,
-     {SYS_mmap, {0, sizeof(unsigned), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1}}},
-    {PI_TO_LEARN_FILTER, {SYS_clone, {0}}},
-    {PI_TO_LEARN_FILTER, {SYS_wait4, {1, 0, __WCLONE}}},
     {PI_TO_DIE, {SYS_getpid, {0}}},
     {PI_TO_DIE, {SYS_gettid, {0}}},
     {PI_TO_DIE, {SYS_rt_sigaction, {SIGTERM, SOME_ADDRESS, 0, PI_SIGNAL_SET_SIZE}}},

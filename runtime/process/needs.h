@@ -6,9 +6,8 @@
 
 enum pi_purpose {
   PI_TO_WRITE_RESULTS,
-  PI_TO_RUN_THREAD,   /* from pthread_create to its end */
-  PI_TO_LEARN_FILTER, /* see inherited_filter.h */
-  PI_TO_DIE,          /* of a signal that it has caught */
+  PI_TO_RUN_THREAD, /* from pthread_create to its end */
+  PI_TO_DIE,        /* of a signal that it has caught */
 };
 
 /* Under `filter`, or if that is null, under the filters that bind this thread. */

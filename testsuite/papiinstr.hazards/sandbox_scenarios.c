@@ -230,6 +230,13 @@ static void exec_confined_with_children(void) {
   exec_under_allow_list(SCMP_SYS(clone), SCMP_SYS(wait4), SCMP_SYS(rt_sigprocmask));
 }
 
+static void exec_without_children(void) {
+  scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+  seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(clone), 0);
+  NEEDS(seccomp_load(filter) == 0);
+  execl("/proc/self/exe", "program", "just_say_so", NULL);
+}
+
 static void strict_mode(void) {
   NEEDS(prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT) == 0);
   work();
@@ -331,8 +338,9 @@ SCENARIOS(SCENARIO(allow_list), SCENARIO(confined_crash), SCENARIO(confined_fork
           SCENARIO(all_threads), SCENARIO(one_thread), SCENARIO(deny_list),
           SCENARIO(handwritten_filter), SCENARIO(show_default), SCENARIO(nothing_made_writable),
           SCENARIO(landlock), SCENARIO(hide_folder), SCENARIO(strict_mode), SCENARIO(keep_working),
-          SCENARIO(inherited_filter), SCENARIO(just_say_so), SCENARIO(exec_confined),
-          SCENARIO(exec_confined_with_children), SCENARIO(vfork_child_confined),
-          SCENARIO(lock_memory), SCENARIO(lock_too_much), SCENARIO(drop_root),
-          SCENARIO(drop_capabilities_and_root), SCENARIO(drop_root_with_tight_umask),
-          SCENARIO(enter_jail), SCENARIO(workers_drop_root), SCENARIO(server_drops_root));
+          SCENARIO(inherited_filter), SCENARIO(just_say_so), SCENARIO(exec_without_children),
+          SCENARIO(exec_confined), SCENARIO(exec_confined_with_children),
+          SCENARIO(vfork_child_confined), SCENARIO(lock_memory), SCENARIO(lock_too_much),
+          SCENARIO(drop_root), SCENARIO(drop_capabilities_and_root),
+          SCENARIO(drop_root_with_tight_umask), SCENARIO(enter_jail), SCENARIO(workers_drop_root),
+          SCENARIO(server_drops_root));
