@@ -1,14 +1,10 @@
 #include "runtime/base/foreign_threads.h"
 
 #include "common/arena.h"
-#include "runtime/base/kernel.h"
 #include "runtime/base/modules.h"
-
-#include <sys/syscall.h>
 
 #if defined(__x86_64__)
 #include <asm/hwcap2.h>
-#include <asm/prctl.h>
 #endif
 
 /* Never freed, since probes read the list without the lock. */
@@ -26,15 +22,13 @@ static void prepare(void) {
   can_read_base = pi_auxiliary_value(AT_HWCAP2) & HWCAP2_FSGSBASE;
 }
 
-/* The compiler's would read it from the thread's memory, where only the C library is sure to put
- * it.
- */
+/* The compiler reads it from the thread's memory, where the ABI wants it but a program may not have
+ * put it. Before Linux 5.9 the only other way is a system call, which a filter may kill for. */
 static uintptr_t own_thread_pointer(void) {
-  uintptr_t base = 0;
-  if (can_read_base)
-    __asm__ volatile("rdfsbase %0" : "=r"(base));
-  else
-    pi_kernel(PI_SYSTEM_CALL(SYS_arch_prctl, ARCH_GET_FS, (long)&base));
+  if (!can_read_base)
+    return (uintptr_t)__builtin_thread_pointer();
+  uintptr_t base;
+  __asm__ volatile("rdfsbase %0" : "=r"(base));
   return base;
 }
 

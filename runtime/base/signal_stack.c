@@ -32,8 +32,7 @@ void pi_signal_stack_install(void) {
 
 void pi_signal_stack_reinstall(void) {
   stack_t stack;
-  if (pi_thread_is_foreign() || !is_wanted || sigaltstack(NULL, &stack) != 0 ||
-      !(stack.ss_flags & SS_DISABLE))
+  if (!is_wanted || sigaltstack(NULL, &stack) != 0 || !(stack.ss_flags & SS_DISABLE))
     return;
   void *start = memory ? memory
                        : mmap(NULL, SIGNAL_STACK_SIZE, PROT_READ | PROT_WRITE,

@@ -109,7 +109,8 @@ static void expect_foreign_thread(uintptr_t thread_pointer) {
     pi_hooks_renew();
   if (is_first && pi_process.expects_results)
     pi_warn("the program gives clone a thread pointer of its own; the calls of such children are "
-            "not measured, their counts may be low, and they write no results");
+            "not measured, their counts may be low, and they write no results; from here on, the "
+            "times of other threads are a few ns a call too high");
   pi_own_work_end(&work);
 }
 

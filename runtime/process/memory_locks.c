@@ -1,6 +1,7 @@
 #include "runtime/process/memory_locks.h"
 
 #include "common/arena.h"
+#include "runtime/base/foreign_threads.h"
 #include "runtime/base/kernel.h"
 #include "runtime/base/libc.h"
 #include "runtime/base/lock.h"
@@ -130,8 +131,8 @@ static bool leave_runtime_out(int flags, bool is_locked, size_t limit) {
 /* Without a limit the runtime is locked too, which keeps page faults out of the probes. */
 PI_REPLACEMENT int pi_program_mlockall(int flags) {
   bool is_locked = pi_kernel(PI_SYSTEM_CALL(SYS_mlockall, flags)) == 0;
-  if (!is_locked && errno != ENOMEM)
-    return -1;
+  if (pi_thread_is_foreign() || (!is_locked && errno != ENOMEM))
+    return is_locked ? 0 : -1;
   struct pi_guard guard;
   pi_lock(&guard);
   struct rlimit limit;

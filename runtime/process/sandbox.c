@@ -1,5 +1,6 @@
 #include "runtime/process/sandbox.h"
 
+#include "runtime/base/foreign_threads.h"
 #include "runtime/base/identity.h"
 #include "runtime/base/message.h"
 #include "runtime/base/timer_ban.h"
@@ -185,6 +186,8 @@ static long call_without_own_thread(const struct pi_system_call *call) {
 
 long pi_sandbox_call(const struct pi_system_call *call) {
   const long *arguments = call->arguments;
+  if (pi_thread_is_foreign())
+    return pi_kernel(call);
   switch (call->number) {
   case SYS_seccomp:
     return call_seccomp(call);
@@ -223,7 +226,8 @@ long pi_sandbox_call(const struct pi_system_call *call) {
 
 PI_REPLACEMENT int pi_program_prctl(int option, ...) {
   PI_TAKE_WORDS(option, words, 4);
-  return (int)call_prctl(PI_SYSTEM_CALL(SYS_prctl, option, words[0], words[1], words[2], words[3]));
+  return (int)pi_sandbox_call(
+      PI_SYSTEM_CALL(SYS_prctl, option, words[0], words[1], words[2], words[3]));
 }
 
 PI_REPLACEMENT int pi_program_chroot(const char *path) {

@@ -1,5 +1,6 @@
 #include "runtime/process/signal_calls.h"
 
+#include "runtime/base/foreign_threads.h"
 #include "runtime/base/signal_stack.h"
 #include "runtime/process/actions.h"
 #include "runtime/process/replacement.h"
@@ -65,6 +66,8 @@ PI_REPLACEMENT int pi_program_siginterrupt(int number, int interrupts) {
 PI_REPLACEMENT int pi_program_sigaltstack(const stack_t *stack, stack_t *old) {
   if (pi_kernel(PI_SYSTEM_CALL(SYS_sigaltstack, (long)stack, (long)old)) != 0)
     return -1;
+  if (pi_thread_is_foreign())
+    return 0;
   if (old && pi_signal_stack_is_ours(old))
     *old = (stack_t){.ss_flags = SS_DISABLE};
   int error_number = errno;

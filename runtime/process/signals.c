@@ -80,7 +80,7 @@ static struct pi_onward choose_way(const struct pi_delivery *delivery) {
   int number = delivery->number;
   bool moves = action->handler != SIG_DFL && is_on_wrong_stack(delivery, action);
   if (action->handler == SIG_DFL ||
-      (moves && number == SIGSEGV && !pi_signal_frame_fits(delivery))) {
+      (moves && number == SIGSEGV && !pi_thread_is_foreign() && !pi_signal_frame_fits(delivery))) {
     take_default_action(delivery);
     return (struct pi_onward){0};
   }

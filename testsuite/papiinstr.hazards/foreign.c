@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -31,6 +32,8 @@ static int child(void *is_killed) {
   for (int i = 0; i < CALLS; i++)
     work(i);
   kill(getpid(), SIGUSR1);
+  sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+  prctl(PR_SET_NAME, "child");
   if (is_killed)
     kill(getpid(), SIGTERM);
   _exit(signals + 4);
