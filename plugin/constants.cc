@@ -196,7 +196,9 @@ private:
     for (unsigned i = first_immediate(callee).value_or(count); i < count; i++)
       if (INTEGRAL_TYPE_P(TREE_TYPE(gimple_call_arg(call, i))))
         need(gimple_call_arg(call, i));
-    if (count && fndecl_built_in_p(callee, BUILT_IN_CONSTANT_P))
+    /* The system's libraries only choose a faster way by it, and std::advance is everywhere. */
+    if (count && fndecl_built_in_p(callee, BUILT_IN_CONSTANT_P) &&
+        !is_in_system_header(current->decl))
       collect(gimple_call_arg(call, 0), suspected);
   }
 
