@@ -134,6 +134,11 @@ struct function *store_find_function(const struct result *result, const char *sy
                              &(struct function){.symbol = symbol, .file = file});
 }
 
+struct callpath *store_find_unmeasured(const struct result *result) {
+  const struct function *heading = store_find_function(result, PI_UNMEASURED, "");
+  return heading ? store_find_callpath(result, NULL, heading) : NULL;
+}
+
 static struct function *add_function(struct result *result, const struct pi_subject *subject) {
   const char *symbol = store_text(result, subject->symbol);
   const char *file = store_text(result, subject->file);

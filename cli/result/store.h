@@ -28,6 +28,8 @@ struct callpath *store_callpath(struct result *result, struct callpath *parent,
 /* Null if there is none. */
 struct callpath *store_find_callpath(const struct result *result, const struct callpath *parent,
                                      const struct function *function);
+/* The root PI_UNMEASURED; null if there is none. */
+struct callpath *store_find_unmeasured(const struct result *result);
 struct graph *store_graph(struct result *result, struct function *function, const char *hash);
 
 /* These serve the other files. `graph` is null unless their rows have one. */

@@ -134,6 +134,22 @@ static void subtract_row(const struct row *earlier, void *context) {
     subtract_cells(context, &later, earlier);
 }
 
+/* When the runtime gives up on a thread, its earlier calls become unmeasured too. */
+static void settle_unmeasured(const struct result *result) {
+  const struct callpath *root = store_find_unmeasured(result);
+  if (!root)
+    return;
+  g_autofree int64_t *measured = g_new0(int64_t, result->functions->len);
+  for (unsigned i = 0; i < result->callpaths->len; i++) {
+    const struct callpath *row = result->callpaths->pdata[i];
+    measured[row->function->index] += row->parent == root ? 0 : row->cost.count;
+  }
+  for (struct callpath *row = root->first_child; row; row = row->next_sibling) {
+    int64_t rest = difference(row->function->cost.count, measured[row->function->index]);
+    row->cost.count = MIN(row->cost.count, rest);
+  }
+}
+
 static bool is_idle(const struct cost *cost, int ticks) {
   bool has_ticks = cost_value(cost, ticks, INCLUSIVE) != MISSING;
   for (int measure = 0; measure < (int)cost->figure_count; measure++)
@@ -230,6 +246,8 @@ void result_subtract(struct result *later, struct result *earlier) {
   for (enum pi_file_id file = 0; file < PI_FILE_RUN; file++)
     if (file != PI_FILE_HISTOGRAMS && file != PI_FILE_SLOWEST)
       rows_visit(earlier, file, subtract_row, &subtraction);
+  link_call_tree(later);
+  settle_unmeasured(later);
   drop_idle(later, subtraction.ticks);
   rebalance(later);
   facts_subtract(later, earlier);

@@ -31,6 +31,8 @@ static inline bool pi_mostly_preempted(int64_t time_ns, int64_t preempted_ns) {
 #define PI_CHILDREN "children"
 /* Also there: its kept snapshots, each a result named by its number. */
 #define PI_SNAPSHOTS "snapshots"
+/* The root in callpaths.csv of the calls that have no figures. */
+#define PI_UNMEASURED "[unmeasured]"
 
 enum pi_type {
   PI_TYPE_TEXT,

@@ -1,5 +1,6 @@
 #include "runtime/snapshot/rows.h"
 
+#include "common/results/schema.h"
 #include "runtime/base/sort.h"
 
 #define HEADING(text)                                                                              \
@@ -9,7 +10,7 @@
     }                                                                                              \
   }
 
-static const struct pi_function unmeasured = HEADING("[unmeasured]");
+static const struct pi_function unmeasured = HEADING(PI_UNMEASURED);
 static const struct pi_function overflow = HEADING("[other call paths]");
 
 struct pi_function_row *pi_function_row(struct pi_snapshot *snapshot, const struct pi_site *site) {
