@@ -1,6 +1,7 @@
 #include "cli/view/caveats.h"
 
 #include "cli/base/text.h"
+#include "cli/result/store.h"
 #include "cli/view/imbalance.h"
 #include "cli/view/measure.h"
 
@@ -11,6 +12,7 @@
 #define DISTURBING_SHARE 0.1
 #define DISTURBING_NS 2e6
 #define NOTABLE_UNSEEN_PERCENT 10
+#define MOST_NAMED 3
 
 static void clear_caveat(gpointer caveat) {
   g_free(((struct caveat *)caveat)->text);
@@ -89,6 +91,36 @@ char *switched_off_advice(const struct result *result) {
       count, *filter && strcmp(filter, "mixed") != 0 ? filter : "FILE");
 }
 
+static int by_most_calls(gconstpointer a, gconstpointer b) {
+  int64_t first = (*(struct callpath *const *)a)->cost.count;
+  int64_t second = (*(struct callpath *const *)b)->cost.count;
+  return (first < second) - (first > second);
+}
+
+/* A large program has hundreds of such functions. */
+static char *partly_measured(const struct result *result) {
+  const struct callpath *root = store_find_unmeasured(result);
+  g_autoptr(GPtrArray) rows = g_ptr_array_new();
+  for (struct callpath *row = root ? root->first_child : NULL; row; row = row->next_sibling)
+    if (row->cost.count > 0 && !function_counted_only(row->function))
+      g_ptr_array_add(rows, row);
+  if (!rows->len)
+    return NULL;
+  g_ptr_array_sort(rows, by_most_calls);
+  GString *text = g_string_new("The figures leave out");
+  for (unsigned i = 0; i < MIN(rows->len, MOST_NAMED); i++) {
+    const struct callpath *row = rows->pdata[i];
+    g_autofree char *left_out = text_count((double)row->cost.count);
+    g_autofree char *all = text_count((double)row->function->cost.count);
+    g_string_append_printf(text, "%s %s of the %s calls of %s", i ? "," : "", left_out, all,
+                           row->function->label);
+  }
+  if (rows->len > MOST_NAMED)
+    g_string_append_printf(text, ", and calls of %u more", rows->len - MOST_NAMED);
+  g_string_append(text, "; see " PI_UNMEASURED " in the call tree.");
+  return g_string_free(text, FALSE);
+}
+
 static char *summed_times(const struct result *result) {
   if (!result_is_summed(result) || result_measure(result, TIME) < 0)
     return NULL;
@@ -109,6 +141,7 @@ GArray *caveats_of(const struct result *result) {
   add_simulation(caveats, result);
   add_probe_time(caveats, result);
   add(caveats, true, switched_off_advice(result));
+  add(caveats, false, partly_measured(result));
   if (result->sampled)
     add(caveats, false,
         g_strdup("Sampled: calls are exact and other figures are estimates. Their errors cannot "

@@ -91,11 +91,10 @@ static void decide(struct function *function, struct pi_snapshot *snapshot) {
       !are_long(snapshot, function->time, function->preempted_ns, function->calls);
   if (function->counted_only || function->must_be_timed || function->calls <= function->timed_calls)
     return;
-  const struct pi_function *long_one = function->entry.owner;
-  pi_add_unmeasured_callpath(snapshot, long_one, function->calls - function->timed_calls);
-  pi_note("%s was too short to time for a while; those calls are under [unmeasured] in "
-          "callpaths.csv, and their cost is in its callers; measure=every times them all",
-          long_one->description->name);
+  pi_add_unmeasured_callpath(snapshot, function->entry.owner,
+                             function->calls - function->timed_calls);
+  pi_note("some functions were too short to time for a while; those calls are under [unmeasured] "
+          "in callpaths.csv, and their cost is in the callers; measure=every times them all");
 }
 
 void pi_untimed_decide(struct pi_untimed *untimed, struct pi_snapshot *snapshot) {
