@@ -34,6 +34,9 @@ enum {
    * thread's time. */
   TRIAL_CALLS = 512,
   TRIALS_SHARE_OF_RUN = 256,
+  /* A long spot check is often just a cold one. It opens the gate for as many calls as would show
+   * this many more like it, were they frequent enough to make the function long. */
+  LONG_CALLS_AWAITED = 8,
 };
 
 static uint64_t gates_ever_closed;
@@ -57,6 +60,14 @@ static void set_gate(struct pi_site *site, bool closed) {
   struct pi_slot *slot = __atomic_load_n(&site->slot, __ATOMIC_RELAXED);
   if (slot && !site->off && closed == (pi_slot_site(slot) != NULL))
     __atomic_store_n(&slot->hash, closed ? 0 : site->hash, __ATOMIC_SEQ_CST);
+}
+
+/* For `calls` calls or more, though no more than a trial's are insisted on. */
+static void open_gate_for(struct pi_site *site, uint64_t calls) {
+  uint16_t doubt = (uint16_t)smaller(calls, TRIAL_CALLS - FEWEST_CALLS);
+  if (doubt > __atomic_load_n(&site->doubt, __ATOMIC_RELAXED))
+    __atomic_store_n(&site->doubt, doubt, __ATOMIC_RELAXED);
+  set_gate(site, false);
 }
 
 /* Null if the thread has no counters of its own. */
@@ -133,32 +144,34 @@ static bool is_loop(const struct pi_site *site) {
 }
 
 /* Calls that are each worth their probes may not all be, where they nest. */
-static uint64_t short_ns(const struct pi_thread *thread, uint64_t run_ns, bool has_figures) {
-  bool is_strict = !has_figures || is_over_budget(thread, run_ns, 2);
+static uint64_t short_ns(const struct pi_thread *thread, uint64_t run_ns) {
+  bool is_strict = is_over_budget(thread, run_ns, 2);
   return smaller((is_strict ? 2 : 1) * SHARE_OF_CALL * probe_ns(), LONGEST_SHORT_NS);
 }
 
 /* The mean is of all calls since the gate was last closed, so a slow one is outweighed as soon as
  * the others have cost a small part of what it took. Closing a gate for the first time gives up the
- * function's figures, and only that has to be worth it. */
-static void close_if_short(const struct pi_thread *thread, struct pi_thread_site *here) {
+ * function's figures, and only that has to be worth it. Returns the calls for which it has been
+ * open, if it has counted them. */
+static uint64_t close_if_short(const struct pi_thread *thread, struct pi_thread_site *here) {
   struct pi_site *site = (struct pi_site *)here->entry.owner;
   bool has_figures = !__atomic_load_n(&site->has_untimed_calls, __ATOMIC_RELAXED);
   uint64_t run_ns = time_on_cpu_ns(thread);
   if (has_figures && !is_over_budget(thread, is_loop(site) ? 0 : run_ns, 1))
-    return;
+    return UINT64_MAX;
   uint64_t running_ns, calls = pi_durations_total(&here->durations, &running_ns);
   running_ns -= here->preempted_ns;
   uint64_t new_calls = calls - here->calls_before;
-  if (new_calls < (has_figures ? FEWEST_CALLS : TRIAL_CALLS) ||
+  uint64_t limit_ns = has_figures && !is_loop(site) ? short_ns(thread, run_ns) : LONGEST_SHORT_NS;
+  if (new_calls < FEWEST_CALLS + (uint64_t)__atomic_load_n(&site->doubt, __ATOMIC_RELAXED) ||
       (has_figures && new_calls * probe_ns() < run_ns / SITE_SHARE_OF_RUN) ||
-      (int64_t)(running_ns - here->running_ns_before) >=
-          (int64_t)(new_calls *
-                    (is_loop(site) ? LONGEST_SHORT_NS : short_ns(thread, run_ns, has_figures))))
-    return;
+      (int64_t)(running_ns - here->running_ns_before) >= (int64_t)(new_calls * limit_ns))
+    return new_calls;
   here->calls_before = calls;
   here->running_ns_before = running_ns;
+  __atomic_store_n(&site->doubt, 0, __ATOMIC_RELAXED);
   set_gate(site, true);
+  return 0;
 }
 
 uint64_t pi_gate_review(struct pi_thread *thread, const struct pi_callpath *callpath) {
@@ -175,16 +188,17 @@ uint64_t pi_gate_review(struct pi_thread *thread, const struct pi_callpath *call
   /* A whole trace wants every call, and simulated runs must repeat. */
   if (!pi_is_gated(site) || pi_traces_every_call() || pi_measuring.plan->simulated)
     return UINT64_MAX - callpath->calls;
-  if (thread->top->depth && !is_spot_check)
-    close_if_short(thread, here);
-  return smaller(FIRST_REVIEW + callpath->calls / 4, MOST_CALLS_BETWEEN_REVIEWS);
+  uint64_t open_for = is_spot_check        ? 0
+                      : thread->top->depth ? close_if_short(thread, here)
+                                           : UINT64_MAX;
+  return smaller(FIRST_REVIEW + smaller(callpath->calls, open_for) / 4, MOST_CALLS_BETWEEN_REVIEWS);
 }
 
 static bool opens_for_trial(struct pi_thread *thread, struct pi_site *site, uint64_t now) {
   if (in_ns(now - thread->last_trial) / TRIALS_SHARE_OF_RUN < 2 * probe_ns() * TRIAL_CALLS)
     return false;
   thread->last_trial = now;
-  set_gate(site, false);
+  open_gate_for(site, TRIAL_CALLS);
   return true;
 }
 
@@ -251,7 +265,7 @@ void pi_gate_saw(const struct pi_callpath *callpath, uint64_t elapsed, uint64_t 
   here->preempted_ns += preempted_ns;
   if (__atomic_load_n(&site->has_untimed_calls, __ATOMIC_RELAXED) &&
       in_ns(elapsed) > preempted_ns + LONGEST_SHORT_NS) {
-    set_gate(site, false);
+    open_gate_for(site, LONG_CALLS_AWAITED * (in_ns(elapsed) - preempted_ns) / PI_ALWAYS_TIMED_NS);
     if (here->counter)
       set_skips(here->counter, here->skips = 0);
   }
@@ -265,6 +279,7 @@ void pi_gates_restart(void) {
       continue;
     set_gate(site, false);
     site->has_untimed_calls = false;
+    site->doubt = 0;
   }
   gates_ever_closed = 0;
 }

@@ -27,6 +27,8 @@ struct pi_site {
   /* Its gate has been closed at some time, so only its inline counter has all its calls. Set
    * without the lock. */
   bool has_untimed_calls;
+  /* How many more calls than the fewest to time before its gate may close again. Likewise. */
+  uint16_t doubt;
   bool misuse_reported; /* regions only; set without the lock */
   struct pi_function *function;
   struct pi_unit_record *unit; /* null for a region */
