@@ -12,6 +12,10 @@ using effects = std::vector<effect>;
 
 /* A small local whose address is never taken goes into registers. */
 bool is_in_memory(tree base) {
+  if (TREE_CODE(base) == STRING_CST)
+    return true;
+  if (TREE_CODE(base) == RESULT_DECL)
+    return AGGREGATE_TYPE_P(TREE_TYPE(base)) && aggregate_value_p(base, cfun->decl);
   if (!DECL_P(base))
     return (TREE_CODE(base) == MEM_REF || TREE_CODE(base) == TARGET_MEM_REF) &&
            ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(base)));
@@ -98,6 +102,8 @@ effects of_atomic(const gcall *call, std::string_view name) {
 struct lanes {
   bool writes;
   tree base, vector_type, mask = NULL_TREE, indices = NULL_TREE, scale = NULL_TREE;
+  /* In memory, where they are not the vector's. */
+  tree size = NULL_TREE, count = NULL_TREE;
 };
 
 tree lane_count(tree vector_type) {
@@ -125,7 +131,7 @@ effect of_lanes(const lanes &given) {
   tree index_type = given.indices ? TREE_TYPE(given.indices) : given.vector_type;
   const bool has_fewer_indices =
       known_lt(TYPE_VECTOR_SUBPARTS(index_type), TYPE_VECTOR_SUBPARTS(given.vector_type));
-  tree size = TYPE_SIZE_UNIT(TREE_TYPE(given.vector_type)),
+  tree size = given.size ? given.size : TYPE_SIZE_UNIT(TREE_TYPE(given.vector_type)),
        mask_type = given.mask ? TREE_TYPE(given.mask) : NULL_TREE;
   /* A mask is a bit for each lane, or a vector of its own. x86 looks at the top bit of each part.
    */
@@ -134,7 +140,8 @@ effect of_lanes(const lanes &given) {
           ? vector_element_bits(mask_type)
           : 1;
   const HOST_WIDE_INT index_size = int_size_in_bytes(TREE_TYPE(index_type));
-  set(offsetof(pi_lanes, count), lane_count(has_fewer_indices ? index_type : given.vector_type));
+  set(offsetof(pi_lanes, count),
+      given.count ? given.count : lane_count(has_fewer_indices ? index_type : given.vector_type));
   set(offsetof(pi_lanes, size), size);
   set(offsetof(pi_lanes, mask), copy_of(given.mask));
   set(offsetof(pi_lanes, mask_bits), word(mask_bits));
@@ -169,23 +176,60 @@ effects of_vectorizer_call(const gcall *call) {
   return {of_lanes(given)};
 }
 
+/* For x86's operations that move less than a vector; else 0. The first part that matches decides.
+ */
+unsigned bytes_moved_by(std::string_view name) {
+  static constexpr std::pair<std::string_view, unsigned> sizes[] = {
+      {"_loadhp", 8},       {"_loadlp", 8},       {"_storehp", 8},         {"_storelp", 8},
+      {"_vbroadcastss", 4}, {"_vbroadcastsd", 8}, {"_vbroadcastf128", 16}, {"_movnti64", 8},
+      {"_movnti", 4},       {"_movntq", 8},       {"_movntss", 4},         {"_movntsd", 8}};
+  for (const auto &[part, size] : sizes)
+    if (has(name, part))
+      return size;
+  return 0;
+}
+
+/* An AVX-512 load or store, whose mask has a bit for each lane. */
+effect of_masked(lanes given, std::string_view name) {
+  if (has(name, "_compressstore") || has(name, "_expandload")) { /* the lanes move up together */
+    tree all = word(UINT64_MAX >> (64 - tree_to_uhwi(lane_count(given.vector_type))));
+    tree on =
+        build_call_expr(builtin_decl_explicit(BUILT_IN_POPCOUNTLL), 1,
+                        fold_convert(long_long_unsigned_type_node,
+                                     fold_build2(BIT_AND_EXPR, uint64_type_node,
+                                                 fold_convert(uint64_type_node, given.mask), all)));
+    return {given.writes ? PI_WRITE : PI_READ, given.base, word(0),
+            size_binop(MULT_EXPR, fold_convert(sizetype, on),
+                       TYPE_SIZE_UNIT(TREE_TYPE(given.vector_type)))};
+  }
+  if (const size_t end = name.find("mem_mask"); end != std::string_view::npos) {
+    const char narrowed = name[name.find_last_not_of("0123456789", end - 1)]; /* as in pmovdb512 */
+    given.size = word(narrowed == 'b' ? 1 : narrowed == 'w' ? 2 : 4);
+  } else if (has(name, "ss_mask") || has(name, "sd_mask") || has(name, "sh_mask")) {
+    given.count = word(1);
+  }
+  return of_lanes(given);
+}
+
 /* The target's own loads and stores, by the order of arguments that all of a kind share. */
 effects of_target_call(const gcall *call, std::string_view name) {
   const unsigned count = gimple_call_num_args(call);
   const auto argument = [&](unsigned index) { return gimple_call_arg(call, index); };
-  const bool writes = !gimple_call_lhs(call);
+  const bool writes = VOID_TYPE_P(gimple_call_return_type(call));
   tree address = first_pointer(call), value = writes ? NULL_TREE : gimple_call_lhs(call);
   for (unsigned i = 0; writes && i < count; i++)
     value = VECTOR_TYPE_P(TREE_TYPE(argument(i))) ? argument(i) : value;
+  if (const unsigned size = bytes_moved_by(name); address && size)
+    return {{writes ? PI_WRITE : PI_READ, address, word(0), word(size)}};
   if (!address || !value || !VECTOR_TYPE_P(TREE_TYPE(value)) || has(name, "pf"))
     return {};
   tree type = TREE_TYPE(value);
   if (count == 5 && (has(name, "_gather") || has(name, "_scatter")))
     return {of_lanes({writes, address, type, argument(writes ? 1 : 3), argument(2), argument(4)})};
-  if (has(name, "_maskload") || has(name, "_maskstore"))
+  if (has(name, "_maskload") || has(name, "_maskstore") || has(name, "_maskmov"))
     return {of_lanes({writes, address, type, argument(1)})};
   if (count == 3 && has(name, "_mask") && INTEGRAL_TYPE_P(TREE_TYPE(argument(2))))
-    return {of_lanes({writes, address, type, argument(2)})};
+    return {of_masked({writes, address, type, argument(2)}, name)};
   return {{writes ? PI_WRITE : PI_READ, address, word(0), TYPE_SIZE_UNIT(type)}};
 }
 
@@ -198,7 +242,7 @@ effects of_callee(const gcall *call) {
                                                                          : effects();
   }
   tree callee = gimple_call_fndecl(call);
-  if (!callee || !DECL_NAME(callee) || is_marked_for_simulation(callee) || !TREE_PUBLIC(callee))
+  if (!callee || !DECL_NAME(callee) || is_simulated_when_called(callee) || !TREE_PUBLIC(callee))
     return {};
   const std::string_view name = IDENTIFIER_POINTER(DECL_NAME(callee));
   if (fndecl_built_in_p(callee, BUILT_IN_MD))

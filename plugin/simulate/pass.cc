@@ -6,6 +6,7 @@
 #include "plugin/simulate/effects.h"
 #include "plugin/simulate/places.h"
 #include "plugin/simulate/probe_code.h"
+#include "plugin/simulate/registers.h"
 #include "plugin/trees.h"
 
 namespace papiinstr {
@@ -40,6 +41,7 @@ public:
       report(model, branch, id);
     feed_frame(model);
     model.finish(ours);
+    keep_register_variables();
   }
 
 private:

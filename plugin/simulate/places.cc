@@ -12,6 +12,7 @@ constexpr char attribute[] = "papiinstr simulate";
 struct owner {
   std::string_view names; /* three strings, each with its terminator */
   bool is_system;
+  bool is_external; /* the body is there only to be inlined */
 };
 
 std::optional<owner> owner_of(tree function) {
@@ -20,7 +21,7 @@ std::optional<owner> owner_of(tree function) {
     return std::nullopt;
   tree text = TREE_VALUE(TREE_VALUE(found));
   const std::string_view all(TREE_STRING_POINTER(text), TREE_STRING_LENGTH(text));
-  return owner{all.substr(1), all[0] == 's'};
+  return owner{all.substr(2), all[0] == 's', all[1] == 'e'};
 }
 
 void mark(tree function, const std::string &value) {
@@ -79,6 +80,7 @@ void mark_for_simulation(tree function, const site *body) {
   const location_t location = location_of(function);
   std::string value =
       !body && (in_system_header_at(location) || DECL_ARTIFICIAL(function)) ? "s" : "u";
+  value += DECL_EXTERNAL(function) ? 'e' : 'd';
   for (const std::string &text :
        body ? std::array{body->name, body->symbol, body->file}
             : std::array{source_name(function), symbol_name(function), place_of(location).file})
@@ -89,6 +91,11 @@ void mark_for_simulation(tree function, const site *body) {
 
 bool is_marked_for_simulation(tree function) {
   return owner_of(function).has_value();
+}
+
+bool is_simulated_when_called(tree function) {
+  const std::optional<owner> marked = owner_of(function);
+  return marked && !marked->is_external;
 }
 
 std::string entry_label() {

@@ -12,6 +12,8 @@ namespace papiinstr {
 /* `body` is the function's site, or null. */
 void mark_for_simulation(tree function, const site *body);
 bool is_marked_for_simulation(tree function);
+/* A call of an extern template or an extern inline function goes to a copy that may be prebuilt. */
+bool is_simulated_when_called(tree function);
 
 /* The label of the statement's pi_code_place, which is written out if it is new. Code that is
  * inlined from a system header belongs to the line that called it. */
