@@ -2,6 +2,10 @@
 
 #include "runtime/base/table.h"
 
+enum {
+  LONGEST_LIST = 64
+};
+
 bool pi_seen_too_much;
 
 static unsigned hash_bits(uint64_t capacity) {
@@ -14,15 +18,19 @@ size_t pi_full_cache_size(uint64_t capacity) {
 
 struct pi_full_cache pi_full_cache_at(void *memory, uint64_t capacity) {
   struct pi_full_line *lines = memory;
-  return (struct pi_full_cache){lines, (uint32_t *)(lines + capacity + 1), (uint32_t)capacity, 0,
-                                64 - hash_bits(capacity)};
+  return (struct pi_full_cache){lines, (uint32_t *)(lines + capacity + 1), (uint32_t)capacity,
+                                0,     64 - hash_bits(capacity),           false};
 }
 
-/* The link that holds the line's number, or else the one at the end of its list. */
+/* The link that holds the line's number, or else the one at the end of its list. A list
+ * can be bent into a loop by a signal handler that gets into the model, so a long one is cut. */
 static uint32_t *link_to(struct pi_full_cache *cache, uint64_t line) {
   uint32_t *link = &cache->first_with_hash[pi_hash_number(line) >> cache->hash_shift];
-  while (*link && cache->lines[*link].line != line)
+  for (int length = 1; *link && cache->lines[*link].line != line; length++) {
     link = &cache->lines[*link].same_hash;
+    if (PI_UNLIKELY(length == LONGEST_LIST))
+      *link = 0;
+  }
   return link;
 }
 
@@ -40,8 +48,18 @@ static uint32_t take_number(struct pi_full_cache *cache) {
   return oldest;
 }
 
+static __attribute__((noinline)) void empty(struct pi_full_cache *cache) {
+  for (uint64_t hash = 0; hash <= UINT64_MAX >> cache->hash_shift; hash++)
+    cache->first_with_hash[hash] = 0;
+  cache->used = cache->lines->newer = cache->lines->older = 0;
+}
+
 bool pi_full_cache_use(struct pi_full_cache *cache, uint64_t line) {
   struct pi_full_line *lines = cache->lines;
+  if (PI_UNLIKELY(cache->is_changing))
+    empty(cache);
+  cache->is_changing = true;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
   uint32_t number = *link_to(cache, line);
   bool hit = number != 0;
   if (hit) {
@@ -56,6 +74,8 @@ bool pi_full_cache_use(struct pi_full_cache *cache, uint64_t line) {
   lines[number].older = lines->older;
   lines[lines->older].newer = number;
   lines->older = number;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  cache->is_changing = false;
   return hit;
 }
 

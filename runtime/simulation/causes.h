@@ -17,6 +17,7 @@ struct pi_full_cache {
   } * lines;
   uint32_t *first_with_hash;
   uint32_t capacity, used, hash_shift;
+  bool is_changing; /* stays set if a signal handler jumps away, which leaves the links broken */
 };
 
 size_t pi_full_cache_size(uint64_t capacity);

@@ -23,7 +23,7 @@ count_and_touch(struct pi_model *model, const struct pi_access *access, uintptr_
 
 static __attribute__((used)) void on_access(const struct pi_access *access, uintptr_t address) {
   struct pi_model *model = pi_model;
-  if (!pi_model_enter(model))
+  if (!pi_model_enter(model, false))
     return;
   uint64_t step = pi_model_needs.step;
   if (PI_UNLIKELY(pi_model_needs.disguise || (address & (step - 1)) + access->size > step))

@@ -19,14 +19,14 @@ enum {
 };
 
 static const char *const names[PI_LEVELS] = {"L1", "L2", "L3", "TLB"};
-static const char separators[] = ",; \t\r\n";
+static const char separators[] = ",; \t\r\n", blanks[] = " \t";
 
 static char upper(char letter) {
   return (char)(letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter);
 }
 
 static bool skip(const char **text, const char *word) {
-  const char *at = *text + strspn(*text, " ");
+  const char *at = *text + strspn(*text, blanks);
   for (; *word; word++, at++)
     if (upper(*at) != *word)
       return false;
@@ -34,15 +34,23 @@ static bool skip(const char **text, const char *word) {
   return true;
 }
 
-/* Such as 512, 32K or 1MiB. 0 if there is none. */
+static bool is_digit(char letter) {
+  return letter >= '0' && letter <= '9';
+}
+
+/* Such as 512, 32K or 1.25MiB. 0 if there is none. */
 static uint64_t take_amount(const char **text) {
-  uint64_t amount = 0;
-  for (*text += strspn(*text, " "); **text >= '0' && **text <= '9' && amount <= UINT32_MAX; ++*text)
-    amount = amount * 10 + (uint64_t)(**text - '0');
+  uint64_t amount = 0, divisor = 1;
+  for (*text += strspn(*text, blanks); is_digit(**text); ++*text)
+    amount = amount > UINT32_MAX ? amount : amount * 10 + (uint64_t)(**text - '0');
+  if (**text == '.')
+    for (++*text; is_digit(**text) && divisor <= UINT32_MAX && amount <= UINT32_MAX;
+         ++*text, divisor *= 10)
+      amount = amount * 10 + (uint64_t)(**text - '0');
   unsigned shift = skip(text, "K") ? 10 : skip(text, "M") ? 20 : skip(text, "G") ? 30 : 0;
   if (!skip(text, "IB"))
     skip(text, "B");
-  return amount > UINT32_MAX ? UINT64_MAX : amount << shift;
+  return amount > UINT32_MAX ? UINT64_MAX : (amount << shift) / divisor;
 }
 
 static uint64_t cache_fact(unsigned index, const char *name, char *first_letter) {
@@ -102,6 +110,8 @@ static const char *take_setting(struct pi_geometry *geometry, const char **text)
   enum pi_level level = 0;
   while (level < PI_LEVELS && !skip(text, names[level]))
     level++;
+  if (level == PI_L1)
+    skip(text, "D");
   if ((level == PI_LEVELS && !skip(text, "LINE")) || !skip(text, "="))
     return "a setting starts with L1=, L2=, L3=, TLB= or line=";
   uint64_t amount = take_amount(text);
@@ -114,6 +124,17 @@ static const char *take_setting(struct pi_geometry *geometry, const char **text)
   if (level < PI_LEVELS && skip(text, "/") && !(geometry->levels[level].ways = take_amount(text)))
     return "the number of ways must follow the /";
   return strchr(separators, **text) ? NULL : "only a size and its ways can follow, such as 32K/8";
+}
+
+/* This CPU's number of ways need not suit a size that was given without one. */
+static void choose_ways(struct pi_geometry *geometry, const struct pi_geometry *cpu) {
+  for (enum pi_level level = 0; level < PI_LEVELS; level++) {
+    uint64_t *ways = &geometry->levels[level].ways;
+    if (*ways)
+      continue;
+    for (*ways = cpu->levels[level].ways; pi_geometry_entries(geometry, level) % *ways;)
+      --*ways;
+  }
 }
 
 static const char *check(const struct pi_geometry *geometry, char *why) {
@@ -138,6 +159,8 @@ static const char *check(const struct pi_geometry *geometry, char *why) {
 const char *pi_geometry_parse(struct pi_geometry *geometry, const char *text,
                               char why[PI_GEOMETRY_TEXT_SIZE]) {
   struct pi_geometry parsed = *geometry;
+  for (enum pi_level level = 0; level < PI_LEVELS; level++)
+    parsed.levels[level].ways = 0;
   while (*(text += strspn(text, separators))) {
     const char *setting = text, *fault = take_setting(&parsed, &text);
     if (fault) {
@@ -146,6 +169,7 @@ const char *pi_geometry_parse(struct pi_geometry *geometry, const char *text,
       return why;
     }
   }
+  choose_ways(&parsed, geometry);
   const char *fault = check(&parsed, why);
   if (!fault)
     *geometry = parsed;

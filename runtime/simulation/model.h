@@ -62,6 +62,7 @@ PI_SHARED struct pi_model_needs pi_model_needs;
 enum {
   PI_PREDICTOR_BITS = 16,
   PI_HISTORY_BITS = 12,
+  PI_MOST_REFUSED = 1 << 16,
 };
 
 /* A granule has an entry in the filter only while its line is in L1 and its page in the TLB. When
@@ -86,6 +87,7 @@ struct pi_model {
   struct pi_entry_owners owners[PI_FILTER_ENTRIES];
   uint64_t counts[PI_SIMULATED_COUNT];
   uintptr_t inside; /* while the model is at work, an address on its stack */
+  uint64_t refused; /* accesses since then, from higher up */
   uint64_t misses;  /* in L1 */
   struct pi_l1_way *l1;
   struct pi_filter_entry *spare_entries; /* way by way, as `l1` */
@@ -107,11 +109,18 @@ struct pi_model {
 /* The calling thread's; null until it has one. Its address is that of its filter. */
 PI_SHARED _Thread_local struct pi_model *pi_model;
 
-/* False if a signal handler has interrupted the model, whose work is then left out. */
-PI_INLINE bool pi_model_enter(struct pi_model *model) {
+/* False if a signal handler has interrupted the model, whose work is then left out.
+ *
+ * A caller that is higher up than that work comes after a jump out of the handler, or is the
+ * handler on a stack of its own. It is taken for the latter, unless it `has_landed` at a setjmp or
+ * the accesses go on for too long. */
+PI_INLINE bool pi_model_enter(struct pi_model *model, bool has_landed) {
   uintptr_t here = (uintptr_t)__builtin_dwarf_cfa();
-  if (PI_UNLIKELY(!model || (model->inside && here < model->inside)))
+  if (PI_UNLIKELY(!model ||
+                  (model->inside &&
+                   (here < model->inside || (!has_landed && model->refused++ < PI_MOST_REFUSED)))))
     return false;
+  model->refused = 0;
   model->inside = here;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   return true;

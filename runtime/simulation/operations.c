@@ -124,7 +124,7 @@ void pi_describe_operation(struct pi_code_place *place, uint64_t operation, cons
                            const void *b, uint64_t n) {
   struct pi_model *model = pi_model;
   /* No object is so large, so the operation is about to fail, and should not have to wait. */
-  if ((operation <= PI_COPY && n >> 47) || !pi_model_enter(model))
+  if ((operation <= PI_COPY && n >> 47) || !pi_model_enter(model, operation == PI_READ && !a && !n))
     return;
   apply((struct pi_toucher){model, place}, operation, a, b, n);
   pi_model_leave(model);

@@ -3,6 +3,7 @@
 #include "runtime/base/message.h"
 #include "runtime/base/modules.h"
 #include "runtime/base/options.h"
+#include "common/events/access.h"
 #include "common/events/names.h"
 #include "common/events/planner.h"
 #include "runtime/simulation/models.h"
@@ -10,6 +11,8 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+
+#define EVENT_NAMES "LD_INS, SR_INS, L1_DCM, L2_DCM, L3_DCM, TLB_DM, BR_CN or BR_MSP"
 
 static const char default_events[] = "sim::L1_DCM,sim::L2_DCM,sim::TLB_DM,sim::BR_MSP";
 
@@ -51,10 +54,10 @@ static bool begins_in_any_case(const char *name, const char *prefix) {
   return strncasecmp(name, prefix, strlen(prefix)) == 0;
 }
 
-static bool is_listed(const char *list, const char *name) {
+static bool is_listed(const char *list, const char *name, enum pi_cause cause) {
   char listed[PI_EVENT_NAME_SIZE];
   while (pi_next_event_name(&list, listed))
-    if (strcasecmp(listed, name) == 0)
+    if (begins_in_any_case(name, listed) && strcasecmp(name + strlen(listed), causes[cause]) == 0)
       return true;
   return false;
 }
@@ -91,7 +94,8 @@ static bool add_simulated(struct pi_event_plan *plan, const char *typed, char *s
                           size_t room) {
   for (const struct kind *kind = kinds; kind < kinds + sizeof kinds / sizeof *kinds; kind++) {
     for (enum pi_cause cause = 0; cause < (kind->has_causes ? PI_CAUSES : 1); cause++) {
-      bool is_twin = is_spelled(typed, "PAPI_", kind, cause) || is_listed(kind->twins, typed);
+      bool is_twin =
+          is_spelled(typed, "PAPI_", kind, cause) || is_listed(kind->twins, typed, cause);
       if (!is_twin && !is_spelled(typed, "sim::", kind, cause))
         continue;
       const char *name = add_event(plan, kind, cause);
@@ -109,18 +113,24 @@ static bool add_simulated(struct pi_event_plan *plan, const char *typed, char *s
 static void add_other(struct pi_event_plan *plan, const char *typed) {
   static struct pi_event_plan trial;
   if (begins_in_any_case(typed, "sim:")) {
-    pi_warn("%s is not counted: after sim:: comes LD_INS, SR_INS, L1_DCM, L2_DCM, L3_DCM, TLB_DM, "
-            "BR_CN or BR_MSP, and a cache's may end in :first, :capacity or :conflict",
+    pi_warn("%s is not counted: after sim:: comes " EVENT_NAMES
+            ", and a cache's may end in :first, :capacity or :conflict",
             typed);
     return;
   }
   trial = *plan;
-  bool is_preset = begins_in_any_case(typed, "PAPI_");
-  if (!is_preset)
-    pi_plan_add_list(&trial, typed, pi_warn_line);
-  if (is_preset || pi_terms_of_kind(&trial, PI_TERM_HARDWARE) ||
+  bool is_hardware = begins_in_any_case(typed, "PAPI_");
+  if (!is_hardware) {
+    struct pi_outcome outcome = pi_plan_add(&trial, typed);
+    is_hardware = strstr(outcome.reason, PI_OFFER_SIMULATION) != NULL;
+    if (!is_hardware)
+      pi_report_outcome(&trial, typed, &outcome, pi_warn_line);
+  }
+  if (is_hardware || pi_terms_of_kind(&trial, PI_TERM_HARDWARE) ||
       (trial.event_count && trial.events[trial.event_count - 1].is_cpu_time))
-    pi_warn("%s is not counted: under `simulate` it would count the model's work", typed);
+    pi_warn("%s is not counted: under `simulate` it would count the model's work; use sim:: "
+            "with " EVENT_NAMES,
+            typed);
   else
     *plan = trial;
 }
