@@ -127,6 +127,9 @@ library cxx_library() {
       {STRING("6resizeEmc"), growing(zero, zero)},
       {STRING("9push_backEc"), growing(zero, zero)},
       /* At -O2 these are mostly inlined. */
+      {STRING("7_S_copyEPcPKcm"), {{PI_COPY, 0, 1, 2}}},
+      {STRING("7_S_moveEPcPKcm"), {{PI_COPY, 0, 1, 2}}},
+      {STRING("9_S_assignEPcmc"), {{PI_WRITE, 0, zero, 1}}},
       {STRING("D1Ev"), {{PI_END_STRING, 0}}},
       {STRING("D2Ev"), {{PI_END_STRING, 0}}},
       {STRING("aSERKS4_"), assigning},
