@@ -1,7 +1,7 @@
 // The table of one function's paths.
 
 import {eachColumn, figureColumn, textColumn, totalColumn} from './columns.js';
-import {formatCount, formatShare, ratio, sum} from './format.js';
+import {formatCount, formatShare, largest, ratio, sum} from './format.js';
 import {distinctMeasures} from './profile.js';
 
 /** @typedef {import('./grid.js').Column} Column */
@@ -14,12 +14,14 @@ import {distinctMeasures} from './profile.js';
  */
 export function pathColumns(paths) {
   const total = sum(paths.count);
+  // Neighbouring paths differ only in their last digits.
+  const idWidth = `${Math.max(72, largest(paths.id.map(id => id.length)) * 7.5 + 16)}px`;
   const measure = (/** @type {Series} */ series) =>
       [totalColumn(series),
        eachColumn('Each', series, paths.count),
   ];
   return [
-    {...textColumn('Path', '72px', row => paths.id[row]), key: row => paths.id[row].padStart(20)},
+    {...textColumn('Path', idWidth, row => paths.id[row]), key: row => paths.id[row].padStart(20)},
     figureColumn('Count', paths.count, formatCount, {bar: true}),
     figureColumn('Share', paths.count.map(count => ratio(count, total)), formatShare),
     ...distinctMeasures(paths.measures).flatMap(measure),

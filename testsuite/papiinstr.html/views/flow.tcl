@@ -259,3 +259,10 @@ page_test "simulated events are on the source's lines, with or without a graph" 
     browser::press h
     check_equal [browser::texts {.source [aria-selected=true] div}] {3 40 1 y3}
 }
+
+page_test "a long path number is shown whole" {
+    path_result made 1 1 {389967900123 {0 2 1} {1 2} 7}
+    browser::visit [make_page made --no-source] #flow
+    set cell [browser::finder {[aria-label=Paths] [role=gridcell]} 389967900123]
+    check_equal [browser::value "$cell.scrollWidth - $cell.clientWidth"] 0
+}
