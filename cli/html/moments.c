@@ -1,5 +1,6 @@
 #include "cli/html/moments.h"
 
+#include "cli/result/window.h"
 #include "cli/view/measure.h"
 
 #include <inttypes.h>
@@ -8,8 +9,18 @@
 #define LANES_BY_SELF_TIME 100
 #define LANES_BY_SLOWEST_CALL 20
 
+static void lower_to_launch(gpointer directory, gpointer span, gpointer start_ns) {
+  (void)directory;
+  int64_t *earliest = start_ns;
+  *earliest = MIN(*earliest, ((const struct span *)span)->history->launch_ns);
+}
+
+/* A window's start_ns is its own, but its snapshots are placed by the time since the launch. */
 int64_t run_start_ns(const struct result *result) {
-  return MAX(g_ascii_strtoll(result_fact(result, "start_ns"), NULL, 10), 0);
+  int64_t start_ns = MAX(g_ascii_strtoll(result_fact(result, "start_ns"), NULL, 10), 0);
+  if (window_spans())
+    g_hash_table_foreach(window_spans(), lower_to_launch, &start_ns);
+  return start_ns;
 }
 
 void put_start(json_object *object, int64_t start_ns) {

@@ -30,14 +30,15 @@ static void add_step(const struct step *step, void *context) {
 
 void append_snapshots(GString *page, const struct result *result, const GPtrArray *directories) {
   g_autoptr(GPtrArray) functions = functions_with_lanes(result);
-  json_object *snapshots = json_object_new_object();
-  json_object *indexes = put_array(snapshots, "functions");
+  struct series series = {functions, json_object_new_array()};
+  steps_visit(directories, LOAD_HISTOGRAMS | LOAD_SLOWEST, MOST_STEPS, add_step, &series);
+  if (json_object_array_length(series.steps) == 0) {
+    json_object_put(series.steps);
+    return;
+  }
+  json_object *indexes = json_object_new_array();
   for (unsigned i = 0; i < functions->len; i++)
     push(indexes, new_figure(((struct function *)functions->pdata[i])->index));
-  struct series series = {functions, put_array(snapshots, "steps")};
-  steps_visit(directories, LOAD_HISTOGRAMS | LOAD_SLOWEST, MOST_STEPS, add_step, &series);
-  if (json_object_array_length(series.steps) > 0)
-    append_block(page, snapshots, "snapshots");
-  else
-    json_object_put(snapshots);
+  append_block(page, indexes, "stepped");
+  append_block(page, series.steps, "snapshots");
 }

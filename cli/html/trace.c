@@ -228,6 +228,16 @@ static json_object *new_trace(const struct binning *binning) {
   return trace;
 }
 
+static json_object *new_traced_functions(const struct binning *binning) {
+  json_object *indexes = json_object_new_array();
+  for (unsigned i = 1; i < binning->functions->len; i++) {
+    const struct lane *lane = binning->functions->pdata[i];
+    if (lane->calls > 0)
+      push(indexes, new_figure(lane->function));
+  }
+  return indexes;
+}
+
 static void add_process(struct binning *binning, const char *directory) {
   if (!trace_exists(directory))
     return;
@@ -256,7 +266,9 @@ void append_trace(GString *page, const struct result *result, const GPtrArray *d
   add_function_lanes(&binning);
   for (unsigned i = 0; i < directories->len; i++)
     add_process(&binning, directories->pdata[i]);
-  if (binning.thread)
+  if (binning.thread) {
+    append_block(page, new_traced_functions(&binning), "traced");
     append_block(page, new_trace(&binning), "trace");
+  }
   json_object_put(binning.names);
 }

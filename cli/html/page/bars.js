@@ -3,6 +3,7 @@
 import {chooser, controlBar, hint} from './controls.js';
 import {html, range, setChildren} from './dom.js';
 import {formatCount, formatShare, largest, marked, ratio, sum} from './format.js';
+import {nameParts} from './names.js';
 import {controlSetting, linkTo} from './place.js';
 import {distinctMeasures, errorsOf, functionMark, functionPlace, functions, markLegend, measureFormat, measureLabel, perCount} from './profile.js';
 
@@ -43,7 +44,7 @@ function barChart(title, values, format, {errors, adds}) {
     return linkTo(
         'functions', row,
         [
-          html('span', {class: `code ${functionMark(row)}`}, [functions.name[row]]),
+          html('span', {class: `code ${functionMark(row)}`}, nameParts(functions.name[row])),
           html(
               'span', {class: 'track'},
               [

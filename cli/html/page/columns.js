@@ -1,6 +1,7 @@
 // Columns for tables of figures.
 
 import {formatCount, formatExact, formatShare, formatTime, largest, marked, ratio} from './format.js';
+import {nameParts} from './names.js';
 import {measureFormat, measureLabel, perCount} from './profile.js';
 
 /** @typedef {import('./grid.js').Column} Column */
@@ -54,12 +55,22 @@ export function textColumn(label, width, text) {
 
 /**
  * @param {string} label
+ * @param {string} width
+ * @param {(row: number) => string} name
+ * @returns {Column}
+ */
+export function scopedColumn(label, width, name) {
+  return {...textColumn(label, width, name), parts: row => nameParts(name(row))};
+}
+
+/**
+ * @param {string} label
  * @param {string[]} names
  * @returns {Column} one that stays in sight
  */
 export function nameColumn(label, names) {
   const width = 'minmax(var(--name-width, 220px), 3fr)';
-  return {...textColumn(label, width, row => names[row]), kind: 'code name'};
+  return {...scopedColumn(label, width, row => names[row]), kind: 'code name'};
 }
 
 /**

@@ -1,6 +1,7 @@
 // The small pieces that every view is made of.
 
 import {clamp, html, setChildren} from './dom.js';
+import {nameParts} from './names.js';
 import {linkTo} from './place.js';
 import {functionMark, functions} from './profile.js';
 
@@ -89,7 +90,8 @@ export function sectionTitle(title, aside = '') {
  */
 export function functionLink(index) {
   const name = functions.name[index];
-  return linkTo('functions', index, [name], {class: `code ${functionMark(index)}`, title: name});
+  return linkTo(
+      'functions', index, nameParts(name), {class: `code ${functionMark(index)}`, title: name});
 }
 
 /**

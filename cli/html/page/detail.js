@@ -4,12 +4,13 @@ import {controlBar, definitions, hint, sectionTitle} from './controls.js';
 import {html} from './dom.js';
 import {counted, formatExact, formatTime, marked, ratio} from './format.js';
 import {bucketsOf, drawHistogram} from './histogram.js';
-import {hasTimeline} from './lanes.js';
+import {withLane} from './lanes.js';
 import {listings, listingsLabel} from './listings.js';
 import {neighbourSections, recursiveCalls} from './neighbours.js';
 import {linkTo} from './place.js';
 import {countedOnly, estimated, figureText, functionPlace, functions, hasBlock, itemName, measureFormat, measureLabel, profile, rankingFirst, readBlock, sampled, tooShort} from './profile.js';
 import {slowestSection} from './slowest.js';
+import {valuesNote} from './values.js';
 
 /** @typedef {import('./dom.js').Child} Child */
 /** @typedef {import('./format.js').Figure} Figure */
@@ -182,8 +183,7 @@ function heading(index, isMeasured) {
             items !== null && `, ${itemName([index])}s: ${formatExact(items)}`,
           ]),
       isMeasured && hasBlock('calls') && linkTo('flame', index, ['In the flame graph']),
-      (isMeasured || hasBlock('snapshots')) && hasTimeline &&
-          linkTo('timeline', index, ['Over time']),
+      withLane.has(index) && linkTo('timeline', index, ['Over time']),
       listing >= 0 && linkTo('flow', listing, [listingsLabel]),
     ]),
   ];
@@ -213,6 +213,7 @@ export function functionDetail(index) {
                 limit}, too short to time within 10%. The count is exact.`]),
     costTable(functions, index, itemName([index]), ['total', 'self']),
     recursionNote(index),
+    valuesNote(index),
     ...busySection(index),
     ...spreadSection(index),
     ...latencySection(index),

@@ -4,6 +4,7 @@ import {callTree, frameName, sumBelow} from './calltree.js';
 import {addTooltip, button, chooser, controlBar, definitions, hint, searchBox, statusLine} from './controls.js';
 import {html, indexAt, onKeys, range, setChildren} from './dom.js';
 import {counted, formatCount, formatExact, formatShare, marked, ratio} from './format.js';
+import {nameParts} from './names.js';
 import {controlSetting, indexSetting, linkTo} from './place.js';
 import {countedOnly, functionMark, functions, markLegend, measureFigures, measureFormat, measureLabel} from './profile.js';
 
@@ -191,7 +192,9 @@ class FlameGraph {
       ...measureFigures(this.tree.measures, row),
     ];
     return [
-      html('strong', {class: `code ${functionMark(this.tree.function [row])}`}, [frameName(row)]),
+      html(
+          'strong', {class: `code ${functionMark(this.tree.function [row])}`},
+          nameParts(frameName(row))),
       definitions([['Width', `${this.widthText(row)} (${share})`], ...figures]),
     ];
   }
@@ -259,7 +262,9 @@ class FlameGraph {
           style: `top:${depth * FRAME_HEIGHT}px;left:${left * 100}%;width:${width * 100}%;--hue:${
               frameHue(name)}`,
         },
-        width * innerWidth < NAMED_FRAME ? [] : [name, html('span', {}, [this.widthText(row)])]);
+        width * innerWidth < NAMED_FRAME ?
+            [] :
+            [...nameParts(name), html('span', {class: 'width'}, [this.widthText(row)])]);
   }
 }
 

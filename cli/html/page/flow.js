@@ -1,11 +1,12 @@
 // The Control flow view: a list of functions, and the panes that show one of them.
 
-import {figureColumn, textColumn} from './columns.js';
+import {figureColumn, scopedColumn} from './columns.js';
 import {button, controlBar, searchBox} from './controls.js';
-import {html, onKeys, range} from './dom.js';
+import {html, onKeys, range, setChildren} from './dom.js';
 import {formatCount, numbersIn} from './format.js';
 import {Grid} from './grid.js';
 import {eventsOnLines, graphs, lineEvents, listings} from './listings.js';
+import {nameParts} from './names.js';
 import {FlowPanes} from './panes.js';
 import {controlSetting} from './place.js';
 
@@ -21,7 +22,7 @@ function functionList(open) {
   const figures = lineEvents.length ? listings.map(eventsOnLines) : graphs.map(({steps}) => steps);
   list.setColumns(
       [
-        textColumn('Function', 'minmax(80px, 1fr)', row => listings[row].name),
+        scopedColumn('Function', 'minmax(80px, 1fr)', row => listings[row].name),
         figureColumn(lineEvents[0] ?? 'Steps', figures, formatCount, {bar: true}),
       ],
       1);
@@ -71,7 +72,8 @@ function graphControls({colourSlot, scale, idleChoice, viewport}) {
 export function flowView() {
   const panes = new FlowPanes(), title = html('h2', {class: 'code'});
   const list = functionList(index => {
-    title.textContent = title.title = listings[index].name;
+    title.title = listings[index].name;
+    setChildren(title, nameParts(title.title));
     panes.open(index);
   });
   const search = searchBox(

@@ -12,6 +12,7 @@ import {clamp, fill, html, indexAt, onKeys, setChildren} from './dom.js';
  * @property {string} width a CSS grid track
  * @property {(row: number) => string} text
  * @property {string} kind its cells' class
+ * @property {(row: number) => import('./dom.js').Child[]} [parts] shown in place of the text
  * @property {(row: number) => string} [title]
  * @property {(row: number) => Figure|string} [key] what it sorts by
  * @property {(row: number) => Figure} [bar] from 0 to 1
@@ -239,7 +240,7 @@ export class Grid {
             title: column.title?.(row),
             style: bar ? `--bar:${bar * 100}%` : null,
           },
-          [column.text(row)]);
+          column.parts?.(row) ?? [column.text(row)]);
     });
     return html(
         'div', {

@@ -54,6 +54,8 @@ import {distinctMeasures, errorsOf, facts, functions, hasBlock, itemName, measur
  */
 
 export const hasTimeline = hasBlock('trace') || hasBlock('snapshots');
+/** The functions that have a lane. Small blocks list them, so that no trace need be parsed. */
+export const withLane = new Set([...readBlock('traced') ?? [], ...readBlock('stepped') ?? []]);
 /** If it is set, a trace's counts say little of the run. */
 const tracedAbove = Number(facts.get('trace_above_ns'));
 
@@ -170,10 +172,11 @@ function stepFacts({label, calls, measures}, row) {
 }
 
 /**
- * @param {{functions: number[], steps: Step[]}} snapshots
+ * @param {number[]} indexes of the functions that the steps have
+ * @param {Step[]} steps
  * @returns {LaneSet}
  */
-function snapshotSet({functions: indexes, steps}) {
+function snapshotSet(indexes, steps) {
   const item = itemName(indexes);
   return {
     label: 'Functions, by snapshot',
@@ -194,6 +197,9 @@ function snapshotSet({functions: indexes, steps}) {
 
 /** @returns {LaneSet[]} */
 export function laneSets() {
-  const trace = readBlock('trace'), snapshots = readBlock('snapshots');
-  return [...(trace ? tracedSets(trace) : []), ...(snapshots ? [snapshotSet(snapshots)] : [])];
+  const trace = readBlock('trace'), steps = readBlock('snapshots');
+  return [
+    ...(trace ? tracedSets(trace) : []),
+    ...(steps ? [snapshotSet(readBlock('stepped'), steps)] : []),
+  ];
 }

@@ -3,7 +3,7 @@
 import {functionLink, hint, sectionTitle} from './controls.js';
 import {html, range} from './dom.js';
 import {counted, formatExact, marked, sum} from './format.js';
-import {facts, measureFormat, measureLabel, rankingFirst, readBlock} from './profile.js';
+import {facts, functions, measureFormat, measureLabel, rankingFirst, readBlock} from './profile.js';
 
 /** @typedef {import('./dom.js').Child} Child */
 
@@ -33,6 +33,19 @@ function rowsWith(side, index) {
       .filter(row => side[row] === index)
       .sort((a, b) => cost(b) - cost(a) || pairs.calls[b] - pairs.calls[a]);
 }
+
+/** @returns {Set<number>} the functions that have an OpenMP region or task somewhere below them */
+function aboveRegions() {
+  /** @type {number[][]} */
+  const callers = [];
+  pairs.callee.forEach((callee, row) => (callers[callee] ??= []).push(pairs.caller[row]));
+  const regions = functions.listed.filter(index => / \[omp \d+\]/.test(functions.name[index]));
+  const above = new Set(regions.flatMap(index => callers[index] ?? []));
+  for (const index of above) callers[index]?.forEach(caller => above.add(caller));
+  return above;
+}
+
+const startsWorkers = aboveRegions();
 
 /**
  * @param {number} index
@@ -78,6 +91,10 @@ export function neighbourSections(index) {
     ...section('Calls', callees, pairs.callee),
     [...callers, ...callees].some(row => pairs.recursive[row]) &&
         hint('What a recursive call costs is listed at the outermost call of its function.'),
+    startsWorkers.has(index) &&
+        hint(
+            'These lists and the flame graph also have the OpenMP workers that it started. ' +
+            'Total has only the threads that called it.'),
     facts.get('format') === '1' && callers.length + callees.length > 0 &&
         hint('In results of this version, the outermost caller also has all recursive calls.'),
   ];

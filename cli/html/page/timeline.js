@@ -5,8 +5,9 @@ import {addTooltip, button, chooser, controlBar, definitions, hint, statusLine} 
 import {clamp, html, indexAt, onKeys, range, setChildren, svg} from './dom.js';
 import {counted, formatTime, largest, marked, sum} from './format.js';
 import {laneSets} from './lanes.js';
+import {nameParts} from './names.js';
 import {controlSetting, indexSetting, linkTo} from './place.js';
-import {functionMark} from './profile.js';
+import {functionMark, profile} from './profile.js';
 
 /** @typedef {import('./dom.js').Child} Child */
 /** @typedef {import('./format.js').Figure} Figure */
@@ -134,13 +135,14 @@ class Timeline {
   }
 
   /**
-   * The axis begins with the run, unless it would then be mostly empty.
+   * The axis begins with the run, unless it would then be mostly empty, or show a quiet time
+   * where a window left the calls out.
    * @param {number} metric
    * @returns {void}
    */
   draw(metric) {
     const {edges, lanes} = this.set, to = edges[edges.length - 1];
-    const from = edges[0] < to / 2 ? 0 : edges[0];
+    const from = edges[0] < to / 2 && !profile.isWindow ? 0 : edges[0];
     this.metric = metric;
     this.xs = edges.map(ns => (ns - from) / (to - from) * 100);
     setChildren(this.element, [
@@ -161,7 +163,7 @@ class Timeline {
       html(
           'div', {class: 'label'},
           [
-            html('div', {class: `code ${functionMark(owner)}`, title: name}, [name]),
+            html('div', {class: `code ${functionMark(owner)}`, title: name}, nameParts(name)),
             hint(`${counted(sum(calls), this.set.noun)}  ·  peak ${
                 metricText(metric, peakOf(metric.values))}`),
             slowest >= 0 &&
@@ -238,7 +240,7 @@ class Timeline {
     const figures = metrics.filter(({values}) => values[bin] !== null)
                         .map(metric => [metric.label, metricText(metric, bin)]);
     return [
-      html('strong', {class: 'code'}, [name]),
+      html('strong', {class: 'code'}, nameParts(name)),
       definitions([
         ...facts(bin),
         [
@@ -266,12 +268,12 @@ export function timelineView() {
     ],
     keys: {s: () => timeline.pickSlowest()},
     show: index => {
-      if (index < 0) return;
       const laneIn = (/** @type {LaneSet} */ set) =>
           set.lanes.findIndex(lane => lane.function === index);
-      const set = sets.find(set => laneIn(set) >= 0) ?? sets[0];
+      const set = sets.find(set => laneIn(set) >= 0);
+      if (index < 0 || !set) return;
       laneChoice.set(set.label);
-      const lane = laneIn(set) < 0 ? set.lanes.length - 1 : laneIn(set);
+      const lane = laneIn(set);
       timeline.moveTo(lane, peakOf(set.lanes[lane].longest));
     },
     settings: {

@@ -173,3 +173,36 @@ page_test "these tests notice an exception" {
     }
     check_match $errors planted
 }
+
+# Of each name in the view that has a scope, the rest if all of that can be seen.
+proc members_in_sight {} {
+    return [browser::value {[...document.querySelectorAll('main:not([hidden]) .member')]
+        .filter(member => member.scrollWidth <= member.clientWidth &&
+            member.getBoundingClientRect().right < member.parentNode.getBoundingClientRect().right + 1)
+        .map(member => member.textContent)}]
+}
+
+page_test "a C++ name that does not fit keeps its last part" {
+    set scope [string repeat library:: 20]Tree<a::b>::
+    flat_result made [list ${scope}split 2 500 ${scope}operator< 1 400] trace-0 "
+        timestamp_ns,function,depth,time_ns
+        5000,${scope}split,0,250
+        6000,${scope}operator<,0,400"
+    make_page made
+    foreach {width height} {1400 800 390 780} {
+        browser::resize $width $height
+        foreach view {functions charts flame timeline} {
+            browser::visit page.html #$view
+            check_equal [lsort [lrange [members_in_sight] 0 1]] {operator< split} "$view at $width px"
+        }
+    }
+}
+
+page_test "a name's scope ends before its parameters and before an operator's type" {
+    flat_result made {
+        a::f(b::c) 1 50 {a::operator b::c} 1 40 {(anonymous namespace)::g [loop@3]} 1 30
+        a::operator>> 1 20 f<a::b> 1 10
+    }
+    browser::visit [make_page made]
+    check_equal [browser::texts {.name .scope}] {a:: a:: {(anonymous namespace)::} a::}
+}

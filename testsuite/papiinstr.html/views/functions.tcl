@@ -195,3 +195,36 @@ page_test "values, items, rounds and the slowest calls are shown with their func
     check_match [browser::text {.slowest [open] dl}] "^Began\\d{4}-.* UTC.*Call pathserve \u203a request"
     check_equal [browser::texts b] {}
 }
+
+page_test "the panel says why callees can come to more than the total above an OpenMP region" {
+    make_result made functions {
+        function,symbol,file,line,calls,time_ns,self_time_ns
+        main,main,a.c,9,1,400,0
+        solve,solve,a.c,1,1,400,100
+        solve [omp 0],solve._omp_fn.0,a.c,2,2,600,600
+    } callpaths {
+        callpath,calls,time_ns,self_time_ns,id,parent,function,symbol,file
+        main,1,700,0,1,,main,main,a.c
+        main;solve,1,700,100,2,1,solve,solve,a.c
+        main;solve;solve [omp 0],2,600,600,3,2,solve [omp 0],solve._omp_fn.0,a.c
+    }
+    browser::visit [make_page made] #functions/0
+    check_match [browser::text .detail] {Time400 ns.*1 call700 ns.*also have the OpenMP workers}
+    browser::click .name {solve [omp}
+    check_equal [string first OpenMP [browser::text .detail]] -1
+}
+
+page_test "the panel says why a recursive function's values come to more than its total" {
+    flat_result made {nested 2 500 flat 2 500} values {
+        function,symbol,file,value,calls,time_ns,self_time_ns
+        nested,nested,/src/app.c,1,1,500,200
+        nested,nested,/src/app.c,0,1,300,300
+        flat,flat,/src/app.c,1,1,200,200
+        flat,flat,/src/app.c,0,1,300,300
+    }
+    browser::visit [make_page made]
+    browser::click .name nested
+    check_match [browser::text .detail] {values come to more than Total}
+    browser::click .name flat
+    check_equal [string first {come to more} [browser::text .detail]] -1
+}

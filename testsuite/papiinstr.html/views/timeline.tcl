@@ -81,3 +81,35 @@ page_test "a trace of slow calls only does not pass for all the calls" {
     browser::visit [make_page made] #timeline
     check_match [browser::text {.label .hint}] {^1 traced call .*peak 2.00 .s}
 }
+
+page_test "only a function that has a lane leads to the timeline" {
+    flat_result made {slow 9 9000 quick 9 90} fact trace_above_ns 1000 trace-0 {
+        timestamp_ns,function,depth,time_ns
+        5000,slow,0,2000
+    }
+    browser::visit [make_page made]
+    browser::click .name quick
+    check_equal [browser::texts {.detail .toolbar a}] {{In the flame graph}}
+    browser::click .name slow
+    browser::click {.detail a} {Over time}
+    check_equal [browser::text {#view-timeline .footer strong}] slow
+}
+
+page_test "in a window, time still counts from the start of the run" {
+    set start {fact start_ns 1700000000000000000}
+    foreach number {1 2} {
+        flat_result made/snapshots/$number [list f $number ${number}00] {*}$start \
+            fact elapsed_ns ${number}0000000000
+    }
+    flat_result made {f 3 300} {*}$start fact elapsed_ns 30000000000 trace-0 {
+        timestamp_ns,function,depth,time_ns
+        1700000005000000000,f,0,100
+        1700000012000000000,f,0,100
+        1700000025000000000,f,0,100
+    }
+    browser::visit [make_page made --from @1] #timeline
+    check_match [browser::text {#view-timeline .footer}] {It began at12 s, 2023-11-14 22:13:32.000000 UTC}
+    choose Lanes {Functions, by}
+    check_match [browser::text {#view-timeline .footer}] {Bar10 s to 20 s, from 2023-11-14 22:13:30.000000 UTC}
+    check_equal [lindex [browser::texts {.axis span}] 0] {10 s}
+}
