@@ -185,9 +185,17 @@ std::vector<gimple *> returns_of_current_function() {
   return returns;
 }
 
+/* GCC writes the file's name before each asm with no escapes, which can derail the assembler. */
+static location_t for_assembly(location_t location) {
+  const char *file = LOCATION_FILE(location);
+  return file && strpbrk(file, "\"\\\n") ? set_block(UNKNOWN_LOCATION, LOCATION_BLOCK(location))
+                                         : location;
+}
+
 static gimple_seq located(gimple_seq code, location_t location) {
   for (gimple_stmt_iterator at = gsi_start(code); !gsi_end_p(at); gsi_next(&at))
-    gimple_set_location(gsi_stmt(at), location);
+    gimple_set_location(gsi_stmt(at),
+                        is_a<gasm *>(gsi_stmt(at)) ? for_assembly(location) : location);
   return code;
 }
 
