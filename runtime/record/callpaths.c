@@ -58,7 +58,7 @@ static struct pi_callpath *earlier_call(struct pi_callpath *callpath, const uint
 
 static struct pi_callpath *add(struct pi_thread *thread, struct pi_callpath *caller,
                                const struct pi_site *site) {
-  PI_CHECK(thread->busy);
+  PI_CHECK(pi_is_claimed(thread));
   struct pi_arena *arena = &thread->arena;
   size_t size = (pi_callpath_size() + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
   struct pi_callpath *callpath = take_from(&thread->callpath_pool, arena, size);

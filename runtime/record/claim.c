@@ -13,8 +13,14 @@
 
 #include <errno.h>
 
+enum {
+  /* The holds that no waiting lifts. */
+  CANNOT_CLAIM = PI_OWN_PROCESS | PI_ABANDONED,
+};
+
 static void set_hold(struct pi_thread *thread, unsigned reasons) {
-  reasons |= PI_OWN_PROCESS | (pi_is_being_copied(thread) ? PI_IS_BEING_COPIED : 0);
+  unsigned before = __atomic_load_n(&thread->hold, __ATOMIC_ACQUIRE);
+  reasons |= PI_OWN_PROCESS | (before & (PI_IS_BEING_COPIED | PI_ABANDONED));
   __atomic_store_n(&thread->hold, reasons, __ATOMIC_RELAXED);
 }
 
@@ -57,6 +63,13 @@ static bool start_own_thread(struct pi_thread *thread) {
   return started;
 }
 
+/* A state that was set aside cannot close its calls, and the writer will find no source to read. */
+static void stop_open_calls(struct pi_thread *thread) {
+  uint64_t *readings = thread->last_readings;
+  thread->lost_terms |= ~pi_peek(thread, readings, readings + pi_measuring.width);
+  __atomic_store_n(&thread->stopped_at, readings, __ATOMIC_RELEASE);
+}
+
 void pi_stop_measuring(struct pi_thread *thread) {
   PI_CHECK(pi_holds_lock());
   if (thread->trace) {
@@ -65,6 +78,8 @@ void pi_stop_measuring(struct pi_thread *thread) {
     thread->trace = thread->traced = NULL;
   }
   if (thread->sources_open) {
+    if (thread->top != thread->root)
+      stop_open_calls(thread);
     thread->lost_terms = pi_thread_lost_terms(thread);
     thread->sources_open = false;
     pi_counters_close(&thread->counters);
@@ -73,10 +88,11 @@ void pi_stop_measuring(struct pi_thread *thread) {
   set_hold(thread, PI_NOT_MEASURING_YET);
 }
 
-/* No probe is running on this thread, whatever `busy` says. One may have stopped between changing a
- * frame and changing its function's count. */
+/* No probe is running on this thread, whatever `busy` says, unless the state was abandoned to one
+ * before `busy` is read. One may have stopped between changing a frame and its function's count. */
 static void forget_interrupted_probe(struct pi_thread *thread) {
-  if (!thread->busy || thread->busy == PI_BUSY_FOR_CERTAIN)
+  uintptr_t busy = __atomic_load_n(&thread->busy, __ATOMIC_ACQUIRE);
+  if (!busy || busy == PI_BUSY_FOR_CERTAIN || pi_is_abandoned(thread))
     return;
   pi_recount_open_calls(thread);
   struct pi_frame *unused = thread->top ? thread->top->deeper : NULL;
@@ -94,7 +110,7 @@ static unsigned outwait_writer(struct pi_thread *thread, uintptr_t stack) {
     pi_release(thread);
     pi_wait_while_held(thread);
     hold = pi_mark_busy(thread, stack);
-  } while ((hold & (PI_HELD_BY_WRITER | PI_OWN_PROCESS)) == PI_HELD_BY_WRITER);
+  } while ((hold & (PI_HELD_BY_WRITER | CANNOT_CLAIM)) == PI_HELD_BY_WRITER);
   return hold;
 }
 
@@ -112,7 +128,7 @@ static unsigned wait_for_writer(struct pi_thread *thread, uintptr_t stack) {
   unsigned hold = outwait_writer(thread, stack);
   __atomic_store_n(&thread->stopped_at, NULL, __ATOMIC_RELAXED);
   pi_guard_end(&guard);
-  if (hold & PI_OWN_PROCESS)
+  if (hold & CANNOT_CLAIM)
     return hold;
   pi_add_waits(thread->top, waits, true);
   thread->overhead_wait_ns -= waits[PI_OFF_CPU];
@@ -145,7 +161,7 @@ void pi_abandon_interrupted_probe(uintptr_t stack) {
     return;
   struct pi_guard guard;
   pi_lock(&guard);
-  thread->is_abandoned = true;
+  __atomic_fetch_or(&thread->hold, PI_ABANDONED, __ATOMIC_SEQ_CST);
   pi_thread_set_aside();
   if (pi_measuring.width)
     pi_warn("a signal handler interrupted a probe and saved its context, as preemptive fibers do; "
@@ -163,11 +179,11 @@ PI_COLD struct pi_thread *pi_claim_slowly(uintptr_t stack) {
     forget_interrupted_probe(thread);
   }
   unsigned hold = pi_mark_busy(thread, stack);
-  if (hold & PI_HELD_BY_WRITER)
+  if ((hold & (PI_HELD_BY_WRITER | CANNOT_CLAIM)) == PI_HELD_BY_WRITER)
     hold = wait_for_writer(thread, stack);
-  if ((hold & (PI_SHARES_TABLES | PI_OWN_PROCESS | PI_NOT_MEASURING_YET)) == PI_SHARES_TABLES)
+  if ((hold & (PI_SHARES_TABLES | CANNOT_CLAIM | PI_NOT_MEASURING_YET)) == PI_SHARES_TABLES)
     take_page_faults(thread);
-  if (hold & PI_OWN_PROCESS || (hold & PI_NOT_MEASURING_YET && !start_own_thread(thread))) {
+  if (hold & CANNOT_CLAIM || (hold & PI_NOT_MEASURING_YET && !start_own_thread(thread))) {
     pi_release(thread);
     return NULL;
   }

@@ -50,7 +50,7 @@ struct pi_thread *pi_claim_to_close(const struct pi_frame *frame);
 /* For code that is about to save a context. If that is a signal handler which has interrupted a
  * probe, other fibers may run before the probe goes on, and nothing can share its state with them.
  * So the state is left to it: only its counts hold, and the thread's further calls are only
- * counted. */
+ * counted. A fiber that read pi_self before it was preempted finds that its claim fails. */
 void pi_abandon_interrupted_probe(uintptr_t stack);
 
 /* Both need the lock. The thread's sources are open for the first. False if memory ran out. */

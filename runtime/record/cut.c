@@ -23,7 +23,7 @@ static void read_thread(struct pi_cut *cut, struct pi_thread *thread) {
   cut->top = thread->top; /* before its call path can be newer than the tables' ends */
   cut->is_idle_worker =
       thread->has_borrowed && cut->top && !cut->top->depth && !cut->top->callee_hash;
-  cut->is_abandoned = thread->is_abandoned;
+  cut->is_abandoned = pi_is_abandoned(thread);
   cut->lost_terms = pi_thread_lost_terms(thread);
   const uint64_t *stopped_at = __atomic_load_n(&thread->stopped_at, __ATOMIC_ACQUIRE);
   if (stopped_at) {
@@ -111,6 +111,7 @@ static bool prepare(struct pi_thread *thread, bool restarts_slowest) {
   struct pi_saving *saving = &current->saving;
   *saving = (struct pi_saving){thread, restarts_slowest, .writers_arena = arena,
                                .copy_entry = pi_copy_entry};
+  current->is_writers_alone = pi_is_abandoned(thread);
   size_t entries = entries_of(thread), room = TOUCHED_SIZE + entries * ROOM_FOR_ENTRY;
   char *start = pi_arena_alloc(&saving->threads_arena, room);
   if (start) {
@@ -190,6 +191,12 @@ void *pi_as_cut(struct pi_cut *cut, enum pi_entry_kind kind, struct pi_entry *en
   return saving->cells ? pi_save(saving, &saving->writers_arena, kind, entry) : entry;
 }
 
+/* Once a state is abandoned, `busy` no longer tells. */
+static bool may_be_in_use(const struct pi_cut *cut) {
+  const struct pi_thread *thread = cut->saving.thread;
+  return !cut->is_writers_alone && (!pi_has_left_probe(thread) || pi_is_abandoned(thread));
+}
+
 /* A thread that stays inside a probe may yet use the memory, which is then given up. */
 void pi_cut_free(void) {
   struct pi_cut *cut = current;
@@ -197,7 +204,7 @@ void pi_cut_free(void) {
     return;
   current = NULL;
   stop_saving(cut->saving.thread);
-  if (!pi_has_left_probe(cut->saving.thread))
+  if (may_be_in_use(cut))
     return;
   struct pi_arena own = cut->saving.writers_arena;
   pi_arena_release(&cut->saving.threads_arena);

@@ -67,7 +67,7 @@ static void link_frame(struct pi_frame *caller, struct pi_frame *frame) {
 }
 
 bool pi_add_frames(struct pi_thread *thread) {
-  PI_CHECK(thread->busy && !thread->top->deeper);
+  PI_CHECK(pi_is_claimed(thread) && !thread->top->deeper);
   struct pi_frame *last = thread->top;
   struct pi_frame *spare = last->depth ? NULL : take_spare_frames(thread);
   if (spare) {

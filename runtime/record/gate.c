@@ -175,7 +175,7 @@ static uint64_t close_if_short(const struct pi_thread *thread, struct pi_thread_
 }
 
 uint64_t pi_gate_review(struct pi_thread *thread, const struct pi_callpath *callpath) {
-  PI_CHECK(thread->busy);
+  PI_CHECK(pi_is_claimed(thread));
   const struct pi_site *site = pi_callpath_site(callpath);
   struct pi_thread_site *here = pi_thread_site_of(callpath);
   bool is_spot_check = site->slot && !pi_slot_site(site->slot);
@@ -227,7 +227,7 @@ static void start_skipping(struct pi_thread *thread, struct pi_thread_site *here
 
 /* Calls that come faster than a long one takes are not long. */
 bool pi_gate_wants_check(struct pi_thread *thread, struct pi_slot *slot) {
-  PI_CHECK(thread->busy);
+  PI_CHECK(pi_is_claimed(thread));
   uint64_t now = pi_time();
   struct pi_site *site = slot->record;
   uint64_t *counter = counter_of(thread, site);

@@ -84,7 +84,7 @@ static void path_miss(struct pi_slot *slot, uint64_t *row, uint64_t key) {
     return;
   struct pi_thread *thread = pi_self;
   bool marked = !thread->busy;
-  if (marked && !(pi_mark_busy(thread, PI_STACK_HERE()) & PI_HELD_BY_WRITER)) {
+  if (marked && !(pi_mark_busy(thread, PI_STACK_HERE()) & (PI_HELD_BY_WRITER | PI_ABANDONED))) {
     struct pi_piece *piece = pi_table_find(&thread->pieces, site, key);
     if (!piece && !(piece = pi_full_site_piece(&thread->pieces, site, key)))
       piece = new_piece(thread, site, key);

@@ -53,7 +53,7 @@ PI_INLINE struct pi_callpath *pi_ready_callpath(struct pi_thread *thread, uint64
 PI_INLINE struct pi_frame *pi_push(struct pi_thread *thread, struct pi_callpath *callpath,
                                    uint64_t callee_hash, uintptr_t stack) {
   struct pi_frame *frame = thread->top->deeper;
-  PI_CHECK(thread->busy && frame && frame->caller == thread->top);
+  PI_CHECK(pi_is_claimed(thread) && frame && frame->caller == thread->top);
   uint32_t *open_calls = callpath->open_calls;
   PI_LOAD_TOGETHER(callee_hash, open_calls);
   frame->callpath = callpath;
@@ -106,7 +106,7 @@ PI_INLINE struct pi_token *pi_hand_over(struct pi_thread *thread, struct pi_fram
 PI_INLINE void pi_pop(struct pi_thread *thread, struct pi_frame *frame,
                       struct pi_callpath *callpath, enum pi_reader reader, uint64_t weight,
                       uint64_t *values) {
-  PI_CHECK(thread->busy && frame == thread->top && frame->depth && *callpath->open_calls);
+  PI_CHECK(pi_is_claimed(thread) && frame == thread->top && frame->depth && *callpath->open_calls);
   struct pi_callpath *caller = frame->caller->callpath;
   uint32_t *open_calls = callpath->open_calls;
   PI_EACH_MEASURE(i, reader) {
@@ -135,7 +135,7 @@ void pi_pop_with_waits(struct pi_thread *thread, uint64_t *values);
 
 /* Takes off a frame that sampling skipped. */
 PI_INLINE void pi_skip(struct pi_thread *thread, struct pi_frame *frame) {
-  PI_CHECK(thread->busy && frame == thread->top && frame->depth && !frame->weight);
+  PI_CHECK(pi_is_claimed(thread) && frame == thread->top && frame->depth && !frame->weight);
   thread->top = frame->caller;
   --*frame->callpath->open_calls;
   thread->skipped++;

@@ -62,7 +62,7 @@ uint32_t pi_peek(struct pi_thread *thread, uint64_t *now, uint64_t *waits) {
 }
 
 void pi_overhead_begin(struct pi_thread *thread, struct pi_overhead *overhead) {
-  PI_CHECK(thread->busy && (thread == pi_self || thread->ended));
+  PI_CHECK((thread->busy && thread == pi_self) || pi_is_abandoned(thread));
   pi_read(thread, PI_READER_ANY, PI_ANY_MODE, PI_CLOSING, pi_no_cost, overhead->readings);
   overhead->error_number = errno;
 }

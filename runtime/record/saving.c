@@ -73,7 +73,7 @@ bool pi_saving_start(struct pi_saving *saving, size_t entries) {
 struct pi_saving *pi_saving_of(const struct pi_thread *thread) {
   struct pi_saving *saving =
       pi_is_being_copied(thread) ? __atomic_load_n(&pi_saving, __ATOMIC_ACQUIRE) : NULL;
-  return saving && saving->thread == thread ? saving : NULL;
+  return saving && saving->thread == thread && !pi_is_abandoned(thread) ? saving : NULL;
 }
 
 void pi_save_before_change(struct pi_thread *thread, enum pi_entry_kind kind, void *entry) {

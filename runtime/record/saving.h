@@ -39,7 +39,8 @@ PI_INLINE bool pi_is_being_copied(const struct pi_thread *thread) {
   return PI_UNLIKELY(__atomic_load_n(&thread->hold, __ATOMIC_ACQUIRE) & PI_IS_BEING_COPIED);
 }
 
-/* Null unless the thread is being copied. It lasts while the thread stays claimed. */
+/* Null unless the thread is being copied, and is not abandoned. It lasts while the thread stays
+ * claimed. */
 struct pi_saving *pi_saving_of(const struct pi_thread *thread);
 
 /* For the thread itself, claimed, as overhead. They do nothing unless it is being copied. */

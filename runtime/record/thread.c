@@ -87,7 +87,7 @@ void pi_thread_retire(struct pi_thread *thread) {
   pi_show_lock_waits(NULL);
   pi_signal_stack_remove();
   thread->ended = true;
-  if (thread->summed && !thread->is_abandoned) {
+  if (thread->summed && thread->top == thread->root && !pi_is_abandoned(thread)) {
     thread->next_reusable = reusable;
     reusable = thread;
   } else {
@@ -186,7 +186,7 @@ static void map_blanks_for(const struct pi_thread *thread) {
  * whatever condition it is, and the rest of the child gets a new one with no open call. That is
  * set aside if the old one was, and then holds only the inline counts. */
 static void leave_state_to_probe(struct pi_thread *old) {
-  old->hold &= ~(unsigned)PI_HELD_BY_WRITER;
+  old->hold = (old->hold & ~(unsigned)PI_HELD_BY_WRITER) | PI_ABANDONED;
   old->ended = true;
   if (old->trace)
     pi_trace_abandon(old->trace);

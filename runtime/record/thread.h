@@ -15,6 +15,7 @@ enum pi_hold {
   PI_NOT_MEASURING_YET = PI_OWN_PROCESS << 2,
   PI_ODD_READER = PI_OWN_PROCESS << 3,    /* not the one that the probes were chosen for */
   PI_SHARES_TABLES = PI_OWN_PROCESS << 4, /* with a child, until each page is written */
+  PI_ABANDONED = PI_OWN_PROCESS << 5,     /* for good; see pi_abandon_interrupted_probe */
 };
 
 enum {
@@ -70,9 +71,11 @@ struct pi_thread {
   bool sources_open;
   bool calibrates;   /* its calls are trials: no pause stops them, and none is slow */
   bool has_borrowed; /* some call paths have functions that were never open here; see starters.h */
-  /* While it waits for the writer, or does the runtime's own work: its readings from before, and
-   * after them the waits that no open call has been given yet. */
+  /* While it waits for the writer or does the runtime's own work, and once it has ended with calls
+   * open: its readings from before, and after them the waits that no open call has been given yet.
+   */
   const uint64_t *stopped_at;
+  uint64_t last_readings[PI_MAX_MEASURES];
 
   /* Guarded by the lock. */
   uint64_t **inline_counters; /* by unit; null until the first is needed */
@@ -81,7 +84,6 @@ struct pi_thread {
   uint64_t index;
   bool summed; /* past the limit: it holds the sums of many threads, one after another */
   bool ended;
-  bool is_abandoned; /* see pi_abandon_interrupted_probe */
   unsigned destructor_rounds;
   pid_t id;
   uintptr_t stack_limit; /* no frame on its own stack is above this */
@@ -94,6 +96,16 @@ PI_SHARED _Thread_local struct pi_thread *pi_self;
 /* Guarded by the lock. */
 PI_SHARED struct pi_thread *pi_threads;
 PI_SHARED uint64_t pi_thread_count;
+
+static inline bool pi_is_abandoned(const struct pi_thread *thread) {
+  return __atomic_load_n(&thread->hold, __ATOMIC_ACQUIRE) & PI_ABANDONED;
+}
+
+/* For checks. An abandoned state is its interrupted probe's, whatever `busy` says: a fiber that was
+ * preempted just before a claim has yet to make it, and clears `busy` as it fails. */
+static inline bool pi_is_claimed(const struct pi_thread *thread) {
+  return thread->busy || pi_is_abandoned(thread);
+}
 
 static inline uint32_t pi_thread_lost_terms(const struct pi_thread *thread) {
   return thread->lost_terms | (thread->sources_open ? ~pi_counters_unbroken(&thread->counters) : 0);

@@ -10,7 +10,7 @@
 #include <errno.h>
 
 void pi_close_above(struct pi_thread *thread, const struct pi_frame *keep, const uint64_t *cost) {
-  PI_CHECK(thread->busy && keep->depth <= thread->top->depth);
+  PI_CHECK(pi_is_claimed(thread) && keep->depth <= thread->top->depth);
   if (thread->top == keep)
     return;
   struct pi_overhead overhead;
