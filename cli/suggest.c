@@ -3,6 +3,7 @@
 
 #include "cli/base/message.h"
 #include "cli/base/options.h"
+#include "cli/base/order.h"
 #include "cli/base/text.h"
 #include "cli/result/load.h"
 #include "cli/result/window.h"
@@ -87,7 +88,7 @@ static void clear_suggestion(gpointer suggestion) {
 static int most_calls_first(gconstpointer first, gconstpointer second) {
   int64_t a = ((const struct suggestion *)first)->function->cost.count;
   int64_t b = ((const struct suggestion *)second)->function->cost.count;
-  return (a < b) - (a > b);
+  return DESCENDING(a, b);
 }
 
 /* Withdraws each rule that would also drop one of `wanted`, such as a static function's namesake.

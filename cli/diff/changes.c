@@ -1,5 +1,6 @@
 #include "cli/diff/changes.h"
 
+#include "cli/base/order.h"
 #include "cli/view/measure.h"
 
 #include <math.h>
@@ -58,7 +59,7 @@ static int largest_first(gconstpointer first, gconstpointer second) {
     a_size = fmax(fabs(a->counts[NEW] - a->counts[OLD]), 0);
     b_size = fmax(fabs(b->counts[NEW] - b->counts[OLD]), 0);
   }
-  return (a_size < b_size) - (a_size > b_size);
+  return DESCENDING(a_size, b_size);
 }
 
 void changes_sort(GArray *changes) {

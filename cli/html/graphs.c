@@ -1,6 +1,7 @@
 #include "cli/html/graphs.h"
 
 #include "cli/base/message.h"
+#include "cli/base/order.h"
 #include "cli/html/columns.h"
 #include "cli/html/layout.h"
 #include "cli/result/parallel.h"
@@ -136,7 +137,7 @@ static void append_layout(gpointer pointer, GString *output, void *rough) {
 static gint largest_first(gconstpointer first, gconstpointer second) {
   unsigned a = (*(struct job *const *)first)->outline.link_count;
   unsigned b = (*(struct job *const *)second)->outline.link_count;
-  return (a < b) - (a > b);
+  return DESCENDING(a, b);
 }
 
 static void append_layouts(GString *page, GPtrArray *jobs) {

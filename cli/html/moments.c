@@ -1,5 +1,6 @@
 #include "cli/html/moments.h"
 
+#include "cli/base/order.h"
 #include "cli/result/window.h"
 #include "cli/view/measure.h"
 
@@ -39,20 +40,16 @@ char *thread_label(const struct result *result, const char *thread, const char *
   return g_string_free(label, FALSE);
 }
 
-static gint descending(int64_t a, int64_t b) {
-  return (a < b) - (a > b);
-}
-
 static gint costliest_first(gconstpointer first, gconstpointer second, gpointer measure) {
   const struct function *a = *(struct function *const *)first,
                         *b = *(struct function *const *)second;
-  gint order = descending(measure_value(&a->cost, GPOINTER_TO_INT(measure), SELF),
+  gint order = DESCENDING(measure_value(&a->cost, GPOINTER_TO_INT(measure), SELF),
                           measure_value(&b->cost, GPOINTER_TO_INT(measure), SELF));
-  return order ? order : descending(a->cost.count, b->cost.count);
+  return order ? order : DESCENDING(a->cost.count, b->cost.count);
 }
 
 gint slowest_first(gconstpointer first, gconstpointer second) {
-  return descending((*(struct function *const *)first)->max_ns,
+  return DESCENDING((*(struct function *const *)first)->max_ns,
                     (*(struct function *const *)second)->max_ns);
 }
 

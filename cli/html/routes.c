@@ -1,5 +1,7 @@
 #include "cli/html/routes.h"
 
+#include "cli/base/order.h"
+
 #include <stdlib.h>
 
 #define NONE UINT_MAX
@@ -83,7 +85,7 @@ static size_t price(const struct ranking *ranking, unsigned link) {
 static int cheapest_first(const void *first, const void *second, void *ranking) {
   size_t a = price(ranking, *(const unsigned *)first),
          b = price(ranking, *(const unsigned *)second);
-  return (a > b) - (a < b);
+  return ASCENDING(a, b);
 }
 
 static enum route *spend(struct ranking *ranking, size_t budget) {

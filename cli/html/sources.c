@@ -1,6 +1,7 @@
 #include "cli/html/sources.h"
 
 #include "cli/base/message.h"
+#include "cli/base/order.h"
 #include "cli/html/block.h"
 #include "cli/view/places.h"
 #include "cli/view/source.h"
@@ -19,7 +20,7 @@ struct span {
 
 static gint by_first(gconstpointer first, gconstpointer second) {
   int64_t a = ((const struct span *)first)->first, b = ((const struct span *)second)->first;
-  return (a > b) - (a < b);
+  return ASCENDING(a, b);
 }
 
 static GHashTable *new_spans_by_file(void) {

@@ -3,6 +3,7 @@
 
 #include "cli/base/message.h"
 #include "cli/base/options.h"
+#include "cli/base/order.h"
 #include "cli/base/text.h"
 #include "cli/report/functions.h"
 #include "cli/report/imbalance.h"
@@ -247,7 +248,7 @@ struct process {
 
 static int by_rank(gconstpointer first, gconstpointer second) {
   const struct process *a = first, *b = second;
-  return (a->rank > b->rank) - (a->rank < b->rank);
+  return ASCENDING(a->rank, b->rank);
 }
 
 static bool report_each_rank(struct request *request, const GPtrArray *directories) {

@@ -1,5 +1,6 @@
 #include "cli/report/functions.h"
 
+#include "cli/base/order.h"
 #include "cli/base/text.h"
 #include "cli/view/measure.h"
 
@@ -75,7 +76,7 @@ static int by_thread_and_function(gconstpointer first, gconstpointer second) {
   const struct site *b = *(struct site *const *)second;
   if (a->thread != b->thread)
     return strverscmp(a->thread, b->thread);
-  return (a->function->index > b->function->index) - (a->function->index < b->function->index);
+  return ASCENDING(a->function->index, b->function->index);
 }
 
 /* `sites` are those of one thread, with each function's together. */

@@ -1,5 +1,6 @@
 #include "cli/report/inside.h"
 
+#include "cli/base/order.h"
 #include "cli/base/table.h"
 #include "cli/base/text.h"
 #include "cli/result/facts.h"
@@ -176,7 +177,7 @@ bool inside_find(const struct result *result, const GPtrArray *directories,
 static int longest_first(gconstpointer first, gconstpointer second) {
   double a = (*(const struct inner_calls *const *)first)->figures[INNER_TIME];
   double b = (*(const struct inner_calls *const *)second)->figures[INNER_TIME];
-  return (a < b) - (a > b);
+  return DESCENDING(a, b);
 }
 
 static void add_rows(struct table *table, const struct inner_calls *root,

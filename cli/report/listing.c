@@ -1,5 +1,6 @@
 #include "cli/report/listing.h"
 
+#include "cli/base/order.h"
 #include "cli/base/text.h"
 #include "cli/view/measure.h"
 
@@ -67,7 +68,7 @@ static int compare_names(const struct listing *listing, const struct function *a
   if (!sorts_by_place(listing))
     return sorts_by(listing, "symbol") ? strcmp(a->symbol, b->symbol) : strcmp(a->label, b->label);
   int order = strcmp(a->file, b->file);
-  return order ? order : (a->line > b->line) - (a->line < b->line);
+  return order ? order : ASCENDING(a->line, b->line);
 }
 
 /* Lines without a value come last in either direction; counts break ties. */
@@ -77,10 +78,10 @@ static int compare_lines(gconstpointer first, gconstpointer second, gpointer con
   if (!isnan(a->key) != !isnan(b->key))
     return isnan(a->key) ? 1 : -1;
   int order = listing->sort || listing->kind->rank
-                  ? (a->key < b->key) - (a->key > b->key)
+                  ? DESCENDING(a->key, b->key)
                   : compare_names(listing, a->function, b->function);
   if (order == 0)
-    order = (a->cost->count < b->cost->count) - (a->cost->count > b->cost->count);
+    order = DESCENDING(a->cost->count, b->cost->count);
   return listing->options->reverse ? -order : order;
 }
 
@@ -108,7 +109,7 @@ void listing_keep_top(struct listing *listing) {
 
 static int by_key(gconstpointer first, gconstpointer second) {
   const struct line *a = first, *b = second;
-  return (a->key > b->key) - (a->key < b->key);
+  return ASCENDING(a->key, b->key);
 }
 
 /* GLib's sort is stable. */

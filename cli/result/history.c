@@ -1,6 +1,7 @@
 #include "cli/result/history.h"
 
 #include "cli/base/message.h"
+#include "cli/base/order.h"
 #include "cli/result/facts.h"
 
 #include <string.h>
@@ -16,7 +17,7 @@ static struct moment moment_of(const char *directory, const struct result *facts
 
 static int by_number(gconstpointer first, gconstpointer second) {
   const struct moment *a = first, *b = second;
-  return (a->number > b->number) - (a->number < b->number);
+  return ASCENDING(a->number, b->number);
 }
 
 /* The process may be thinning them out just now. */

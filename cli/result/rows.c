@@ -1,5 +1,6 @@
 #include "cli/result/rows.h"
 
+#include "cli/base/order.h"
 #include "cli/result/store.h"
 
 static bool rows_have_graphs(enum pi_file_id file) {
@@ -32,7 +33,7 @@ static int costliest_first(gconstpointer first, gconstpointer second, gpointer t
   int64_t b_time = cost_value(b, *(int *)time, INCLUSIVE);
   if (a_time != b_time)
     return a_time < b_time ? 1 : -1;
-  return (a->count < b->count) - (a->count > b->count);
+  return DESCENDING(a->count, b->count);
 }
 
 static void visit_functions(const struct result *result, enum pi_file_id file,

@@ -1,6 +1,7 @@
 #include "cli/top/rates.h"
 
 #include "cli/base/message.h"
+#include "cli/base/order.h"
 #include "cli/base/table.h"
 #include "cli/base/text.h"
 #include "cli/result/facts.h"
@@ -164,7 +165,7 @@ static int by_key(gconstpointer first, gconstpointer second, gpointer context) {
   const struct line *a = first, *b = second;
   if (!isnan(a->key) != !isnan(b->key))
     return isnan(a->key) ? 1 : -1;
-  int order = (a->key < b->key) - (a->key > b->key);
+  int order = DESCENDING(a->key, b->key);
   order = order ? order : strcmp(a->label, b->label);
   return ((const struct rates_view *)context)->reverse ? -order : order;
 }

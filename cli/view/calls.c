@@ -1,5 +1,6 @@
 #include "cli/view/calls.h"
 
+#include "cli/base/order.h"
 #include "cli/result/store.h"
 
 static unsigned caller_index(const struct call *call) {
@@ -10,7 +11,7 @@ static int by_pair(gconstpointer first, gconstpointer second) {
   const struct call *a = first, *b = second;
   if (a->caller != b->caller)
     return caller_index(a) < caller_index(b) ? -1 : 1;
-  return (a->callee->index > b->callee->index) - (a->callee->index < b->callee->index);
+  return ASCENDING(a->callee->index, b->callee->index);
 }
 
 /* One for each call path and each recursion. */

@@ -1,5 +1,6 @@
 #include "cli/view/caveats.h"
 
+#include "cli/base/order.h"
 #include "cli/base/text.h"
 #include "cli/result/store.h"
 #include "cli/view/imbalance.h"
@@ -94,7 +95,7 @@ char *switched_off_advice(const struct result *result) {
 static int by_most_calls(gconstpointer a, gconstpointer b) {
   int64_t first = (*(struct callpath *const *)a)->cost.count;
   int64_t second = (*(struct callpath *const *)b)->cost.count;
-  return (first < second) - (first > second);
+  return DESCENDING(first, second);
 }
 
 /* A large program has hundreds of such functions. */

@@ -114,7 +114,7 @@ static void add_notes(enum pi_occasion occasion) {
     warn_of_lost_events(snapshot);
   if (snapshot->unmeasured_calls)
     pi_note("some calls were counted but not measured, because they came before the runtime was "
-            "ready or interrupted a probe; callpaths.csv has them under [unmeasured]");
+            "ready or interrupted a probe; callpaths.csv has them under " PI_UNMEASURED);
   if (snapshot->caught_in_probe)
     pi_note("a thread was stopped inside a probe, so its last call may be missing");
   if (snapshot->inline_sums.units.count && (snapshot->others_running || occasion == PI_KILLED))

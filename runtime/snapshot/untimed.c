@@ -93,8 +93,8 @@ static void decide(struct function *function, struct pi_snapshot *snapshot) {
     return;
   pi_add_unmeasured_callpath(snapshot, function->entry.owner,
                              function->calls - function->timed_calls);
-  pi_note("some functions were too short to time for a while; those calls are under [unmeasured] "
-          "in callpaths.csv, and their cost is in the callers; measure=every times them all");
+  pi_note("some functions were too short to time for a while; those calls are under " PI_UNMEASURED
+          " in callpaths.csv, and their cost is in the callers; measure=every times them all");
 }
 
 void pi_untimed_decide(struct pi_untimed *untimed, struct pi_snapshot *snapshot) {
