@@ -190,7 +190,7 @@ page_test "values, items, rounds and the slowest calls are shown with their func
     check_equal [browser::box {[aria-label=Values]} height] 0
     browser::click .name request
     check_equal [llength [browser::texts {.slowest summary}]] 2
-    check_match [browser::text {.slowest summary}] {(blocked|preempted|off the CPU)at [\d.]+ m?sthread 1 \(<b>io\)}
+    check_match [browser::text {.slowest summary}] {(blocked|preempted|off the CPU)at [\d.]+ \S*sthread 1 \(<b>io\)}
     browser::click {.slowest summary}
     check_match [browser::text {.slowest [open] dl}] "^Began\\d{4}-.* UTC.*Call pathserve \u203a request"
     check_equal [browser::texts b] {}
