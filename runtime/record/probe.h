@@ -158,7 +158,7 @@ PI_INLINE void pi_add_to_sample_and_trace(struct pi_thread *thread, const struct
                                           enum pi_reader reader, enum pi_mode mode, uint64_t ended,
                                           const uint64_t *elapsed) {
   if (pi_samples(mode))
-    pi_sample_add(frame->callpath->sample, frame->weight, elapsed);
+    pi_sample_add(frame, elapsed);
   if (pi_traces(mode) &&
       PI_UNLIKELY(pi_trace_add(thread->traced, frame, pi_width(reader) + PI_WAITS, ended, elapsed)))
     pi_make_trace_room(thread, frame);

@@ -55,7 +55,6 @@ uint64_t pi_sample_take(struct pi_thread *thread, struct pi_callpath *callpath) 
   }
   uint64_t weight = callpath->calls - sample->covered;
   sample->covered = callpath->calls;
-  sample->caller = pi_frame_callpath(thread->top);
   callpath->next_stop = callpath->calls + 1 + random_below(thread, 2 * sample->mean_gap - 1);
   return weight;
 }
@@ -75,7 +74,11 @@ const struct pi_frame *pi_sample_split(const struct pi_frame *frame, uint64_t *e
   return frame;
 }
 
-void pi_sample_add(struct pi_sample *sample, uint64_t weight, const uint64_t *elapsed) {
+void pi_sample_add(const struct pi_frame *frame, const uint64_t *elapsed) {
+  struct pi_sample *sample = frame->callpath->sample;
+  sample->caller = pi_frame_callpath(frame->caller);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST); /* a signal may end the process here */
+  uint64_t weight = frame->weight;
   int64_t spread = (int64_t)(weight * (weight - 1));
   bool warm = sample->weight != 0;
   sample->weight += weight;

@@ -14,8 +14,8 @@ struct pi_sample {
   uint64_t heaviest; /* the largest weight */
   uint64_t mean_gap;
   uint64_t next_review; /* the number of calls at which mean_gap is chosen again */
-  /* Of the call that was open around the last measured one, and so lost its cost. For an OpenMP
-   * task or region that need not be the call path's owner; see starters.h. */
+  /* Of the call that was open around the last measured one to end, and so lost its cost. For an
+   * OpenMP task or region that need not be the call path's owner; see starters.h. */
   const struct pi_callpath *caller;
   /* Sums over measured calls. With w the weight and x the call's figure, `spread` is w(w - 1). */
   pi_wide spread;
@@ -37,6 +37,7 @@ uint64_t pi_sample_take(struct pi_thread *thread, struct pi_callpath *callpath);
  * `preemption`, both with all measures, and returns the frame that has it in its own figures. */
 const struct pi_frame *pi_sample_split(const struct pi_frame *frame, uint64_t *elapsed,
                                        uint64_t *preemption);
-void pi_sample_add(struct pi_sample *sample, uint64_t weight, const uint64_t *elapsed);
+/* For a measured call that has ended. It may have begun on another thread, or before a fork. */
+void pi_sample_add(const struct pi_frame *frame, const uint64_t *elapsed);
 
 #endif
