@@ -83,7 +83,7 @@ static bool take(struct pi_cut *cut) {
 }
 
 PI_COLD void pi_cut_and_save_top(struct pi_thread *thread) {
-  struct pi_cut *cut = (struct pi_cut *)pi_saving_of(thread);
+  struct pi_cut *cut = (struct pi_cut *)pi_borrow_saving(thread);
   if (!cut)
     return;
   struct pi_overhead overhead;
@@ -94,7 +94,8 @@ PI_COLD void pi_cut_and_save_top(struct pi_thread *thread) {
     make_cut(cut, &cut->saving.threads_arena);
     __atomic_store_n(&thread->stopped_at, NULL, __ATOMIC_RELAXED);
   }
-  pi_save_top(thread);
+  pi_save_top_in(&cut->saving);
+  pi_give_saving_back(thread);
   pi_overhead_end(thread, &overhead);
 }
 
@@ -111,7 +112,6 @@ static bool prepare(struct pi_thread *thread, bool restarts_slowest) {
   struct pi_saving *saving = &current->saving;
   *saving = (struct pi_saving){thread, restarts_slowest, .writers_arena = arena,
                                .copy_entry = pi_copy_entry};
-  current->is_writers_alone = pi_is_abandoned(thread);
   size_t entries = entries_of(thread), room = TOUCHED_SIZE + entries * ROOM_FOR_ENTRY;
   char *start = pi_arena_alloc(&saving->threads_arena, room);
   if (start) {
@@ -142,8 +142,7 @@ static bool cut_for_thread(struct pi_cut *cut) {
   uintptr_t stuck_at = pi_hold_thread(thread);
   if (take(cut)) {
     make_cut(cut, &saving->threads_arena);
-    if (cut->top)
-      pi_save_top(thread);
+    pi_save_top_in(saving);
     cut->is_in_probe = stuck_at != 0;
   }
   bool is_good = has_begun(cut) && !(cut->is_in_probe && pi_thread_moved(thread, stuck_at));
@@ -157,7 +156,7 @@ struct pi_cut *pi_cut_running_thread(struct pi_thread *thread, bool restarts_slo
     if (!prepare(thread, restarts_slowest))
       return NULL;
     pi_lock_take_back();
-    __atomic_store_n(&pi_saving, &current->saving, __ATOMIC_RELEASE);
+    __atomic_store_n(&thread->saving, &current->saving, __ATOMIC_RELEASE);
     __atomic_fetch_or(&thread->hold, PI_IS_BEING_COPIED, __ATOMIC_SEQ_CST);
     if (thread != pi_self && thread->sources_open) {
       pi_lock_lend();
@@ -173,7 +172,7 @@ struct pi_cut *pi_cut_running_thread(struct pi_thread *thread, bool restarts_slo
 static void stop_saving(struct pi_thread *thread) {
   bool was_lent = pi_lock_take_back();
   __atomic_fetch_and(&thread->hold, ~(unsigned)PI_IS_BEING_COPIED, __ATOMIC_SEQ_CST);
-  __atomic_store_n(&pi_saving, NULL, __ATOMIC_SEQ_CST);
+  __atomic_store_n(&thread->saving, NULL, __ATOMIC_SEQ_CST);
   if (was_lent)
     pi_lock_lend();
 }
@@ -191,20 +190,14 @@ void *pi_as_cut(struct pi_cut *cut, enum pi_entry_kind kind, struct pi_entry *en
   return saving->cells ? pi_save(saving, &saving->writers_arena, kind, entry) : entry;
 }
 
-/* Once a state is abandoned, `busy` no longer tells. */
-static bool may_be_in_use(const struct pi_cut *cut) {
-  const struct pi_thread *thread = cut->saving.thread;
-  return !cut->is_writers_alone && (!pi_has_left_probe(thread) || pi_is_abandoned(thread));
-}
-
-/* A thread that stays inside a probe may yet use the memory, which is then given up. */
+/* A thread that does not give the memory back may yet use it, so it is given up. */
 void pi_cut_free(void) {
   struct pi_cut *cut = current;
   if (!cut)
     return;
   current = NULL;
   stop_saving(cut->saving.thread);
-  if (may_be_in_use(cut))
+  if (!pi_outwait_saving(cut->saving.thread, &cut->saving))
     return;
   struct pi_arena own = cut->saving.writers_arena;
   pi_arena_release(&cut->saving.threads_arena);

@@ -15,7 +15,6 @@ struct pi_cut {
   bool is_in_probe;        /* the thread was stopped there, so its last call may be missing */
   bool is_idle_worker;     /* of OpenMP, between two regions; see starters.h */
   bool is_abandoned;       /* only its counts hold; see claim.h */
-  bool is_writers_alone;   /* it was abandoned beforehand, so that no probe sees the cut */
   const struct pi_frame *top;
   struct pi_entry *newest[PI_ENTRY_KINDS];
   uint32_t lost_terms, unread_terms; /* by the thread; and by the readings below */

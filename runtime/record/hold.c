@@ -57,18 +57,23 @@ static uintptr_t inside_probe(const struct pi_thread *thread) {
   return __atomic_load_n(&thread->waits_for_lock, __ATOMIC_ACQUIRE) ? 0 : busy;
 }
 
+/* One step of a wait, which spins at first and then uses up naps. `spin_until` starts at 0. */
+static void wait_a_little(uint64_t *spin_until, unsigned *naps) {
+  uint64_t now = pi_monotonic_ns();
+  *spin_until = *spin_until ? *spin_until : now + SPIN_NS;
+  if (now > *spin_until) {
+    nap();
+    --*naps;
+  }
+}
+
 /* Returns as inside_probe. `flag` may be null. */
 static uintptr_t await_gap(const struct pi_thread *thread, unsigned *naps, const bool *flag) {
   uintptr_t busy;
   for (uint64_t spin_until = 0; (busy = inside_probe(thread)) && *naps;) {
     if (flag && __atomic_load_n(flag, __ATOMIC_RELAXED))
       break;
-    uint64_t now = pi_monotonic_ns();
-    spin_until = spin_until ? spin_until : now + SPIN_NS;
-    if (now > spin_until) {
-      nap();
-      --*naps;
-    }
+    wait_a_little(&spin_until, naps);
   }
   return busy;
 }
@@ -77,11 +82,15 @@ void pi_outwait_probe(const struct pi_thread *thread, const bool *flag) {
   await_gap(thread, &(unsigned){FEW_NAPS}, flag);
 }
 
-bool pi_has_left_probe(const struct pi_thread *thread) {
+bool pi_outwait_saving(const struct pi_thread *thread, const struct pi_saving *saving) {
   if (thread == pi_self)
     return true;
   make_known();
-  return !await_gap(thread, &naps_left, NULL);
+  for (uint64_t spin_until = 0; __atomic_load_n(&thread->saving_in_use, __ATOMIC_ACQUIRE) == saving;
+       wait_a_little(&spin_until, &naps_left))
+    if (!naps_left)
+      return false;
+  return true;
 }
 
 uintptr_t pi_hold_thread(struct pi_thread *thread) {

@@ -21,10 +21,10 @@ bool pi_thread_moved(const struct pi_thread *thread, uintptr_t stuck_at);
 void pi_release_thread(struct pi_thread *thread);
 
 /* These two hold nothing. The first waits a moment while the thread is inside a probe, or until
- * `flag` is set. The second is true once the thread has been seen outside any, and so will see all
- * that the caller stored before. */
+ * `flag` is set. The second is for a saving that the thread can no longer borrow, and is true once
+ * it does not have it. */
 void pi_outwait_probe(const struct pi_thread *thread, const bool *flag);
-bool pi_has_left_probe(const struct pi_thread *thread);
+bool pi_outwait_saving(const struct pi_thread *thread, const struct pi_saving *saving);
 
 /* For the thread itself, unclaimed. It keeps errno. */
 void pi_wait_while_held(struct pi_thread *thread);

@@ -14,8 +14,6 @@ struct pi_saved {
   bool is_settled; /* its maker is done with the entry */
 };
 
-struct pi_saving *pi_saving;
-
 __attribute__((no_sanitize("thread"))) void *
 pi_saving_copy(struct pi_saving *saving, struct pi_arena *arena, const void *from, size_t size) {
   typedef uint64_t __attribute__((may_alias)) word;
@@ -70,23 +68,49 @@ bool pi_saving_start(struct pi_saving *saving, size_t entries) {
   return saving->cells != NULL;
 }
 
-struct pi_saving *pi_saving_of(const struct pi_thread *thread) {
-  struct pi_saving *saving =
-      pi_is_being_copied(thread) ? __atomic_load_n(&pi_saving, __ATOMIC_ACQUIRE) : NULL;
-  return saving && saving->thread == thread && !pi_is_abandoned(thread) ? saving : NULL;
+/* As with `busy`, the writer supplies the fence between the store and the load after it. */
+struct pi_saving *pi_borrow_saving(struct pi_thread *thread) {
+  if (!pi_is_being_copied(thread) || pi_is_abandoned(thread))
+    return NULL;
+  struct pi_saving *saving = __atomic_load_n(&thread->saving, __ATOMIC_ACQUIRE), *shown;
+  do {
+    __atomic_store_n(&thread->saving_in_use, shown = saving, __ATOMIC_RELEASE);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    saving = __atomic_load_n(&thread->saving, __ATOMIC_ACQUIRE);
+  } while (saving != shown);
+  return saving;
 }
 
-void pi_save_before_change(struct pi_thread *thread, enum pi_entry_kind kind, void *entry) {
-  struct pi_saving *saving = pi_saving_of(thread);
-  if (entry && saving && __atomic_load_n(&saving->has_begun, __ATOMIC_ACQUIRE))
+void pi_give_saving_back(struct pi_thread *thread) {
+  __atomic_store_n(&thread->saving_in_use, NULL, __ATOMIC_RELEASE);
+}
+
+static void save_for_thread(struct pi_saving *saving, enum pi_entry_kind kind, void *entry) {
+  if (entry && __atomic_load_n(&saving->has_begun, __ATOMIC_ACQUIRE))
     pi_save(saving, &saving->threads_arena, kind, entry);
 }
 
-void pi_save_top(struct pi_thread *thread) {
-  const struct pi_frame *top = thread->top;
-  if (!pi_is_being_copied(thread) || !top->depth)
+void pi_save_top_in(struct pi_saving *saving) {
+  const struct pi_frame *top = saving->thread->top;
+  if (!top || !top->depth)
     return;
-  pi_save_before_change(thread, PI_SITE_ENTRY, pi_thread_site_of(pi_frame_callpath(top)));
+  save_for_thread(saving, PI_SITE_ENTRY, pi_thread_site_of(pi_frame_callpath(top)));
   if (pi_times_pieces(top))
-    pi_save_before_change(thread, PI_PIECE_ENTRY, top->graph->node);
+    save_for_thread(saving, PI_PIECE_ENTRY, top->graph->node);
+}
+
+void pi_save_before_change(struct pi_thread *thread, enum pi_entry_kind kind, void *entry) {
+  struct pi_saving *saving = pi_borrow_saving(thread);
+  if (!saving)
+    return;
+  save_for_thread(saving, kind, entry);
+  pi_give_saving_back(thread);
+}
+
+void pi_save_top(struct pi_thread *thread) {
+  struct pi_saving *saving = pi_borrow_saving(thread);
+  if (!saving)
+    return;
+  pi_save_top_in(saving);
+  pi_give_saving_back(thread);
 }

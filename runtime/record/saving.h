@@ -31,22 +31,22 @@ struct pi_saving {
                       const struct pi_entry *); /* see entry_copy.h */
 };
 
-/* One thread is copied at a time. */
-PI_SHARED struct pi_saving *pi_saving;
-
 /* The writer changes the entries that it saves, so seeing that it is done must show those too. */
 PI_INLINE bool pi_is_being_copied(const struct pi_thread *thread) {
   return PI_UNLIKELY(__atomic_load_n(&thread->hold, __ATOMIC_ACQUIRE) & PI_IS_BEING_COPIED);
 }
 
-/* Null unless the thread is being copied, and is not abandoned. It lasts while the thread stays
- * claimed. */
-struct pi_saving *pi_saving_of(const struct pi_thread *thread);
+/* For the thread itself, claimed. Null unless it is being copied, and is not abandoned. The saving
+ * lasts until it is given back, however long a signal handler keeps the probe from going on. */
+struct pi_saving *pi_borrow_saving(struct pi_thread *thread);
+void pi_give_saving_back(struct pi_thread *thread);
 
 /* For the thread itself, claimed, as overhead. They do nothing unless it is being copied. */
 void pi_save_before_change(struct pi_thread *thread, enum pi_entry_kind kind, void *entry);
 /* What a probe in the top frame can change, but for call paths and for what it has to look up. */
 void pi_save_top(struct pi_thread *thread);
+/* The same for whoever has the saving: the thread, or the writer while it holds the thread. */
+void pi_save_top_in(struct pi_saving *saving);
 
 /* Makes the table, for about this many entries. False if memory ran out. */
 bool pi_saving_start(struct pi_saving *saving, size_t entries);

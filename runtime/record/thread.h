@@ -76,6 +76,8 @@ struct pi_thread {
    */
   const uint64_t *stopped_at;
   uint64_t last_readings[PI_MAX_MEASURES];
+  struct pi_saving *saving;        /* the writer sets it while it copies the thread; see saving.h */
+  struct pi_saving *saving_in_use; /* the thread sets it, and the writer does not free that one */
 
   /* Guarded by the lock. */
   uint64_t **inline_counters; /* by unit; null until the first is needed */

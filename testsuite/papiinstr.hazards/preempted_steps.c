@@ -1,15 +1,13 @@
 /* One fiber is preempted after each instruction of a call in turn, and another a little further
  * into the same call. The first then goes on before the second. Each trial has a thread of its own.
- * Prints the calls. For x86's trap flag. */
+ * Prints the calls. */
+#include "testsuite/papiinstr.hazards/stepping.h"
+
 #include <pthread.h>
-#include <signal.h>
-#include <stdbool.h>
 #include <stdio.h>
-#include <string.h>
 #include <ucontext.h>
 
 enum {
-  TRAP_FLAG = 0x100,
   WARMING_CALLS = 3,
   MOST_STEPS = 400,  /* the time grows with their square, and most of the rest keep a slow call */
   SECONDS_LEAD = 24, /* instructions */
@@ -34,26 +32,20 @@ static __attribute__((no_instrument_function)) void switch_fibers(void) {
   swapcontext(&contexts[old], &contexts[!old]);
 }
 
-/* Stepping ends at a system call, which may block SIGTRAP. */
-static __attribute__((no_instrument_function)) void after_step(int number, siginfo_t *info,
-                                                               void *context) {
-  (void)number, (void)info;
-  greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
-  if (steps_left[current]-- && memcmp((void *)registers[REG_RIP], "\x0f\x05", 2) != 0)
-    return;
-  registers[REG_EFL] &= ~TRAP_FLAG;
-  switch_fibers();
+static bool wants_another_step(void) {
+  return steps_left[current]-- > 0;
 }
 
-#define SET_FLAGS(operation, mask)                                                                 \
-  __asm__ volatile("pushf; " operation " %0, (%%rsp); popf" : : "i"(mask) : "memory")
+static void after_last_step(void) {
+  switch_fibers();
+}
 
 static __attribute__((no_instrument_function)) void fiber(int number) {
   for (int i = 0; i < WARMING_CALLS; i++)
     work();
-  SET_FLAGS("orl", TRAP_FLAG);
+  START_STEPPING();
   work();
-  SET_FLAGS("andl", ~TRAP_FLAG);
+  STOP_STEPPING();
   has_ended[number] = true;
   switch_fibers();
 }
@@ -80,7 +72,7 @@ static void run_trial(int steps) {
 }
 
 int main(void) {
-  sigaction(SIGTRAP, &(struct sigaction){.sa_sigaction = after_step, .sa_flags = SA_SIGINFO}, NULL);
+  catch_steps();
   for (int steps = 0; steps < MOST_STEPS; steps++)
     run_trial(steps);
   fprintf(stderr, "calls %ld\n", calls);
